@@ -1,0 +1,1 @@
+"""Threadline: a GraphQL server for nested, voted comments that update live."""

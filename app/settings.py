@@ -1,0 +1,115 @@
+"""Every setting. Each is a THREADLINE_* variable and a flag; docs/settings.md lists them."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import limits
+import platformdirs
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from app.domain.errors import SetupError
+from app.domain.identity import ANY_ORIGIN
+
+ENV_PREFIX = "THREADLINE_"
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^\s/?#*]+")
+
+
+def parse_origins(text: str) -> tuple[str, ...]:
+    origins = tuple(origin.lower().rstrip("/") for origin in text.replace(",", " ").split())
+    for origin in origins:
+        if origin != ANY_ORIGIN and not _ORIGIN.fullmatch(origin):
+            raise ValueError(f"{origin!r} is not an origin such as https://example.com")
+    return origins
+
+
+def _url(*schemes: str) -> AfterValidator:
+    prefixes = tuple(f"{scheme}://" for scheme in schemes)
+
+    def check(url: str) -> str:
+        if not url.startswith(prefixes):
+            raise ValueError(f"must begin with {' or '.join(prefixes)}")
+        return url
+
+    return AfterValidator(check)
+
+
+def _rate(text: str) -> str:
+    try:
+        limits.parse(text)
+    except ValueError:
+        raise ValueError("must be a rate such as 10/minute") from None
+    return text
+
+
+Rate = Annotated[str, AfterValidator(_rate)]
+Seconds = Annotated[float, Field(ge=0, le=10**9)]
+Interval = Annotated[float, Field(gt=0, le=10**9)]
+Origins = Annotated[tuple[str, ...], NoDecode, BeforeValidator(parse_origins)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True, validate_default=False
+    )
+
+    host: str = Field("127.0.0.1", description="address to listen on")
+    port: int = Field(8000, ge=0, le=65535, description="port to listen on; 0 picks a free one")
+    workers: int = Field(1, ge=1, description="number of server processes")
+    demo: bool = Field(False, description="add a demo thread, and print a link and a token")
+
+    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
+        default_factory=lambda: platformdirs.user_data_path("threadline"),
+        description="where the embedded database and the generated secret live",
+    )
+    database_url: Annotated[str, _url("postgresql", "postgres")] | None = Field(
+        None, repr=False, description="PostgreSQL to use in place of the embedded one"
+    )
+    redis_url: Annotated[str, _url("redis", "rediss", "unix")] | None = Field(
+        None, repr=False, description="Redis or Valkey to use in place of the embedded one"
+    )
+    database_connections: int = Field(10, ge=2, description="most connections of each process")
+    postgres_version: int | None = Field(
+        None, ge=15, description="major version for a new embedded database"
+    )
+    server_user: str = Field("nobody", description="who runs the embedded servers, under root")
+
+    jwt_secret: str | None = Field(None, repr=False, description="key of HS256 tokens")
+    jwks_url: Annotated[str, _url("https", "http")] | None = Field(
+        None, description="where the keys of RS256 and ES256 tokens are published"
+    )
+    jwt_issuer: str | None = Field(None, description="the `iss` that tokens must have")
+    jwt_audience: str | None = Field(None, description="the `aud` that tokens must have")
+    allowed_origins: Origins = Field(
+        (ANY_ORIGIN,), description="origins whose pages may call the API, separated by commas"
+    )
+
+    rate_limits: bool = Field(True, description="`off` lifts all rate limits, for load tests")
+    post_rate: Rate = Field("15/minute", description="posts per user, and as many edits")
+    vote_rate: Rate = Field("120/minute", description="votes per user")
+    edit_window_seconds: Seconds = Field(900, description="how long an author may edit")
+    upkeep_seconds: Interval = Field(60, description="how often to recount votes and trim logs")
+    slow_reader_seconds: Interval = Field(10, description="how long a live reader may stall")
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
+    ] = Field("warning", description="debug, info (adds requests), warning or error")
+
+    @property
+    def edit_window(self) -> timedelta:
+        return timedelta(seconds=self.edit_window_seconds)
+
+
+def load_settings(**flags: Any) -> Settings:
+    try:
+        return Settings(**flags)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = flag_name(name) if name in flags else ENV_PREFIX + name.upper()
+        raise SetupError(f"{source}: {problem['msg'].removeprefix('Value error, ')}") from None
+
+
+def flag_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")

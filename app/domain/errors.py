@@ -1,0 +1,59 @@
+"""The failures that callers are told about. Anything else reaches them as INTERNAL."""
+
+from typing import ClassVar
+
+
+class ThreadlineError(Exception):
+    code: ClassVar[str]
+
+    def __init__(self, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.extensions = {"code": self.code, **details}
+
+
+class Unauthenticated(ThreadlineError):
+    code = "UNAUTHENTICATED"
+
+
+class Forbidden(ThreadlineError):
+    code = "FORBIDDEN"
+
+
+class NotFound(ThreadlineError):
+    code = "NOT_FOUND"
+
+
+class BadInput(ThreadlineError):
+    code = "BAD_INPUT"
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"`{field}` {problem}.", field=field)
+
+
+class Conflict(ThreadlineError):
+    code = "CONFLICT"
+
+
+class Locked(ThreadlineError):
+    code = "LOCKED"
+
+
+class RateLimited(ThreadlineError):
+    code = "RATE_LIMITED"
+
+    def __init__(self, retry_after: int) -> None:
+        super().__init__(
+            f"Too many requests. Try again in {retry_after} s.", retryAfter=retry_after
+        )
+
+
+class TooCostly(ThreadlineError):
+    code = "TOO_COSTLY"
+
+
+class Unavailable(ThreadlineError):
+    code = "UNAVAILABLE"
+
+
+class SetupError(Exception):
+    """Something that the operator must put right. The command line prints it as one line."""

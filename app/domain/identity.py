@@ -1,0 +1,60 @@
+"""Sites, and the people on them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+DEFAULT_SITE = "default"
+ANY_ORIGIN = "*"
+# The provider of users who sign in on the host site. Each import format is a provider too.
+SIGNED_IN = "jwt"
+
+
+class Role(StrEnum):
+    MEMBER = "member"
+    MODERATOR = "moderator"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    id: int
+    slug: str
+    jwt_secret: str = field(repr=False)
+    jwks_url: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    allowed_origins: tuple[str, ...] = (ANY_ORIGIN,)
+
+    def allows_origin(self, origin: str) -> bool:
+        return ANY_ORIGIN in self.allowed_origins or origin in self.allowed_origins
+
+
+class User(NamedTuple):
+    id: int
+    name: str
+    avatar_url: str | None
+
+
+class Claims(NamedTuple):
+    """What a verified token says."""
+
+    subject: str
+    name: str
+    avatar_url: str | None
+    email: str | None
+    role: Role
+    issued_at: datetime
+    expires_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    user: User
+    role: Role
+    expires_at: float
+
+    @property
+    def moderates(self) -> bool:
+        return self.role is not Role.MEMBER

@@ -1,0 +1,60 @@
+"""Public ids. Clients store them, so their form is permanent."""
+
+import re
+from typing import NamedTuple
+
+from app.domain.errors import BadInput
+from app.domain.opaque import seal, unseal
+
+
+class CommentId(NamedTuple):
+    thread_id: int
+    number: int
+
+    def __str__(self) -> str:
+        return seal(b"c:%d:%d" % self)
+
+
+class ThreadId(NamedTuple):
+    """Holds the whole key, because a thread has an id before anything of it is stored."""
+
+    site_id: int
+    first_key: str
+
+    def __str__(self) -> str:
+        return seal(f"t:{self.site_id}:{self.first_key}".encode())
+
+
+class UserId(NamedTuple):
+    number: int
+
+    def __str__(self) -> str:
+        return seal(b"u:%d" % self)
+
+
+# The digit counts keep a forged number within its column's range.
+_BIGINT, _INTEGER = "(0|[1-9][0-9]{0,17})", "(0|[1-9][0-9]{0,8})"
+_COMMENT = re.compile(f"c:{_BIGINT}:{_INTEGER}")
+_THREAD = re.compile(f"t:{_INTEGER}:(.+)", re.DOTALL)
+_USER = re.compile(f"u:{_BIGINT}")
+
+
+def parse_id(field: str, text: str) -> CommentId | ThreadId | UserId:
+    try:
+        content = unseal(text).decode()
+    except ValueError:
+        content = ""
+    if match := _COMMENT.fullmatch(content):
+        return CommentId(int(match[1]), int(match[2]))
+    if match := _THREAD.fullmatch(content):
+        return ThreadId(int(match[1]), match[2])
+    if match := _USER.fullmatch(content):
+        return UserId(int(match[1]))
+    raise BadInput(field, "is not an id from this server")
+
+
+def parse_comment_id(field: str, text: str) -> CommentId:
+    parsed = parse_id(field, text)
+    if not isinstance(parsed, CommentId):
+        raise BadInput(field, "is not the id of a comment")
+    return parsed

@@ -1,0 +1,31 @@
+"""Materialised paths: the numbers from a top-level comment down, in 4-character base-36 blocks."""
+
+import string
+from typing import NamedTuple
+
+LEVELS = 20
+# The parent of top-level comments: the number kept for the thread's own text.
+TOP = 0
+
+_DIGITS = string.digits + string.ascii_lowercase
+_BASE = len(_DIGITS)
+_BLOCK = 4
+LAST_NUMBER: int = _BASE**_BLOCK - 1
+
+
+class Place(NamedTuple):
+    parent: int
+    depth: int
+    path: str
+
+
+def place_under(parent_path: str, number: int) -> Place:
+    """Where a new comment goes. A reply to the last level becomes that comment's sibling."""
+    above = parent_path[: (LEVELS - 1) * _BLOCK]
+    parent = int(above[-_BLOCK:], _BASE) if above else TOP
+    block = "".join(_DIGITS[number // _BASE**power % _BASE] for power in reversed(range(_BLOCK)))
+    return Place(parent, len(above) // _BLOCK, above + block)
+
+
+def numbers_in(path: str) -> list[int]:
+    return [int(path[start : start + _BLOCK], _BASE) for start in range(0, len(path), _BLOCK)]

@@ -1,0 +1,57 @@
+"""Checks on text that people send. Text that passes is stored unchanged."""
+
+import html
+import re
+import unicodedata
+
+from app.domain import limits
+from app.domain.errors import BadInput
+
+# PostgreSQL stores neither NUL nor half of a surrogate pair.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+# Spaces, controls, and marks with no letter to sit on.
+_INKLESS_CATEGORIES = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"})
+# Fillers that Unicode files under letters or symbols, and ranges it reserves as invisible.
+_INKLESS_OTHERS = re.compile(
+    "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
+)
+_WEB_URL = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
+
+
+def is_blank(text: str) -> bool:
+    return all(
+        unicodedata.category(character) in _INKLESS_CATEGORIES or _INKLESS_OTHERS.match(character)
+        for character in text
+    )
+
+
+def check_text(field: str, text: str, most: int) -> str:
+    if len(text) > most:
+        raise BadInput(field, f"is longer than {most:,} characters")
+    if UNSTORABLE.search(text):
+        raise BadInput(field, "contains NUL or a lone surrogate")
+    if is_blank(text):
+        raise BadInput(field, "is blank")
+    return text
+
+
+def check_body(body: str) -> str:
+    check_text("body", body, limits.BODY_CHARACTERS)
+    if is_blank(html.unescape(body)):  # Markdown shows `&nbsp;` as the character
+        raise BadInput("body", "is blank")
+    return body
+
+
+def is_web_url(text: str) -> bool:
+    return (
+        len(text) <= limits.URL_CHARACTERS and text.isprintable() and bool(_WEB_URL.fullmatch(text))
+    )
+
+
+def check_url(field: str, url: str) -> str:
+    if not is_web_url(url):
+        raise BadInput(
+            field, f"must be an http(s) URL of at most {limits.URL_CHARACTERS:,} characters"
+        )
+    return url

@@ -1,0 +1,1 @@
+"""The pool, the migrations and typed queries: the only reader of sql/."""

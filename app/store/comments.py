@@ -1,0 +1,130 @@
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.domain.identity import User
+from app.domain.ids import CommentId
+from app.domain.listing import Branch
+from app.domain.paths import Place
+from app.domain.ranks import Ranks, Tally, rank
+from app.domain.records import Comment, State, Thread
+from app.domain.visibility import is_public
+from app.store.database import Session, Transaction
+from app.store.queries import query
+
+# A subquery rather than a join, so that the planner can only look up the authors it shows.
+_PROFILE = "(SELECT ARRAY[name, avatar_url] FROM users WHERE id = author_id) AS profile"
+_PLAIN_FIELDS = Comment._fields[2:]
+COLUMNS = ", ".join(["state", "author_id", _PROFILE, *_PLAIN_FIELDS])
+
+_STATES = {state.value: state for state in State}
+_ROWS_WORTH_ANALYZING = 1_000
+
+
+class Draft(NamedTuple):
+    """What the writer of a new comment supplies."""
+
+    state: State
+    author_id: int | None
+    body: str | None
+    body_html: str | None
+    created_at: datetime
+    edited_at: datetime | None = None
+    idempotency_key: str | None = None
+    source_id: str | None = None
+    base_upvotes: int = 0
+    base_downvotes: int = 0
+
+
+class NewComment(NamedTuple):
+    draft: Draft
+    place: Place
+    branch: Branch
+
+
+_NEW_COLUMNS = (
+    *("site_id", "thread_id", "number", "was_public", "listed", "reply_count"),
+    *(Draft._fields + Place._fields + Tally._fields + Ranks._fields),
+)
+
+
+def to_comment(row: Record) -> Comment:
+    author = User(row[1], *row[2]) if row[2] else None
+    return Comment._make((_STATES[row[0]], author, *row[3 : 3 + len(_PLAIN_FIELDS)]))
+
+
+def id_columns(ids: Collection[CommentId]) -> dict[str, list[int]]:
+    return {"thread_ids": [id.thread_id for id in ids], "numbers": [id.number for id in ids]}
+
+
+async def by_id(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Comment]:
+    rows = await db.fetch(query("comments_by_id", comment=COLUMNS), **id_columns(ids))
+    return {comment.id: comment for comment in map(to_comment, rows)}
+
+
+async def branches(db: Transaction, thread_id: int, numbers: Collection[int]) -> list[Branch]:
+    if not numbers:
+        return []
+    rows = await db.fetch(query("branches_by_number"), thread_id=thread_id, numbers=numbers)
+    return [
+        Branch(number, parent, path, is_public(_STATES[state], shadowed), listed, reply_count)
+        for number, parent, path, state, shadowed, listed, reply_count in rows
+    ]
+
+
+async def paths_by_source(
+    db: Transaction, thread_id: int, source_ids: Collection[str]
+) -> dict[str, str]:
+    rows = await db.fetch(query("paths_by_source"), thread_id=thread_id, source_ids=source_ids)
+    return {row["source_id"]: row["path"] for row in rows}
+
+
+async def add(db: Transaction, thread: Thread, comments: Sequence[NewComment]) -> None:
+    rows = (_new_row(thread, comment) for comment in comments)
+    if len(comments) > 1:
+        await db.copy("comments", _NEW_COLUMNS, rows)
+        return
+    adding = query(
+        "add_comment",
+        columns=", ".join(_NEW_COLUMNS),
+        values=", ".join(f":{column}" for column in _NEW_COLUMNS),
+    )
+    await db.fetch(adding, **dict(zip(_NEW_COLUMNS, next(rows), strict=True)))
+
+
+def _new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
+    draft, place, branch = comment
+    tally = Tally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
+    was_public = draft.state is not State.PENDING
+    return (
+        *(thread.site_id, thread.id, branch.number, was_public, branch.listed, branch.reply_count),
+        *(*draft, *place, *tally, *rank(tally, draft.created_at)),
+    )
+
+
+async def save_listing(db: Transaction, thread_id: int, changed: Iterable[Branch]) -> None:
+    if changed := list(changed):
+        await db.fetch(
+            query("save_listing"),
+            thread_id=thread_id,
+            numbers=[branch.number for branch in changed],
+            listed=[branch.listed for branch in changed],
+            reply_counts=[branch.reply_count for branch in changed],
+        )
+
+
+async def revise(db: Transaction, id: CommentId, body: str, body_html: str, at: datetime) -> None:
+    await db.fetch(
+        query("revise_comment"), **id._asdict(), body=body, body_html=body_html, edited_at=at
+    )
+
+
+async def erase(db: Transaction, id: CommentId) -> None:
+    await db.fetch(query("erase_comment"), **id._asdict())
+
+
+async def note_bulk_load(db: Session, rows: int) -> None:
+    if rows >= _ROWS_WORTH_ANALYZING:
+        await db.fetch(query("analyze_comments"))

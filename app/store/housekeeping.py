@@ -1,0 +1,23 @@
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from app.store.database import Session
+from app.store.queries import query
+
+
+class Span(NamedTuple):
+    since: datetime
+    until: datetime
+
+
+async def take_turn(db: Session, job: str, interval: timedelta) -> Span | None:
+    rows = await db.fetch(query("take_job_turn"), job=job, interval=interval)
+    return Span(*rows[0]) if rows else None
+
+
+async def finish_turn(db: Session, job: str, span: Span) -> None:
+    await db.fetch(query("finish_job_turn"), job=job, through=span.until)
+
+
+async def ping(db: Session) -> None:
+    await db.fetch(query("ping"))

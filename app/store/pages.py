@@ -1,0 +1,89 @@
+"""Reads slices of many sibling lists at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from app.domain.pages import Bookmark, Page, Slice
+from app.domain.records import Comment
+from app.domain.sorts import SORT_TERMS, Sort
+from app.store import comments
+from app.store.database import Session
+from app.store.queries import Query, query
+
+_Scan = tuple[Sort, Bookmark | None, Bookmark | None, bool]
+_Parent = tuple[int, int]
+
+
+async def read(
+    db: Session, slices: Sequence[Slice], most_rows: int, spend_rows: Callable[[int], None]
+) -> list[Page]:
+    """One statement for all slices that differ only in their parent and size.
+
+    `spend_rows` hears of every statement's rows, and must raise once they pass `most_rows`.
+    """
+    sizes: dict[_Scan, dict[_Parent, int]] = defaultdict(dict)
+    for slice in slices:
+        if slice.siblings.total:
+            wanted = sizes[_scan(slice)]
+            # One row more than asked for tells whether the list goes on.
+            wanted[_parent(slice)] = max(slice.size + 1, wanted.get(_parent(slice), 0))
+
+    found: dict[_Scan, dict[_Parent, list[Comment]]] = defaultdict(dict)
+    for scan, wanted in sizes.items():
+        rows = await _fetch(db, scan, wanted, most_rows + 1)
+        spend_rows(len(rows))
+        most_rows -= len(rows)
+        lists = found[scan]
+        for comment in rows:
+            lists.setdefault((comment.thread_id, comment.parent), []).append(comment)
+
+    return [_page(slice, found[_scan(slice)].get(_parent(slice), [])) for slice in slices]
+
+
+def _scan(slice: Slice) -> _Scan:
+    return slice.siblings.sort, slice.after, slice.before, slice.from_end
+
+
+def _parent(slice: Slice) -> _Parent:
+    return slice.siblings.thread_id, slice.siblings.parent
+
+
+def _page(slice: Slice, scanned: list[Comment]) -> Page:
+    kept = scanned[: slice.size]
+    return Page(slice, kept[::-1] if slice.from_end else kept, len(scanned) > slice.size)
+
+
+async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int) -> list[Comment]:
+    sort, after, before, from_end = scan
+    bounds = {
+        f"{name}{index}": value
+        for name, bookmark in (("after", after), ("before", before))
+        if bookmark
+        for index, value in enumerate(bookmark.key)
+    }
+    rows = await db.fetch(
+        _statement(sort, after is not None, before is not None, from_end),
+        thread_ids=[thread_id for thread_id, _ in sizes],
+        parents=[parent for _, parent in sizes],
+        sizes=list(sizes.values()),
+        most=most,
+        **bounds,
+    )
+    return [comments.to_comment(row) for row in rows]
+
+
+@cache
+def _statement(sort: Sort, has_after: bool, has_before: bool, from_end: bool) -> Query:
+    terms = SORT_TERMS[sort]
+
+    def bound(operator: str, name: str) -> str:
+        values = ", ".join(f":{name}{index}" for index in range(len(terms)))
+        return f" AND ({', '.join(terms)}) {operator} ({values})"
+
+    return query(
+        "sibling_slices",
+        comment=comments.COLUMNS,
+        bounds=bound("<", "after") * has_after + bound(">", "before") * has_before,
+        order=", ".join(term if from_end else f"{term} DESC" for term in terms),
+    )

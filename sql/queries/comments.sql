@@ -1,0 +1,67 @@
+-- name: comments_by_id
+-- Comments in any state.
+SELECT {comment}
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+JOIN comments USING (thread_id, number);
+
+-- name: sibling_slices
+-- A slice of the list under each of many parents: one short index scan for each.
+SELECT slice.*
+FROM unnest(:thread_ids::bigint[], :parents::integer[], :sizes::integer[])
+    AS wanted (thread_id, parent, size)
+CROSS JOIN LATERAL (
+    SELECT {comment}
+    FROM comments
+    WHERE thread_id = wanted.thread_id AND parent = wanted.parent AND listed {bounds}
+    ORDER BY {order}
+    LIMIT wanted.size
+) AS slice
+LIMIT :most;
+
+-- name: branches_by_number
+-- What listing needs to know of some comments.
+SELECT number, parent, path, state, shadowed, listed, reply_count
+FROM comments
+WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]);
+
+-- name: paths_by_source
+-- The comments of a file that an earlier import added.
+SELECT source_id, path
+FROM comments
+WHERE thread_id = :thread_id AND source_id = ANY(:source_ids::text[]);
+
+-- name: add_comment
+-- One new comment. An import copies the same columns in bulk.
+INSERT INTO comments ({columns}) VALUES ({values});
+
+-- name: save_listing
+-- Stores what `relist` changed.
+UPDATE comments SET listed = changed.listed, reply_count = changed.reply_count, version = version + 1
+FROM unnest(:numbers::integer[], :listed::boolean[], :reply_counts::integer[])
+    AS changed (number, listed, reply_count)
+WHERE thread_id = :thread_id AND comments.number = changed.number;
+
+-- name: revise_comment
+-- Replaces the text, and keeps the old one as a revision.
+WITH kept AS (
+    INSERT INTO revisions (thread_id, number, revision, body, written_at)
+    SELECT thread_id, number, revision, body, coalesce(edited_at, created_at)
+    FROM comments
+    WHERE thread_id = :thread_id AND number = :number
+)
+UPDATE comments SET
+    body = :body, body_html = :body_html, edited_at = :edited_at,
+    revision = revision + 1, version = version + 1
+WHERE thread_id = :thread_id AND number = :number;
+
+-- name: erase_comment
+-- Leaves a placeholder: no text, no author and no revisions.
+WITH forgotten AS (DELETE FROM revisions WHERE thread_id = :thread_id AND number = :number)
+UPDATE comments SET
+    state = 'deleted', author_id = NULL, body = NULL, body_html = NULL, idempotency_key = NULL,
+    edited_at = NULL, version = version + 1
+WHERE thread_id = :thread_id AND number = :number;
+
+-- name: analyze_comments
+-- After a bulk load, so that the planner need not wait for autovacuum.
+ANALYZE comments;

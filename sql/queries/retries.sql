@@ -1,0 +1,19 @@
+-- name: earlier_request
+-- What a user's idempotency key stands for.
+SELECT request_hash, thread_id, number
+FROM idempotency_keys
+WHERE user_id = :user_id AND key = :key AND expires_at > now();
+
+-- name: claim_idempotency_key
+-- Returns nothing if the key is taken. Waits for a transaction that is taking it.
+INSERT INTO idempotency_keys AS earlier (user_id, key, request_hash, thread_id, number, expires_at)
+VALUES (:user_id, :key, :request_hash, :thread_id, :number, now() + :lifetime::interval)
+ON CONFLICT (user_id, key) DO UPDATE SET
+    request_hash = excluded.request_hash, thread_id = excluded.thread_id, number = excluded.number,
+    expires_at = excluded.expires_at
+WHERE earlier.expires_at <= now()
+RETURNING key;
+
+-- name: trim_idempotency_keys
+-- Forgets expired keys.
+DELETE FROM idempotency_keys WHERE expires_at <= now();

@@ -1,0 +1,43 @@
+-- name: threads_by_digest
+-- A row for each key asked for, in order. Without a thread it still has the epoch.
+SELECT {thread}
+FROM unnest(:digests::bytea[]) WITH ORDINALITY AS wanted (key_digest, place)
+LEFT JOIN threads ON id = (SELECT thread_id FROM thread_keys WHERE digest = wanted.key_digest)
+ORDER BY place;
+
+-- name: threads_by_id
+-- Threads of any site.
+SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]);
+
+-- name: create_thread
+-- Does nothing if another transaction took the key first.
+WITH claimed AS (
+    INSERT INTO thread_keys (digest, key, thread_id) VALUES (:digest, :key, nextval('thread_ids'))
+    ON CONFLICT DO NOTHING
+    RETURNING thread_id
+)
+INSERT INTO threads (id, site_id, first_key, digest, key)
+SELECT thread_id, :site_id, :key, :digest, :key FROM claimed;
+
+-- name: lock_thread_by_digest
+-- The lock that every writer of a thread's comments holds.
+SELECT {thread}
+FROM threads
+WHERE id = (SELECT thread_id FROM thread_keys WHERE digest = :digest)
+FOR NO KEY UPDATE;
+
+-- name: lock_threads
+-- The same lock on several threads, in the one order that cannot deadlock.
+SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
+
+-- name: adjust_thread_counts
+-- Records that comments came or went.
+UPDATE threads SET
+    last_number = last_number + :added,
+    comment_count = comment_count + :public_change,
+    top_level_count = top_level_count + :top_level_change
+WHERE id = :id;
+
+-- name: describe_thread
+-- Sets the title and the URL.
+UPDATE threads SET title = :title, url = :url WHERE id = :id;

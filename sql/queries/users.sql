@@ -1,0 +1,32 @@
+-- name: user_by_subject
+-- One user, and whether a token's profile should replace the stored one.
+SELECT id, name, avatar_url,
+    profile_at <= :issued_at
+        AND (name, avatar_url, email) IS DISTINCT FROM (:name, :avatar_url, :email) AS is_outdated
+FROM users
+WHERE site_id = :site_id AND provider = :provider AND subject = :subject;
+
+-- name: save_user
+-- Creates a user or replaces their profile.
+INSERT INTO users (site_id, provider, subject, name, avatar_url, email, profile_at)
+VALUES (:site_id, :provider, :subject, :name, :avatar_url, :email, :issued_at)
+ON CONFLICT (site_id, provider, subject) DO UPDATE SET
+    name = excluded.name, avatar_url = excluded.avatar_url, email = excluded.email,
+    profile_at = excluded.profile_at
+RETURNING id, name, avatar_url;
+
+-- name: add_imported_users
+-- Creates the authors of a file who are not known yet. Sorted, so that imports cannot deadlock.
+INSERT INTO users (site_id, provider, subject, name)
+SELECT :site_id, :provider, name, name FROM unnest(:names::text[]) AS name ORDER BY name
+ON CONFLICT DO NOTHING;
+
+-- name: user_ids_by_subject
+-- The ids of a provider's users.
+SELECT subject, id
+FROM users
+WHERE site_id = :site_id AND provider = :provider AND subject = ANY(:subjects::text[]);
+
+-- name: users_by_id
+-- Users of one site.
+SELECT id, name, avatar_url FROM users WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);

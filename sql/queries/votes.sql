@@ -1,0 +1,86 @@
+-- name: cast_vote
+-- Never touches the comment's row, so voters do not wait for each other.
+INSERT INTO votes AS vote (thread_id, number, user_id, value, weight)
+VALUES (:thread_id, :number, :user_id, :value, :weight)
+ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, voted_at = now()
+WHERE vote.value <> excluded.value;
+
+-- name: comment_with_own_vote
+-- A comment, and what of one user's vote its counts lack, from one snapshot.
+SELECT {comment},
+    (value * weight > 0)::integer - (counted > 0)::integer AS upvotes_due,
+    (value * weight < 0)::integer - (counted < 0)::integer AS downvotes_due
+FROM comments
+JOIN votes USING (thread_id, number)
+WHERE thread_id = :thread_id AND number = :number AND user_id = :user_id;
+
+-- name: votes_of_user
+-- One user's votes on the comments on screen.
+SELECT thread_id, number, value
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+JOIN votes USING (thread_id, number)
+WHERE user_id = :user_id;
+
+-- name: claim_uncounted_votes
+-- Marks votes as counted, and returns by how much each comment's counts must change.
+-- Without the ORDER BY, the planner ignores the partial index and scans the table.
+WITH claimed AS (
+    SELECT thread_id, number, user_id, counted AS before, value * weight AS after
+    FROM votes
+    WHERE value * weight <> counted
+    ORDER BY thread_id, number
+    LIMIT :most
+    FOR NO KEY UPDATE SKIP LOCKED
+), marked AS (
+    UPDATE votes SET counted = after
+    FROM claimed
+    WHERE (votes.thread_id, votes.number, votes.user_id)
+        = (claimed.thread_id, claimed.number, claimed.user_id)
+)
+SELECT thread_id, number, count(*) AS votes,
+    sum((after > 0)::integer - (before > 0)::integer) AS upvotes,
+    sum((after < 0)::integer - (before < 0)::integer) AS downvotes,
+    sum(greatest(after, 0) - greatest(before, 0)) AS up_weight,
+    sum(greatest(-after, 0) - greatest(-before, 0)) AS down_weight
+FROM claimed
+GROUP BY thread_id, number;
+
+-- name: count_drift
+-- By how much comments' counts differ from their imported base plus their counted votes.
+SELECT thread_id, number, drift.*
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+JOIN comments USING (thread_id, number)
+CROSS JOIN LATERAL (
+    SELECT
+        base_upvotes + count(*) FILTER (WHERE counted > 0) - upvotes AS upvotes,
+        base_downvotes + count(*) FILTER (WHERE counted < 0) - downvotes AS downvotes,
+        base_upvotes * :full_weight::bigint + coalesce(sum(greatest(counted, 0)), 0) - up_weight
+            AS up_weight,
+        base_downvotes * :full_weight + coalesce(sum(greatest(-counted, 0)), 0) - down_weight
+            AS down_weight
+    FROM votes
+    WHERE (votes.thread_id, votes.number) = (comments.thread_id, comments.number)
+) AS drift
+WHERE (drift.upvotes, drift.downvotes, drift.up_weight, drift.down_weight) <> (0, 0, 0, 0);
+
+-- name: tallies
+-- The stored counts of comments.
+SELECT thread_id, number, created_at, was_public, upvotes, downvotes, up_weight, down_weight
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+JOIN comments USING (thread_id, number);
+
+-- name: save_tallies
+-- One write to each comment, however many votes it took.
+UPDATE comments SET
+    upvotes = new.upvotes, downvotes = new.downvotes,
+    up_weight = new.up_weight, down_weight = new.down_weight,
+    best_rank = new.best_rank, hot_rank = new.hot_rank, controversy = new.controversy,
+    version = version + 1
+FROM unnest(
+    :thread_id::bigint[], :number::integer[], :upvotes::integer[], :downvotes::integer[],
+    :up_weight::bigint[], :down_weight::bigint[],
+    :best_rank::float8[], :hot_rank::float8[], :controversy::float8[]
+) AS new (
+    thread_id, number, upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy
+)
+WHERE (comments.thread_id, comments.number) = (new.thread_id, new.number);

@@ -1,0 +1,1 @@
+"""Local PostgreSQL and Valkey servers, for when no URLs are given."""

@@ -1,0 +1,78 @@
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from app.domain.errors import SetupError
+from app.embedded import programs
+from app.embedded.account import Account
+from app.embedded.sharing import Launch
+
+_OLDEST, _DOWNLOADED = 15, 18
+_USER = "threadline"
+# Where distributions keep the server, off the PATH.
+_HOMES = ("usr/lib/postgresql/*", "usr/pgsql-*", "opt/homebrew/opt/postgresql@*")
+_LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
+_OPTIONS = (
+    "--listen_addresses=",
+    "--max_connections=300",
+    "--shared_buffers=256MB",
+    "--random_page_cost=1.1",
+    "--log_checkpoints=off",
+    # Otherwise the log would quote rows, and with them text that is later erased.
+    "--log_error_verbosity=terse",
+)
+
+
+class Postgres:
+    name = "postgres"
+    socket_name = ".s.PGSQL.5432"
+
+    def __init__(self, cluster: Path, major_if_new: int | None) -> None:
+        self._cluster = cluster
+        self._major_if_new = major_if_new
+
+    def url(self, socket_dir: Path) -> str:
+        return f"postgresql://{_USER}@/postgres?host={quote(str(socket_dir))}&port=5432"
+
+    @contextmanager
+    def launch(self, socket_dir: Path, account: Account) -> Iterator[Launch]:
+        version_file = self._cluster / "PG_VERSION"
+        if version_file.exists():
+            program = _find(int(version_file.read_text()), account)
+        else:
+            program = _find(self._major_if_new, account)
+            self._create(program.resolve().with_name("initdb"), account)
+        with account.entrance(self._cluster) as entrance:
+            command = [str(program), "-D", entrance.path, "-k", str(socket_dir), *_OPTIONS]
+            yield Launch(command, entrance.descriptors)
+
+    def has_recovered(self) -> bool:
+        return "\nready" in (self._cluster / "postmaster.pid").read_text()
+
+    def _create(self, initdb: Path, account: Account) -> None:
+        # Built aside and then renamed, so that an interruption leaves no half cluster.
+        draft = self._cluster.with_suffix(".new")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        options = ["-U", _USER, "--auth=trust", "--encoding=UTF8", f"--locale={_LOCALE}"]
+        try:
+            with account.entrance(draft) as entrance:
+                account.run([str(initdb), "-D", entrance.path, *options], entrance.descriptors)
+        except subprocess.CalledProcessError as error:
+            raise SetupError(f"cannot create a database: {error.stderr}") from None
+        draft.rename(self._cluster)
+
+
+def _find(major: int | None, account: Account) -> Path:
+    """That major version or, given None, any that is recent enough."""
+    off_path = [path for home in _HOMES for path in Path("/").glob(f"{home}/bin/postgres")]
+    installed = programs.find_installed(
+        [*programs.on_path("postgres"), *sorted(off_path, reverse=True)],
+        account,
+        lambda found: found == major if major else found >= _OLDEST,
+    )
+    return installed or programs.install("postgresql", major or _DOWNLOADED, account) / "postgres"

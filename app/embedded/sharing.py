@@ -1,0 +1,127 @@
+"""Starts a server for a data directory, or joins the one that another command has started."""
+
+import fcntl
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
+
+from app.domain.errors import SetupError
+from app.embedded import keeper
+from app.embedded.account import Account
+
+_POLL_SECONDS = 0.02
+# Long enough for a download, or for PostgreSQL to recover from a crash.
+_START_SECONDS = 600
+_STOP_SECONDS = 10
+
+
+class Launch(NamedTuple):
+    command: list[str]
+    descriptors: tuple[int, ...] = ()
+
+
+class Server(Protocol):
+    name: str
+    socket_name: str
+
+    def launch(self, socket_dir: Path, account: Account) -> AbstractContextManager[Launch]: ...
+
+    def has_recovered(self) -> bool: ...
+
+
+@contextmanager
+def shared(server: Server, run_dir: Path, account: Account) -> Iterator[Path]:
+    """Yields the folder of the server's socket. The server stops when its last user leaves."""
+    files = _Files(run_dir / server.name)
+    with files.users_lock.open("a") as users:
+        fcntl.flock(users, fcntl.LOCK_SH)
+        try:
+            yield _start_or_join(server, files, account)
+        finally:
+            if keeper.try_lock(users):
+                fcntl.flock(users, fcntl.LOCK_UN)
+                _wait_until(files.is_stopped, _STOP_SECONDS)
+
+
+class _Files:
+    def __init__(self, stem: Path) -> None:
+        self.users_lock = stem.with_suffix(".users")
+        # Held by whoever is starting the server, and then by its keeper and the server itself.
+        self.running_lock = stem.with_suffix(".running")
+        self.socket_dir = stem.with_suffix(".socket-dir")
+        self.log = stem.with_suffix(".log")
+
+    def is_stopped(self) -> bool:
+        with self.running_lock.open("a") as running:
+            return keeper.try_lock(running)
+
+
+def _start_or_join(server: Server, files: _Files, account: Account) -> Path:
+    has_started = False
+
+    def is_up() -> bool:
+        nonlocal has_started
+        with files.running_lock.open("a") as running:
+            if not keeper.try_lock(running):
+                return _answers(server, files)
+            if has_started:
+                reason = files.log.read_text(errors="replace").strip().rpartition("\n")[2]
+                raise SetupError(f"{server.name} did not start: {reason} (see {files.log})")
+            _start_keeper(server, files, account, running)
+            has_started = True
+            return False
+
+    if not _wait_until(is_up, _START_SECONDS):
+        raise SetupError(f"{server.name} did not start in time (see {files.log})")
+    return Path(files.socket_dir.read_text())
+
+
+def _start_keeper(server: Server, files: _Files, account: Account, running: IO[str]) -> None:
+    # Not in the data directory: a socket's path may be only about 100 bytes long.
+    socket_dir = Path(tempfile.mkdtemp(prefix=f"threadline-{server.name}-", dir="/tmp"))
+    account.hand_over(socket_dir)
+    with server.launch(socket_dir, account) as launch, files.log.open("w") as log:
+        files.socket_dir.write_text(str(socket_dir))
+        descriptors = (running.fileno(), *launch.descriptors)
+        orders = keeper.Orders(
+            command=launch.command,
+            options={**account.process_options, "pass_fds": descriptors},
+            users_lock=str(files.users_lock),
+            socket_dir=str(socket_dir),
+        )
+        process = subprocess.Popen(
+            [sys.executable, "-I", keeper.__file__, json.dumps(orders)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            pass_fds=descriptors,
+            # Ctrl-C must not stop the server while Threadline is still finishing its requests.
+            start_new_session=True,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _answers(server: Server, files: _Files) -> bool:
+    try:
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.connect(str(Path(files.socket_dir.read_text(), server.socket_name)))
+        return server.has_recovered()
+    except OSError:
+        return False
+
+
+def _wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from app.embedded import programs
+from app.embedded.account import Account
+from app.embedded.sharing import Launch
+
+_OLDEST, _DOWNLOADED = 7, 9
+
+
+class Valkey:
+    name = "valkey"
+    socket_name = "valkey.sock"
+
+    def url(self, socket_dir: Path) -> str:
+        return f"unix://{socket_dir / self.socket_name}"
+
+    @contextmanager
+    def launch(self, socket_dir: Path, account: Account) -> Iterator[Launch]:
+        options = {
+            "port": "0",
+            "unixsocket": socket_dir / self.socket_name,
+            "dir": socket_dir,
+            "save": "",  # Nothing in it needs to outlive it.
+        }
+        arguments = [str(word) for name, value in options.items() for word in (f"--{name}", value)]
+        yield Launch([str(_find(account)), *arguments])
+
+    def has_recovered(self) -> bool:
+        return True
+
+
+def _find(account: Account) -> Path:
+    candidates = programs.on_path("valkey-server", "redis-server")
+    installed = programs.find_installed(candidates, account, lambda major: major >= _OLDEST)
+    return installed or programs.install("valkey-server", _DOWNLOADED, account) / "valkey-server"

@@ -1,0 +1,1 @@
+"""Sites, tokens and rate limits."""

@@ -1,0 +1,69 @@
+"""Tells which site a request is for, and who sent it."""
+
+import re
+import time
+from dataclasses import replace
+
+from cachetools import TTLCache
+
+from app.access import tokens
+from app.domain.errors import NotFound, Unauthenticated
+from app.domain.identity import DEFAULT_SITE, Site, Viewer
+from app.settings import Settings
+from app.store import sites, users
+from app.store.database import Session
+
+SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
+
+_SITE_SECONDS = 2
+_VIEWER_SECONDS = 60
+_MOST_SITES = 10_000
+_MOST_VIEWERS = 20_000
+
+
+def configured(site: Site, settings: Settings) -> Site:
+    """The default site takes its keys and origins from the settings, not from its row."""
+    if site.slug != DEFAULT_SITE:
+        return site
+    assert settings.jwt_secret, "the command line generates one if none is given"
+    return replace(
+        site,
+        jwt_secret=settings.jwt_secret,
+        jwks_url=settings.jwks_url,
+        jwt_issuer=settings.jwt_issuer,
+        jwt_audience=settings.jwt_audience,
+        allowed_origins=settings.allowed_origins,
+    )
+
+
+class Gate:
+    def __init__(self, db: Session, settings: Settings) -> None:
+        self._db = db
+        self._settings = settings
+        self._sites = TTLCache[str, Site](_MOST_SITES, _SITE_SECONDS)
+        # The whole site is in the key, so that a new secret ends the old tokens at once.
+        self._viewers = TTLCache[tuple[Site, str], Viewer](_MOST_VIEWERS, _VIEWER_SECONDS)
+
+    async def site(self, slug: str) -> Site:
+        if site := self._sites.get(slug):
+            return site
+        stored = await sites.by_slug(self._db, slug) if SLUG.fullmatch(slug) else None
+        if stored is None:
+            raise NotFound(f"There is no site {slug!r}.")
+        site = self._sites[slug] = configured(stored, self._settings)
+        return site
+
+    async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:
+        """Nobody without a token. A bad token is an error, never an anonymous reader."""
+        if not authorization:
+            return None
+        viewer = self._viewers.get((site, authorization))
+        if viewer and time.time() < viewer.expires_at:
+            return viewer
+        scheme, _, token = authorization.partition(" ")
+        if scheme.lower() != "bearer":
+            raise Unauthenticated("Send the token as `Bearer <token>`.")
+        claims = await tokens.verify(site, token.strip())
+        user = await users.sign_in(self._db, site.id, claims)
+        viewer = self._viewers[site, authorization] = Viewer(user, claims.role, claims.expires_at)
+        return viewer

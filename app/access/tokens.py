@@ -1,0 +1,94 @@
+"""Signs and verifies JSON Web Tokens."""
+
+import asyncio
+import time
+import warnings
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+import jwt
+
+from app.domain import limits
+from app.domain.errors import BadInput, Unauthenticated, Unavailable
+from app.domain.identity import Claims, Role, Site
+from app.domain.text import check_text, is_web_url
+
+SHORTEST_SAFE_SECRET = 32
+_JWKS_SECONDS = 5
+_EMAIL_CHARACTERS = 320
+
+# The server says this once as it starts, in its own words.
+warnings.filterwarnings("ignore", category=jwt.InsecureKeyLengthWarning)
+
+
+def sign(site: Site, subject: str, name: str, role: Role, lifetime: timedelta) -> str:
+    now = int(time.time())
+    claims = {
+        "sub": check_text("user", subject, limits.SUBJECT_CHARACTERS),
+        "name": check_text("name", name, limits.NAME_CHARACTERS),
+        "role": None if role is Role.MEMBER else role,
+        "iss": site.jwt_issuer,
+        "aud": site.jwt_audience,
+        "iat": now,
+        "exp": now + int(lifetime.total_seconds()),
+    }
+    return jwt.encode({name: value for name, value in claims.items() if value}, site.jwt_secret)
+
+
+async def verify(site: Site, token: str) -> Claims:
+    try:
+        key, algorithms = await _key_for(site, token)
+        payload = jwt.decode(
+            token,
+            key,
+            algorithms=algorithms,
+            issuer=site.jwt_issuer,
+            audience=site.jwt_audience,
+            options={
+                "require": ["sub", "name", "exp"],
+                "verify_aud": site.jwt_audience is not None,
+                # The host's clock may be a little ahead of ours.
+                "verify_iat": False,
+            },
+        )
+        return _claims(payload)
+    except jwt.PyJWKClientConnectionError as error:
+        raise Unavailable("The site's signing keys cannot be fetched.") from error
+    except (jwt.PyJWTError, BadInput, ValueError, OverflowError) as error:
+        raise Unauthenticated(f"The token is not valid: {str(error).rstrip('.')}.") from None
+
+
+async def _key_for(site: Site, token: str) -> tuple[jwt.PyJWK | str, list[str]]:
+    """Each kind of key allows only its own algorithms, whatever the token asks for."""
+    if site.jwks_url and jwt.get_unverified_header(token).get("alg") != "HS256":
+        keys = _published_keys(site.jwks_url)
+        return await asyncio.to_thread(keys.get_signing_key_from_jwt, token), ["RS256", "ES256"]
+    return site.jwt_secret, ["HS256"]
+
+
+@lru_cache(maxsize=1024)
+def _published_keys(url: str) -> jwt.PyJWKClient:
+    return jwt.PyJWKClient(url, timeout=_JWKS_SECONDS)
+
+
+def _claims(payload: dict[str, Any]) -> Claims:
+    def text(name: str, most: int) -> str:
+        if not isinstance(payload[name], str):
+            raise BadInput(name, "must be a string")
+        return check_text(name, payload[name], most)
+
+    now = time.time()
+    picture, role, issued_at = payload.get("picture"), payload.get("role"), payload.get("iat")
+    return Claims(
+        subject=text("sub", limits.SUBJECT_CHARACTERS),
+        name=text("name", limits.NAME_CHARACTERS),
+        avatar_url=picture if isinstance(picture, str) and is_web_url(picture) else None,
+        email=text("email", _EMAIL_CHARACTERS) if payload.get("email") else None,
+        # Identity providers have roles of their own, such as "authenticated".
+        role=Role(role) if role in list(Role) else Role.MEMBER,
+        issued_at=datetime.fromtimestamp(
+            issued_at if isinstance(issued_at, int | float) and 0 < issued_at < now else now, UTC
+        ),
+        expires_at=float(payload["exp"]),
+    )

@@ -1,0 +1,1 @@
+"""Every write, with its permission check and its event, in one transaction."""

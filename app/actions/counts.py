@@ -1,0 +1,53 @@
+"""Moves vote rows into comments' counts, and checks that the two agree."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from app.actions.services import Services
+from app.actions.write import Write, writing
+from app.domain.events import Kind
+from app.domain.ids import CommentId
+from app.domain.ranks import Tally
+from app.domain.records import Thread
+from app.store import threads, votes
+
+# Keeps transactions short, and an event within what one subscription may load.
+BATCH = 500
+
+log = logging.getLogger(__name__)
+
+
+async def flush_votes(services: Services) -> None:
+    """A vote is marked as counted in the transaction that counts it, so it counts exactly once."""
+    claimed = BATCH
+    while claimed == BATCH:
+        async with writing(services) as write:
+            claimed, changes = await votes.claim_uncounted(write.db, BATCH)
+            if changes:
+                await _apply(write, await _lock_threads(write, changes), changes)
+
+
+async def recount(services: Services, ids: Collection[CommentId]) -> None:
+    # Looked for without locks, because there should be nothing to find.
+    if suspects := await votes.drift(services.db, ids):
+        async with writing(services) as write:
+            locked = await _lock_threads(write, suspects)
+            corrections = await votes.drift(write.db, suspects)
+            await _apply(write, locked, corrections)
+        log.warning("Corrected the vote counts of %d comments", len(corrections))
+
+
+async def _lock_threads(write: Write, ids: Collection[CommentId]) -> dict[int, Thread]:
+    return await threads.lock(write.db, {id.thread_id for id in ids})
+
+
+async def _apply(
+    write: Write, locked: dict[int, Thread], changes: Mapping[CommentId, Tally]
+) -> None:
+    # Votes can cancel out within one flush.
+    changes = {id: change for id, change in changes.items() if any(change)}
+    numbers: dict[Thread, list[int]] = defaultdict(list)
+    for id in await votes.add_to_counts(write.db, changes):
+        numbers[locked[id.thread_id]].append(id.number)
+    await write.emit(Kind.COUNTS_CHANGED, numbers)

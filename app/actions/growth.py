@@ -1,0 +1,49 @@
+"""Adds comments to a locked thread: one for a post, many for an import."""
+
+from app.domain.errors import Locked
+from app.domain.listing import Branch, relist
+from app.domain.paths import LAST_NUMBER, numbers_in, place_under
+from app.domain.records import State, Thread
+from app.store import comments, threads
+from app.store.comments import Draft, NewComment
+from app.store.database import Transaction
+
+
+class Growth:
+    def __init__(self, thread: Thread) -> None:
+        self._thread = thread
+        self.added: list[NewComment] = []
+
+    def add(self, parent_path: str, draft: Draft) -> Branch:
+        number = self._thread.last_number + len(self.added) + 1
+        if number > LAST_NUMBER:
+            raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
+        place = place_under(parent_path, number)
+        branch = Branch(number, place.parent, place.path, draft.state is State.PUBLISHED)
+        self.added.append(NewComment(draft, place, branch))
+        return branch
+
+    async def save(self, db: Transaction) -> None:
+        thread = self._thread
+        new = [comment.branch for comment in self.added]
+        # Every older ancestor is on the path of a new comment whose parent is older.
+        older = {
+            number
+            for branch in new
+            if branch.parent <= thread.last_number
+            for number in numbers_in(branch.path)[:-1]
+        }
+        relisting = relist([*await comments.branches(db, thread.id, older), *new])
+        await comments.add(db, thread, self.added)
+        await comments.save_listing(
+            db,
+            thread.id,
+            (relisting.changed[number] for number in older & relisting.changed.keys()),
+        )
+        await threads.adjust_counts(
+            db,
+            thread.id,
+            added=len(new),
+            public_change=sum(branch.is_public for branch in new),
+            top_level_change=relisting.top_level_change,
+        )

@@ -1,0 +1,59 @@
+"""What one process shares among its requests and jobs."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from redis.asyncio import BlockingConnectionPool, Redis
+
+from app.access.gate import Gate
+from app.access.rate_limits import RateLimits
+from app.domain.identity import Site, Viewer
+from app.realtime.hub import Hub
+from app.settings import Settings
+from app.store.database import Database, open_database
+
+_REDIS_CONNECTIONS = 50
+_REDIS_SECONDS = 1
+
+
+class Caller(NamedTuple):
+    site: Site
+    viewer: Viewer | None
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    db: Database
+    hub: Hub
+    gate: Gate
+    rate_limits: RateLimits
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings, statement_seconds: float | None = None
+) -> AsyncIterator[Services]:
+    """The settings must have both URLs: `with_servers` supplies those that were not given."""
+    assert settings.database_url
+    assert settings.redis_url
+    # The default pool raises when it runs out, where this one waits.
+    redis_pool = BlockingConnectionPool.from_url(
+        settings.redis_url,
+        max_connections=_REDIS_CONNECTIONS,
+        timeout=_REDIS_SECONDS,
+        socket_timeout=_REDIS_SECONDS,
+        socket_connect_timeout=_REDIS_SECONDS,
+        decode_responses=True,
+    )
+    async with (
+        open_database(
+            settings.database_url, settings.database_connections, statement_seconds
+        ) as db,
+        Redis.from_pool(redis_pool) as redis,
+    ):
+        hub = Hub(db, redis)
+        async with hub.running():
+            yield Services(settings, db, hub, Gate(db, settings), RateLimits(redis, settings))

@@ -1,0 +1,1 @@
+"""Background work. Every job is safe to run in several processes at once."""

@@ -1,0 +1,62 @@
+"""Runs the jobs for as long as the server does."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from functools import partial
+
+from app.actions.counts import flush_votes
+from app.actions.services import Services
+from app.domain.errors import Unavailable
+from app.jobs import upkeep
+from app.store import housekeeping
+
+_FLUSH_SECONDS = 1
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def running_jobs(services: Services) -> AsyncIterator[None]:
+    upkeep_seconds = services.settings.upkeep_seconds
+    tasks = [asyncio.create_task(_repeat("flush", _FLUSH_SECONDS, partial(flush_votes, services)))]
+    for name, job in {"recount": upkeep.recount_active, "trim": upkeep.trim}.items():
+        turn = partial(_take_turn, services, name, upkeep_seconds, job)
+        tasks.append(asyncio.create_task(_repeat(name, upkeep_seconds, turn)))
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def _repeat(name: str, seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+    is_waiting = False
+    while True:
+        try:
+            await job()
+            is_waiting = False
+        except Unavailable as error:
+            if not is_waiting:
+                log.warning("The %s job is waiting for the database: %r", name, error.__cause__)
+            is_waiting = True
+        except Exception:
+            log.exception("The %s job failed", name)
+        # On the clock's beat, so that many processes still make about one flush a second.
+        await asyncio.sleep(seconds - time.time() % seconds)
+
+
+async def _take_turn(
+    services: Services,
+    name: str,
+    seconds: float,
+    job: Callable[[Services, housekeeping.Span], Awaitable[None]],
+) -> None:
+    # Half the period is enough to tell this beat's turn from the last one's.
+    if span := await housekeeping.take_turn(services.db, name, timedelta(seconds=seconds / 2)):
+        await job(services, span)
+        await housekeeping.finish_turn(services.db, name, span)

@@ -1,0 +1,1 @@
+"""Pub/sub, per-thread streams and replay."""

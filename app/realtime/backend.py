@@ -1,0 +1,111 @@
+"""A Redis backend for broadcaster that outlives Redis. The stock one dies when Redis restarts.
+
+No call waits for Redis, and a message that cannot be carried is dropped: the event log has it, and
+the hub's regular look at the heads finds it there.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from broadcaster import BroadcastBackend, Event
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+from redis.exceptions import RedisError
+
+_RETRY_SECONDS = 0.5
+_QUIET_SECONDS = 5
+_DRAIN_SECONDS = 1
+_MOST_UNSENT = 10_000
+
+log = logging.getLogger(__name__)
+
+
+class ReconnectingRedis(BroadcastBackend):
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._channels: set[str] = set()
+        self._channels_changed = asyncio.Event()
+        self._received: asyncio.Queue[Event] = asyncio.Queue()
+        self._unsent: asyncio.Queue[Event] = asyncio.Queue(_MOST_UNSENT)
+        self._tasks: list[asyncio.Task[None]] = []
+        # None until the first attempt.
+        self.is_connected: bool | None = None
+
+    async def connect(self) -> None:
+        self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._send())]
+
+    async def disconnect(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._unsent.join(), _DRAIN_SECONDS)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+
+    # Broadcast loses concurrent subscribers to a channel if these two yield.
+    async def subscribe(self, group: str) -> None:
+        self._channels.add(group)
+        self._channels_changed.set()
+
+    async def unsubscribe(self, group: str) -> None:
+        self._channels.discard(group)
+        self._channels_changed.set()
+
+    async def publish(self, channel: str, message: str) -> None:
+        with suppress(asyncio.QueueFull):
+            self._unsent.put_nowait(Event(channel, message))
+
+    async def next_published(self) -> Event:
+        return await self._received.get()
+
+    async def _send(self) -> None:
+        while True:
+            batch = [await self._unsent.get()]
+            batch += [self._unsent.get_nowait() for _ in range(self._unsent.qsize())]
+            with suppress(RedisError, OSError):
+                async with self._redis.pipeline(transaction=False) as pipeline:
+                    for event in batch:
+                        pipeline.publish(event.channel, event.message)
+                    await pipeline.execute()
+            for _ in batch:
+                self._unsent.task_done()
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                async with self._redis.pubsub() as pubsub:
+                    await pubsub.ping()
+                    async with asyncio.TaskGroup() as tasks:
+                        tasks.create_task(self._mirror_channels(pubsub))
+                        tasks.create_task(self._receive(pubsub))
+            except* (RedisError, OSError) as failure:
+                if self.is_connected is not False:
+                    reason = failure.exceptions[0]
+                    log.warning("Redis is not answering; going on without it: %s", reason)
+                self.is_connected = False
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _mirror_channels(self, pubsub: PubSub) -> None:
+        subscribed: set[str] = set()
+        while True:
+            self._channels_changed.clear()
+            wanted = set(self._channels)
+            if added := wanted - subscribed:
+                await pubsub.subscribe(*added)
+            if dropped := subscribed - wanted:
+                await pubsub.unsubscribe(*dropped)
+            subscribed = wanted
+            await self._channels_changed.wait()
+
+    async def _receive(self, pubsub: PubSub) -> None:
+        awaits_pong = False
+        while True:
+            if message := await pubsub.get_message(timeout=_QUIET_SECONDS):
+                self.is_connected, awaits_pong = True, False
+                if message["type"] == "message":
+                    self._received.put_nowait(Event(message["channel"], message["data"]))
+            elif awaits_pong:
+                raise TimeoutError("no reply to a ping")
+            else:
+                await pubsub.ping()
+                awaits_pong = True

@@ -1,0 +1,60 @@
+"""One process's view of one thread's event log."""
+
+import asyncio
+from collections import deque
+
+from app.domain.events import Event, Kind, Position
+from app.domain.records import Thread
+from app.store import events as event_log
+from app.store.database import Session
+
+_RECENT_EVENTS = 256
+_REPLAY_BATCH = 200
+
+
+class Stream:
+    """Readers keep their own positions and pull, so a slow one holds no memory here."""
+
+    def __init__(self, db: Session, thread: Thread) -> None:
+        self._db = db
+        self._thread_id = thread.id
+        self.head = thread.head
+        # An unbroken run of events that ends at the head.
+        self._recent: deque[Event] = deque(maxlen=_RECENT_EVENTS)
+        self._moved = asyncio.Event()
+
+    def hear(self, event: Event) -> None:
+        """Takes an announcement, which may be late, repeated, or follow a lost one."""
+        if event.position == self.head or not self.head.leads_to(event.position):
+            return
+        if event.position.sequence > self.head.sequence + 1:
+            self._recent.clear()
+        self._recent.append(event)
+        self._move(event.thread_id, event.position)
+
+    def confirm(self, thread: Thread, head_when_asked: Position) -> None:
+        """Takes the database's word, unless later events were heard while it answered."""
+        if not (head_when_asked.leads_to(thread.head) and thread.head.leads_to(self.head)):
+            self._recent.clear()
+            self._move(thread.id, thread.head)
+
+    async def events_after(self, position: Position) -> list[Event]:
+        """Waits for the next events. If they cannot be replayed, one Resync stands for them."""
+        while position == self.head:
+            await self._moved.wait()
+        head = self.head
+        if position.leads_to(head):
+            behind = head.sequence - position.sequence
+            if behind <= len(self._recent):
+                return list(self._recent)[-behind:]
+            count = min(behind, _REPLAY_BATCH)
+            through = position.sequence + count
+            logged = await event_log.between(self._db, self._thread_id, position, through)
+            if len(logged) == count:
+                return logged
+        return [Event(self._thread_id, head, Kind.RESYNC)]
+
+    def _move(self, thread_id: int, head: Position) -> None:
+        self._thread_id, self.head = thread_id, head
+        self._moved.set()
+        self._moved.clear()

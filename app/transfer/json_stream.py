@@ -1,0 +1,43 @@
+"""Walks a JSON file of any depth. The usual parsers recurse, and fail on long reply chains."""
+
+import codecs
+import json
+from collections.abc import Callable, Iterator
+from io import BufferedReader
+from typing import Any
+
+import ijson
+
+JsonObject = dict[str, Any]
+
+
+def objects_in(
+    file: BufferedReader, is_wanted: Callable[[JsonObject], bool]
+) -> Iterator[JsonObject]:
+    """Yields each wanted object as it closes, and leaves it out of the one around it.
+
+    Raises ValueError if the file is not JSON.
+    """
+    utf8 = codecs.EncodedFile(file, "utf-8", json.detect_encoding(file.peek(4)))
+    # Each open container, with the key that it will have in the one around it.
+    unclosed: list[tuple[str, Any]] = [("", [])]
+    key = ""
+    try:
+        for event, value in ijson.basic_parse(utf8):
+            if event == "map_key":
+                key = value
+                continue
+            if event in ("start_map", "start_array"):
+                unclosed.append((key, {} if event == "start_map" else []))
+                continue
+            if event in ("end_map", "end_array"):
+                key, value = unclosed.pop()
+            around = unclosed[-1][1]
+            if event == "end_map" and is_wanted(value):
+                yield value
+            elif isinstance(around, list):
+                around.append(value)
+            else:
+                around[key] = value
+    except ijson.JSONError as error:
+        raise ValueError(str(error).partition("\n")[0]) from None

@@ -1,0 +1,111 @@
+"""Reads what Reddit serves when `.json` is added to a thread's address."""
+
+import html
+from datetime import UTC, datetime
+from io import BufferedReader
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool, ValidationError
+
+from app.domain import limits
+from app.domain.imports import ImportedComment, ImportedThread
+from app.domain.records import State
+from app.domain.text import UNSTORABLE, is_blank
+from app.transfer.json_stream import JsonObject, objects_in
+
+_COMMENT, _POST, _STUB = "t1", "t3", "more"
+_NOBODY = "[deleted]"
+_PLACEHOLDERS = {"[deleted]": State.DELETED, "[removed]": State.REMOVED}
+_HIGHEST_SCORE = 10**9
+
+_Text = Annotated[str, AfterValidator(lambda text: UNSTORABLE.sub("", text))]
+_Name = Annotated[_Text, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
+_Instant = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
+
+
+class _Post(BaseModel):
+    id: str | None = None
+    title: _Text | None = None
+    permalink: _Text | None = None
+
+
+class _Stub(BaseModel):
+    count: int = 0
+
+
+class _Comment(BaseModel):
+    id: _Name
+    parent_id: _Name
+    link_id: str | None = None
+    author: _Name | None = None
+    body: _Text
+    body_html: str | None = None
+    # Not `created`, which is hours off; and not `downs`, which is always 0.
+    created_utc: _Instant
+    score: int | None = Field(None, ge=-_HIGHEST_SCORE, le=_HIGHEST_SCORE)
+    edited: StrictBool | _Instant | None = None
+
+
+def read_reddit(file: BufferedReader) -> ImportedThread:
+    """Raises ValueError, naming the record, if the file is broken or is something else."""
+    thread = ImportedThread(provider="reddit")
+    post = None
+    post_ids = set()
+    record = "at the start"
+    try:
+        for thing in objects_in(file, _is_thing):
+            data = thing["data"]
+            record = f"in or after record {data.get('id', len(thread.comments) + 1)!r}"
+            if thing["kind"] == _COMMENT:
+                comment = _Comment.model_validate(data)
+                thread.comments.append(_comment(comment))
+                post_ids.add(comment.link_id and comment.link_id.removeprefix(f"{_POST}_"))
+            elif thing["kind"] == _STUB:
+                thread.not_included += _Stub.model_validate(data).count
+            else:
+                post = _Post.model_validate(data)
+                post_ids.add(post.id)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        record = record.replace(" or after", "")
+        raise ValueError(f"{record}, `{problem['loc'][0]}`: {problem['msg']}") from None
+    except ValueError as error:
+        raise ValueError(f"not valid JSON {record}: {error}") from None
+
+    if len(post_ids - {None}) > 1:
+        raise ValueError("not one Reddit thread: it has parts of several")
+    if not (post or thread.comments):
+        raise ValueError("not a Reddit thread: it has neither a post nor comments")
+    if post:
+        thread.title = post.title and html.unescape(post.title)
+        thread.key = thread.url = post.permalink and f"https://www.reddit.com{post.permalink}"
+    return thread
+
+
+def _is_thing(value: JsonObject) -> bool:
+    return value.get("kind") in (_COMMENT, _POST, _STUB) and isinstance(value.get("data"), dict)
+
+
+def _comment(source: _Comment) -> ImportedComment:
+    author = None if source.author == _NOBODY else source.author
+    body = source.body
+    # Unless asked for `raw_json=1`, Reddit escapes all text, and its own HTML shows which it did.
+    if source.body_html and source.body_html.startswith("&lt;"):
+        body = html.unescape(body)
+    state = _PLACEHOLDERS.get(body, State.PUBLISHED) if author is None else State.PUBLISHED
+    if is_blank(body):
+        state = State.DELETED
+    is_readable = state is State.PUBLISHED
+    score = source.score or 0
+    return ImportedComment(
+        source_id=f"reddit:{_COMMENT}_{source.id}",
+        parent_source_id="" if source.parent_id.startswith(_POST) else f"reddit:{source.parent_id}",
+        author=author if is_readable else None,
+        state=state,
+        body=body if is_readable else None,
+        created_at=source.created_utc,
+        # Old comments say only that they were edited, not when.
+        edited_at=source.edited if is_readable and isinstance(source.edited, datetime) else None,
+        upvotes=max(score, 0),
+        downvotes=max(-score, 0),
+    )

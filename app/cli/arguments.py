@@ -1,0 +1,69 @@
+"""The commands and their flags."""
+
+import argparse
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from app.domain.identity import DEFAULT_SITE, Role
+from app.settings import ENV_PREFIX, Settings, flag_name
+
+# What it takes to reach the data. `serve` has a flag for every setting.
+_STORAGE = ("data_dir", "database_url", "redis_url", "postgres_version", "server_user")
+_SIGNING = ("jwt_secret", "jwt_issuer", "jwt_audience")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = _Parser(prog="threadline", description="Nested, voted comments that update live.")
+    parser.add_argument("--version", action="version", version=version("threadline"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, purpose: str, *settings: str) -> argparse.ArgumentParser:
+        # No abbreviations: a flag added later would break them.
+        added = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        added.set_defaults(module=module)
+        _add_settings(added, settings)
+        return added
+
+    command("serve", "serve", "Migrate the database and serve the API.", *Settings.model_fields)
+
+    importing = command("import", "importing", "Import a Reddit thread's JSON.", *_STORAGE)
+    importing.add_argument("file", type=Path, metavar="FILE")
+    importing.add_argument("--thread", metavar="KEY", help="default: the thread's own URL")
+
+    token = command("token", "token", "Print a token for a user.", *_STORAGE, *_SIGNING)
+    token.add_argument("user", metavar="USER", help="the user's id on the host site")
+    token.add_argument("--role", choices=[role.value for role in Role], default=Role.MEMBER)
+    token.add_argument("--name", help="the name shown on comments; default: USER")
+    token.add_argument("--days", type=float, default=30, help="how long it lasts; default: 30")
+
+    for of_one_site in (importing, token):
+        of_one_site.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
+
+    site = command("site", "site", "Create, change or show a site; or list all.", *_STORAGE)
+    site.add_argument("slug", nargs="?", metavar="SLUG")
+    site.add_argument("--create", action="store_true", help="create the site if it is missing")
+    site.add_argument("--origins", help="allowed origins, separated by commas; default: *")
+    site.add_argument("--secret", help="key of HS256 tokens; default: generated")
+    site.add_argument("--jwks", metavar="URL", help="keys of RS256 and ES256 tokens; '' for none")
+    site.add_argument("--issuer", help="the `iss` that tokens must have; '' for any")
+    site.add_argument("--audience", help="the `aud` that tokens must have; '' for any")
+    return parser.parse_args()
+
+
+def _add_settings(parser: argparse.ArgumentParser, names: tuple[str, ...]) -> None:
+    group = parser.add_argument_group(
+        "settings", f"Each is also a variable: {ENV_PREFIX}DATA_DIR..."
+    )
+    for name in names:
+        field = Settings.model_fields[name]
+        flag = group.add_argument(
+            flag_name(name), default=argparse.SUPPRESS, help=field.description, metavar="VALUE"
+        )
+        if field.annotation is bool:
+            flag.nargs, flag.const, flag.metavar = "?", "on", "on|off"

@@ -1,0 +1,57 @@
+"""A small thread to try the API on. Its authors are roles, not people."""
+
+from datetime import UTC, datetime, timedelta
+
+from app.access import tokens
+from app.actions.importing import import_thread
+from app.actions.services import Services
+from app.domain.identity import DEFAULT_SITE, Role
+from app.domain.imports import ImportedComment, ImportedThread
+from app.domain.records import State
+
+DEMO_KEY = "demo"
+
+# Outline number, author, upvotes, downvotes, text. No text: deleted.
+_OUTLINE = (
+    ("1", "demo-baker", 42, 1, "The loaf was dense until I **weighed** the water. Cups lie."),
+    ("1.1", "demo-beginner", 11, 0, "How much water for 500 g of flour?"),
+    ("1.1.1", "demo-baker", 18, 0, "Start here:\n\n- 500 g flour\n- 350 g water\n- 10 g salt"),
+    ("1.1.1.1", "demo-beginner", 7, 0, "That worked. First loaf I could cut without a saw 🍞"),
+    ("1.2", "demo-skeptic", 9, 8, "People baked for millennia without scales."),
+    ("1.2.1", "demo-miller", 14, 1, "> without scales\n\nAnd with the same flour every day."),
+    ("2", "demo-miller", 23, 2, "Wholemeal drinks more. I use `water = flour * 0.8`."),
+    ("2.1", None, 0, 0, None),
+    ("2.1.1", "demo-baker", 5, 0, "The comment above was deleted, and this reply is still here."),
+    (
+        "3",
+        "demo-traveller",
+        6,
+        0,
+        "الخبز الطازج لا يُقاوَم.\n\nEach paragraph keeps its own direction.",
+    ),
+    ("4", "demo-skeptic", 15, 14, "Unpopular opinion: a bread machine does this just as well."),
+    ("5", "demo-beginner", 0, 0, "Can the dough rest in the fridge overnight?"),
+)
+
+
+async def set_up_demo(services: Services) -> str:
+    """Adds the thread unless it is there, and returns a visitor's token."""
+    now = datetime.now(UTC)
+    thread = ImportedThread(provider="demo", title="Why is my bread so dense?")
+    for index, (number, author, upvotes, downvotes, body) in enumerate(_OUTLINE):
+        parent = number.rpartition(".")[0]
+        thread.comments.append(
+            ImportedComment(
+                source_id=f"demo:{number}",
+                parent_source_id=parent and f"demo:{parent}",
+                author=author,
+                state=State.PUBLISHED if body else State.DELETED,
+                body=body,
+                created_at=now - timedelta(minutes=17) * (len(_OUTLINE) - index),
+                upvotes=upvotes,
+                downvotes=downvotes,
+            )
+        )
+    site = await services.gate.site(DEFAULT_SITE)
+    await import_thread(services, site, DEMO_KEY, thread, advance=lambda: None)
+    return tokens.sign(site, "demo-visitor", "demo-visitor", Role.MEMBER, timedelta(days=1))

@@ -1,0 +1,31 @@
+"""What the commands need before they can work: servers, a secret and a migrated database."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from app.actions.services import Services, open_services
+from app.embedded.data_dir import jwt_secret, with_servers
+from app.settings import Settings
+from app.store.migrations import migrate_database
+
+T = TypeVar("T")
+
+
+@contextmanager
+def prepared(settings: Settings) -> Iterator[Settings]:
+    with with_servers(settings) as running:
+        assert running.database_url
+        asyncio.run(migrate_database(running.database_url))
+        yield running.model_copy(update={"jwt_secret": jwt_secret(settings)})
+
+
+def with_services(settings: Settings, work: Callable[[Services], Awaitable[T]]) -> T:
+    """The settings must be `prepared`."""
+
+    async def run() -> T:
+        async with open_services(settings) as services:
+            return await work(services)
+
+    return asyncio.run(run())

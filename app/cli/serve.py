@@ -1,0 +1,97 @@
+"""`threadline serve`"""
+
+import logging
+import resource
+import socket
+from argparse import Namespace
+from contextlib import suppress
+from functools import partial
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from app.access.tokens import SHORTEST_SAFE_SECRET
+from app.cli import LOG_FORMAT
+from app.cli.demo import DEMO_KEY, set_up_demo
+from app.cli.environment import prepared, with_services
+from app.domain import limits
+from app.domain.errors import SetupError
+from app.main import create_app
+from app.settings import Settings
+from app.web.protocols import Http, Socket
+
+_BACKLOG = 4096
+_DRAIN_SECONDS = 8
+_DEAD_PEER_MILLISECONDS = 60_000
+
+log = logging.getLogger(__name__)
+
+
+def run(settings: Settings, arguments: Namespace) -> None:
+    _allow_many_sockets()
+    # The port first: it is the quickest thing to fail.
+    with _listen(settings) as listener, prepared(settings) as ready:
+        if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
+            log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
+        host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        url = f"http://{host}:{listener.getsockname()[1]}/graphql"
+        banner = [f"Threadline is at {url}"]
+        if settings.demo:
+            token = with_services(ready, set_up_demo)
+            banner += [f"Explorer: {url}#thread={DEMO_KEY}&token={token}", f"Token: {token}"]
+        print("\n".join(banner), flush=True)
+
+        config = _config(ready)
+        with suppress(KeyboardInterrupt):
+            if settings.workers > 1:
+                Multiprocess(config, [listener]).run()
+            else:
+                uvicorn.Server(config).run([listener])
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (settings.host, settings.port), family=family, backlog=_BACKLOG
+        )
+    except OSError as error:
+        reason = (error.strerror or str(error)).partition(" (while")[0]
+        raise SetupError(f"cannot listen on {settings.host}:{settings.port}: {reason}") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Connections inherit this: the kernel drops a peer that takes no data for so long.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MILLISECONDS)
+    return listener
+
+
+def _allow_many_sockets() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # macOS has a lower limit than it reports
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+def _config(settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(create_app, settings),
+        factory=True,
+        workers=settings.workers,
+        loop="uvloop",
+        http=Http,
+        ws=Socket,
+        lifespan="on",
+        backlog=_BACKLOG,
+        ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+        # It would double the memory of a socket, and compress each event once for each reader.
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=_DRAIN_SECONDS,
+        server_header=False,
+        proxy_headers=False,
+        access_log=settings.log_level in ("debug", "info"),
+        log_config={
+            "version": 1,
+            "disable_existing_loggers": False,
+            "formatters": {"plain": {"format": LOG_FORMAT}},
+            "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+            "root": {"handlers": ["stderr"], "level": settings.log_level.upper()},
+        },
+    )

@@ -1,0 +1,37 @@
+"""`threadline site`"""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+
+from app.actions.services import Services
+from app.actions.sites import save_site
+from app.cli.environment import prepared, with_services
+from app.domain.errors import SetupError
+from app.settings import Settings, parse_origins
+from app.store import sites
+
+
+def run(settings: Settings, arguments: Namespace) -> None:
+    try:
+        origins = None if arguments.origins is None else parse_origins(arguments.origins)
+    except ValueError as error:
+        raise SetupError(f"--origins: {error}") from None
+    changes = sites.SiteChanges(
+        arguments.secret, arguments.jwks, arguments.issuer, arguments.audience, origins
+    )
+    writes = arguments.create or changes != sites.SiteChanges()
+    if writes and not arguments.slug:
+        raise SetupError("name the site to create or change")
+
+    async def report(services: Services) -> str:
+        if not arguments.slug:
+            return "\n".join(await sites.slugs(services.db))
+        if not arguments.create:
+            site = await services.gate.site(arguments.slug)
+        if writes:
+            site = await save_site(services, arguments.slug, changes)
+        return json.dumps(asdict(site), indent=2)
+
+    with prepared(settings) as ready:
+        print(with_services(ready, report))

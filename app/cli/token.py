@@ -1,0 +1,31 @@
+"""`threadline token`"""
+
+from argparse import Namespace
+from datetime import timedelta
+
+from app.access import tokens
+from app.access.gate import configured
+from app.cli.environment import prepared, with_services
+from app.domain.errors import SetupError
+from app.domain.identity import DEFAULT_SITE, Role, Site
+from app.embedded.data_dir import jwt_secret
+from app.settings import Settings
+
+_MOST_DAYS = 36_500
+
+
+def run(settings: Settings, arguments: Namespace) -> None:
+    if not 0 < arguments.days <= _MOST_DAYS:
+        raise SetupError(f"--days: must be above 0 and at most {_MOST_DAYS}")
+    site = _site(settings, arguments.site)
+    name, lifetime = arguments.name or arguments.user, timedelta(days=arguments.days)
+    print(tokens.sign(site, arguments.user, name, Role(arguments.role), lifetime))
+
+
+def _site(settings: Settings, slug: str) -> Site:
+    if slug == DEFAULT_SITE:
+        # Its keys are all in the settings, so no database need be started.
+        settings = settings.model_copy(update={"jwt_secret": jwt_secret(settings)})
+        return configured(Site(id=0, slug=slug, jwt_secret=""), settings)
+    with prepared(settings) as ready:
+        return with_services(ready, lambda services: services.gate.site(slug))

@@ -1,0 +1,1 @@
+"""Runs GraphQL operations within their limits. Knows no particular query."""

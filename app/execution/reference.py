@@ -1,0 +1,125 @@
+"""Strawberry's executor, held to the budget. It defines what every answer must be."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from functools import partial
+from typing import Any
+
+from graphql import (
+    ExecutionResult,
+    GraphQLLeafType,
+    GraphQLObjectType,
+    GraphQLSchema,
+    OperationType,
+    create_source_event_stream,
+    is_nullable_type,
+)
+from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet
+from graphql.pyutils import Path
+from strawberry.execution import optimized_is_awaitable
+from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+from strawberry.utils.await_maybe import await_maybe
+
+from app.execution.answers import Refusal, Result
+from app.execution.contract import Context, is_viewer_field
+from app.execution.documents import Operation
+
+
+async def execute(
+    schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
+) -> Result:
+    executor = _Executor.of(schema, operation, context, root)
+    outcome = await await_maybe(executor.execute_operation())
+    assert isinstance(outcome, ExecutionResult)
+    await executor.fill_viewer_fields(outcome.data)
+    if context.budget.overrun:
+        return Result(None, [context.budget.overrun])
+    return Result(outcome.data, executor.collected_errors.errors)
+
+
+async def source_events(
+    schema: GraphQLSchema, operation: Operation, context: Context
+) -> AsyncGenerator[object]:
+    source = await await_maybe(create_source_event_stream(_Executor.of(schema, operation, context)))
+    if isinstance(source, ExecutionResult):
+        raise Refusal(source.errors or ())
+    assert isinstance(source, AsyncGenerator)
+    return source
+
+
+class _Executor(StrawberryGraphQLCoreExecutionContext):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._postponed: list[tuple[Path, Callable[[], Any]]] = []
+        # A mutation's payload must be complete before the next mutation runs.
+        self._postpones = self.operation.operation is not OperationType.MUTATION
+
+    @classmethod
+    def of(
+        cls, schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
+    ) -> "_Executor":
+        executor = cls.build(
+            schema,
+            operation.document,
+            root,
+            context,
+            operation.request.variables,
+            operation.request.operation_name,
+            is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
+        )
+        assert isinstance(executor, _Executor), "`prepare` has checked the variables"
+        return executor
+
+    def execute_fields(
+        self,
+        parent_type: GraphQLObjectType,
+        source_value: Any,
+        path: Path | None,
+        grouped_field_set: GroupedFieldSet,
+        position_context: Any,
+    ) -> Any:
+        self.context_value.budget.spend_values(len(grouped_field_set))
+        return super().execute_fields(
+            parent_type, source_value, path, grouped_field_set, position_context
+        )
+
+    def complete_leaf_value(self, return_type: GraphQLLeafType, result: Any) -> Any:  # type: ignore[override]
+        if isinstance(result, str):
+            self.context_value.budget.spend_characters(len(result))
+        return super().complete_leaf_value(return_type, result)
+
+    def execute_field(
+        self,
+        parent_type: GraphQLObjectType,
+        source: Any,
+        field_details_list: FieldDetailsList,
+        path: Path,
+        position_context: Any,
+    ) -> Any:
+        """Leaves viewer fields for last, so that all levels of a page share one lookup."""
+        execute = super().execute_field
+        field = parent_type.fields.get(field_details_list[0].node.name.value)
+        if self._postpones and field and is_viewer_field(field) and is_nullable_type(field.type):
+            arguments = (parent_type, source, field_details_list, path, position_context)
+            self._postponed.append((path, partial(execute, *arguments)))
+            return None
+        return execute(parent_type, source, field_details_list, path, position_context)
+
+    async def fill_viewer_fields(self, data: dict[str, Any] | None) -> None:
+        self._postpones = False
+        places = [
+            (holder, path.key, execute)
+            for path, execute in self._postponed
+            if (holder := _holder_of(path, data)) is not None
+        ]
+        values = await asyncio.gather(*(await_maybe(execute()) for _, _, execute in places))
+        for (holder, key, _), value in zip(places, values, strict=True):
+            holder[key] = value
+
+
+def _holder_of(path: Path, data: Any) -> Any:
+    """The object that has the field, or None if an error has nulled it."""
+    for key in path.as_list()[:-1]:
+        if data is not None:
+            data = data[key]
+    return data

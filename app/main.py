@@ -1,0 +1,44 @@
+"""Wires one server process together."""
+
+import asyncio
+import multiprocessing
+import signal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from starlette.applications import Starlette
+
+from app.actions.services import open_services
+from app.execution.engine import Engine
+from app.jobs.schedule import running_jobs
+from app.resolvers.roots import schema
+from app.schema.context import Context
+from app.settings import Settings
+from app.web.routes import ROUTES
+
+_STATEMENT_SECONDS = 30
+
+
+def create_app(settings: Settings) -> Starlette:
+    """The settings must have both URLs and the secret, and the database must be migrated."""
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
+        _end_with_parent()
+        async with open_services(settings, _STATEMENT_SECONDS) as services, running_jobs(services):
+            yield {"services": services, "engine": Engine(schema, partial(Context, services))}
+
+    return Starlette(routes=ROUTES, lifespan=lifespan)
+
+
+def _end_with_parent() -> None:
+    """A worker would otherwise outlive a kill -9 of its supervisor, and keep the port."""
+    if parent := multiprocessing.parent_process():
+        loop = asyncio.get_running_loop()
+
+        def stop() -> None:
+            loop.remove_reader(parent.sentinel)
+            signal.raise_signal(signal.SIGTERM)
+
+        loop.add_reader(parent.sentinel, stop)

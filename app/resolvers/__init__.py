@@ -1,0 +1,1 @@
+"""The Query, Mutation and Subscription roots, by subject."""

@@ -1,0 +1,74 @@
+from typing import Annotated
+
+import strawberry
+
+from app.actions.post import Post, post_comment
+from app.actions.revise import delete_comment, edit_comment
+from app.actions.vote import vote_comment
+from app.domain.ids import CommentId, parse_comment_id
+from app.schema.comment import Comment
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.mutations import (
+    DeleteCommentInput,
+    DeleteCommentPayload,
+    EditCommentInput,
+    EditCommentPayload,
+    PostCommentInput,
+    PostCommentPayload,
+    VoteCommentInput,
+    VoteCommentPayload,
+)
+from app.schema.thread import Thread, find_comment
+
+
+@strawberry.type
+class CommentQueries:
+    @resolver("One comment, for a permalink. Null if there is none to show.")
+    async def comment(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID, strawberry.argument(description="The comment's id.")],
+    ) -> Comment | None:
+        return await find_comment(info, parse_comment_id("id", id))
+
+
+@strawberry.type
+class CommentMutations:
+    @resolver("Adds a comment. A reply to the 20th level becomes a sibling of its parent.")
+    async def post_comment(self, info: Info, input: PostCommentInput) -> PostCommentPayload:
+        parent = None if input.parent_id is None else parse_comment_id("parentId", input.parent_id)
+        post = Post(input.thread_key, parent, input.body, input.idempotency_key)
+        id = await post_comment(info.context.services, info.context.caller, post)
+        return PostCommentPayload(comment=await _written(info, id))
+
+    @resolver("Replaces the text, until `viewerEditableUntil`.")
+    async def edit_comment(self, info: Info, input: EditCommentInput) -> EditCommentPayload:
+        id = parse_comment_id("commentId", input.comment_id)
+        await edit_comment(info.context.services, info.context.caller, id, input.body)
+        return EditCommentPayload(comment=await _written(info, id))
+
+    @resolver(
+        "Erases the text, the author and the revisions. Replies stay, under a "
+        "placeholder. Deleting again changes nothing."
+    )
+    async def delete_comment(self, info: Info, input: DeleteCommentInput) -> DeleteCommentPayload:
+        id = parse_comment_id("commentId", input.comment_id)
+        await delete_comment(info.context.services, info.context.caller, id)
+        return DeleteCommentPayload(comment=await _written(info, id))
+
+    @resolver("Sets the viewer's vote. Sending the same value again changes nothing.")
+    async def vote_comment(self, info: Info, input: VoteCommentInput) -> VoteCommentPayload:
+        context = info.context
+        id = parse_comment_id("commentId", input.comment_id)
+        thread, comment = await vote_comment(context.services, context.caller, id, input.vote)
+        context.forget_reads()
+        context.loaders.viewer_vote.prime(id, input.vote)
+        return VoteCommentPayload(comment=Comment.of(Thread.of(thread), comment, context.viewer))
+
+
+async def _written(info: Info, id: CommentId) -> Comment:
+    info.context.forget_reads()
+    comment = await find_comment(info, id)
+    assert comment, "comments are never dropped"
+    return comment

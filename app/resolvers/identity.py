@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import strawberry
+
+from app.domain.ids import CommentId, ThreadId, UserId, parse_id
+from app.domain.keys import normal_key
+from app.schema.basics import Node
+from app.schema.context import Info
+from app.schema.fields import resolver, viewer_field
+from app.schema.thread import Thread, find_comment
+from app.schema.user import User, Viewer
+
+
+@strawberry.type
+class IdentityQueries:
+    @resolver("A thread, a comment or a user. Null if there is none to show.")
+    async def node(
+        self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="Any id.")]
+    ) -> Node | None:
+        match parse_id("id", id):
+            case CommentId() as comment_id:
+                return await find_comment(info, comment_id)
+            case ThreadId(site_id, key) if site_id == info.context.caller.site.id:
+                return await Thread.load(info, normal_key(key, "id"))
+            case UserId(number) if user := await info.context.loaders.user.load(number):
+                return User.of(user)
+        return None
+
+    @viewer_field("Who is signed in. Null without a token.")
+    def viewer(self, info: Info) -> Viewer | None:
+        viewer = info.context.viewer
+        return Viewer(user=User.of(viewer.user), role=viewer.role) if viewer else None

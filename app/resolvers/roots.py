@@ -1,0 +1,36 @@
+"""The whole schema. After changing it, run scripts/write-schema."""
+
+from datetime import datetime
+
+import strawberry
+from strawberry.schema.config import StrawberryConfig
+
+from app.resolvers.comments import CommentMutations, CommentQueries
+from app.resolvers.identity import IdentityQueries
+from app.resolvers.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
+from app.schema.basics import DATE_TIME
+from app.schema.events import EVENT_TYPES
+
+
+@strawberry.type(description="Reading needs no token.")
+class Query(IdentityQueries, CommentQueries, ThreadQueries):
+    pass
+
+
+@strawberry.type(description="Writing needs a token.")
+class Mutation(ThreadMutations, CommentMutations):
+    pass
+
+
+@strawberry.type(description="Over WebSocket or server-sent events.")
+class Subscription(ThreadSubscriptions):
+    pass
+
+
+schema = strawberry.Schema(
+    Query,
+    Mutation,
+    Subscription,
+    types=EVENT_TYPES.values(),
+    config=StrawberryConfig(scalar_map={datetime: DATE_TIME}),
+)

@@ -1,0 +1,91 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated
+
+import strawberry
+
+from app.actions.describe import Description, update_thread
+from app.domain import limits
+from app.domain.errors import BadInput
+from app.domain.events import Event, Position
+from app.domain.keys import normal_key
+from app.schema.context import Info
+from app.schema.events import ThreadEvent, show_event
+from app.schema.fields import resolver, subscription
+from app.schema.mutations import UpdateThreadInput, UpdateThreadPayload
+from app.schema.thread import Thread
+
+Key = Annotated[str, strawberry.argument(description="The article's URL, or any other key.")]
+
+
+@strawberry.type
+class ThreadQueries:
+    @resolver(
+        "The discussion of one article, by URL or any other key. An unknown key reads "
+        "as an empty thread and stores nothing."
+    )
+    async def thread(self, info: Info, key: Key) -> Thread:
+        return await Thread.load(info, normal_key(key))
+
+    @resolver(
+        f"Up to {limits.THREADS} threads in the order asked, for the comment counts on "
+        "an index page. A bad key fails only its own item.",
+        graphql_type=list[Thread | None],
+    )
+    async def threads(
+        self,
+        info: Info,
+        keys: Annotated[list[str], strawberry.argument(description="URLs or other keys.")],
+    ) -> list[Thread | BadInput]:
+        if len(keys) > limits.THREADS:
+            raise BadInput("keys", f"has more than {limits.THREADS} items")
+        checked = [_normal_or_error(key) for key in keys]
+        valid = [key for key in checked if isinstance(key, str)]
+        found = iter(await info.context.loaders.thread_by_key.load_many(valid))
+        return [Thread.of(next(found)) if isinstance(key, str) else key for key in checked]
+
+
+@strawberry.type
+class ThreadMutations:
+    @resolver("Sets a thread's title and URL. For moderators and partners.")
+    async def update_thread(self, info: Info, input: UpdateThreadInput) -> UpdateThreadPayload:
+        description = Description()
+        if input.title:
+            description["title"] = input.title.value
+        if input.url:
+            description["url"] = input.url.value
+        await update_thread(info.context.services, info.context.caller, input.key, description)
+        info.context.forget_reads()
+        return UpdateThreadPayload(thread=await Thread.load(info, normal_key(input.key)))
+
+
+@strawberry.type
+class ThreadSubscriptions:
+    @subscription(
+        "Every public change to a thread, in order. With `after`, what happened since comes first."
+    )
+    def thread_events(
+        self,
+        info: Info,
+        key: Key,
+        after: Annotated[
+            str | None, strawberry.argument(description="A page's `eventCursor`, or an event's.")
+        ] = None,
+    ) -> AsyncGenerator[ThreadEvent, None]:
+        key = normal_key(key)
+        position = None if after is None else Position.parse(after)
+        site_id = info.context.caller.site.id
+        return _shown(key, info.context.services.hub.events((site_id, key), position))
+
+
+async def _shown(key: str, events: AsyncGenerator[Event]) -> AsyncGenerator[ThreadEvent]:
+    async with aclosing(events):
+        async for event in events:
+            yield show_event(key, event)
+
+
+def _normal_or_error(key: str) -> str | BadInput:
+    try:
+        return normal_key(key, "keys")
+    except BadInput as error:
+        return error

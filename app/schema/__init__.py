@@ -1,0 +1,1 @@
+"""Strawberry types, the context and its dataloaders."""

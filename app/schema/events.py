@@ -1,0 +1,75 @@
+"""Events hold only numbers. Their fields are read when they are sent."""
+
+import strawberry
+
+from app.domain.events import Event, Kind
+from app.schema.comment import Comment
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.thread import Thread
+
+
+@strawberry.interface(
+    description="Events carry the present state, never a difference, so applying one twice is "
+    "harmless. A comment hidden since arrives as a placeholder. Select `comment { ancestors { … } "
+    "}` for the reply counts and pruning above it. Treat an event type that you don't know as "
+    "Resync."
+)
+class ThreadEvent:
+    key: strawberry.Private[str]
+    numbers: strawberry.Private[tuple[int, ...]]
+    cursor: str = strawberry.field(description="Pass as `after` to resume from this event.")
+
+    @resolver("The thread as it is now.")
+    async def thread(self, info: Info) -> Thread:
+        return await Thread.load(info, self.key)
+
+    async def _comments(self, info: Info) -> list[Comment]:
+        return await (await Thread.load(info, self.key)).find(info, self.numbers)
+
+
+@strawberry.type(description="A comment became public: posted, approved or restored.")
+class CommentAdded(ThreadEvent):
+    @resolver("The comment as it is now.")
+    async def comment(self, info: Info) -> Comment:
+        return (await self._comments(info))[0]
+
+
+@strawberry.type(description="A public comment was edited, deleted, removed, held or pinned.")
+class CommentChanged(ThreadEvent):
+    @resolver("The comment as it is now.")
+    async def comment(self, info: Info) -> Comment:
+        return (await self._comments(info))[0]
+
+
+@strawberry.type(description="The comments whose vote counts changed in one flush.")
+class CountsChanged(ThreadEvent):
+    @resolver("The comments as they are now.")
+    async def comments(self, info: Info) -> list[Comment]:
+        return await self._comments(info)
+
+
+@strawberry.type(description="The thread's own fields changed: title, URL, lock.")
+class ThreadChanged(ThreadEvent):
+    pass
+
+
+@strawberry.type(
+    description="The gap cannot be replayed, or much changed at once. Read the thread again; the "
+    "subscription goes on from here."
+)
+class Resync(ThreadEvent):
+    pass
+
+
+EVENT_TYPES: dict[Kind, type[ThreadEvent]] = {
+    Kind.COMMENT_ADDED: CommentAdded,
+    Kind.COMMENT_CHANGED: CommentChanged,
+    Kind.COUNTS_CHANGED: CountsChanged,
+    Kind.THREAD_CHANGED: ThreadChanged,
+    Kind.RESYNC: Resync,
+}
+
+
+def show_event(key: str, event: Event) -> ThreadEvent:
+    return EVENT_TYPES[event.kind](key=key, numbers=event.numbers, cursor=event.position.cursor)

@@ -1,0 +1,74 @@
+"""The dataloaders of one operation: each turns the lookups of a whole level into one statement."""
+
+from collections.abc import Iterable
+
+from strawberry.dataloader import DataLoader
+
+from app.actions.services import Caller
+from app.domain.identity import User
+from app.domain.ids import CommentId
+from app.domain.pages import Page, Slice
+from app.domain.records import Comment, Thread, Vote
+from app.domain.visibility import can_find
+from app.execution.budget import Budget
+from app.store import comments, pages, threads, users, votes
+from app.store.database import Session
+
+
+class Loaders:
+    def __init__(self, db: Session, caller: Caller, budget: Budget) -> None:
+        self._db = db
+        self._site_id = caller.site.id
+        self._viewer = caller.viewer
+        self._budget = budget
+        self._threads: dict[bytes, Thread] = {}
+        self._comments: dict[CommentId, Comment] = {}
+
+        self.thread_by_key = DataLoader(self._load_threads_by_key)
+        self.thread_by_id = DataLoader(self._load_threads_by_id)
+        self.comment = DataLoader(self._load_comments)
+        self.page = DataLoader(self._load_pages)
+        self.user = DataLoader(self._load_users)
+        self.viewer_vote = DataLoader(self._load_viewer_votes)
+
+    async def _load_threads_by_key(self, keys: list[str]) -> list[Thread]:
+        found = await threads.by_key(self._db, [(self._site_id, key) for key in keys])
+        return [self._first_reading(thread) for thread in found]
+
+    async def _load_threads_by_id(self, ids: list[int]) -> list[Thread | None]:
+        found = {
+            id: self._first_reading(thread)
+            for id, thread in (await threads.by_id(self._db, ids)).items()
+            if thread.site_id == self._site_id
+        }
+        return [found.get(id) for id in ids]
+
+    def _first_reading(self, thread: Thread) -> Thread:
+        """Comments are read only after their thread, so this `eventCursor` is older than all."""
+        return self._threads.setdefault(thread.digest, thread)
+
+    async def _load_comments(self, ids: list[CommentId]) -> list[Comment | None]:
+        if unread := [id for id in ids if id not in self._comments]:
+            self._budget.spend_rows(len(unread))
+            self._remember((await comments.by_id(self._db, unread)).values())
+        return [
+            comment if comment and can_find(self._viewer, comment) else None
+            for comment in map(self._comments.get, ids)
+        ]
+
+    async def _load_pages(self, slices: list[Slice]) -> list[Page]:
+        budget = self._budget
+        loaded = await pages.read(self._db, slices, max(budget.rows_left, 0), budget.spend_rows)
+        self._remember(comment for page in loaded for comment in page.comments)
+        return loaded
+
+    def _remember(self, loaded: Iterable[Comment]) -> None:
+        self._comments.update((comment.id, comment) for comment in loaded)
+
+    async def _load_users(self, ids: list[int]) -> list[User | None]:
+        found = await users.by_id(self._db, self._site_id, ids)
+        return [found.get(id) for id in ids]
+
+    async def _load_viewer_votes(self, ids: list[CommentId]) -> list[Vote]:
+        cast = await votes.of_user(self._db, self._viewer.user.id, ids) if self._viewer else {}
+        return [cast.get(id, Vote.NONE) for id in ids]

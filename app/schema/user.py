@@ -1,0 +1,22 @@
+import strawberry
+
+from app.domain import identity
+from app.domain.ids import UserId
+from app.schema.basics import Node
+
+
+@strawberry.type(description="The public profile of someone who comments.")
+class User(Node):
+    name: str = strawberry.field(description="Plain text: escape it before it goes into a page.")
+    avatar_url: str | None = strawberry.field(description="The http(s) address of a picture.")
+
+    @classmethod
+    def of(cls, user: identity.User) -> "User":
+        id = strawberry.ID(str(UserId(user.id)))
+        return cls(id=id, name=user.name, avatar_url=user.avatar_url)
+
+
+@strawberry.type(description="What only the signed-in reader sees. User stays public.")
+class Viewer:
+    user: User = strawberry.field(description="The viewer as others see them.")
+    role: identity.Role = strawberry.field(description="What the viewer may do on this site.")

@@ -1,0 +1,92 @@
+"""uvicorn's protocols, changed where a reader who has stopped reading would hold them up.
+
+ASGI cannot do this: its `send` waits for such a reader for ever, even to send a close frame.
+"""
+
+import asyncio
+from enum import IntEnum
+from typing import Any, cast
+
+from starlette.types import Scope
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+from websockets.protocol import State
+
+_SOCKET = "threadline.socket"
+_ENDLESS = "threadline.endless"
+# How long a reader has to work through what is buffered and reach the close frame.
+_FAREWELL_SECONDS = 30
+
+
+class Close(IntEnum):
+    """The `graphql-ws` client reconnects after 1012, 1013, 4403 and 4408."""
+
+    NORMAL = 1000
+    TOO_SLOW = 1013
+    TRY_LATER = TOO_SLOW
+    BAD_MESSAGE = 4400
+    NOT_INITIALISED = 4401
+    BAD_TOKEN = 4403
+    UNKNOWN_PROTOCOL = 4406
+    NO_GREETING = 4408
+    DUPLICATE_ID = 4409
+    GREETED_TWICE = 4429
+
+
+class Socket(WebSocketsSansIOProtocol):
+    @staticmethod
+    def of(scope: Scope) -> "Socket":
+        return cast(Socket, scope[_SOCKET])
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            cast(Any, self.scope)[_SOCKET] = self
+
+    @property
+    def is_open(self) -> bool:
+        return self.conn.state is State.OPEN and not self.transport.is_closing()
+
+    async def send_text(self, text: bytes, patience: float) -> None:
+        """The transport's write buffer is the socket's queue. While it is full, this waits."""
+        try:
+            while not self.writable.is_set():
+                await asyncio.wait_for(self.writable.wait(), patience)
+        except TimeoutError:
+            self.hang_up(Close.TOO_SLOW, "Too slow")
+        if self.is_open:
+            self.conn.send_text(text)
+            self.transport.writelines(self.conn.data_to_send())
+
+    def hang_up(self, code: Close, reason: str) -> None:
+        if not self.is_open:
+            return
+        self.stop_keepalive()
+        self.conn.send_close(code, reason)
+        self.transport.writelines(self.conn.data_to_send())
+        self.close_sent = True
+        self.close_timer = self.loop.call_later(_FAREWELL_SECONDS, self.transport.abort)
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": reason})
+
+    def keepalive_timeout(self) -> None:
+        # uvicorn would close with 1011, on which clients give up for good.
+        self.hang_up(Close.TOO_SLOW, "No answer to a ping")
+
+    def shutdown(self) -> None:
+        if not self.transport.is_closing():
+            super().shutdown()
+        if self.transport.get_write_buffer_size():
+            self.transport.abort()
+
+
+class Http(HttpToolsProtocol):
+    @staticmethod
+    def mark_endless(scope: Scope) -> None:
+        scope[_ENDLESS] = True
+
+    def shutdown(self) -> None:
+        if self.cycle and _ENDLESS in self.cycle.scope:
+            self.transport.abort()
+        else:
+            super().shutdown()

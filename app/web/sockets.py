@@ -1,0 +1,180 @@
+"""GraphQL over WebSocket, in the `graphql-transport-ws` protocol and the legacy `graphql-ws`."""
+
+import asyncio
+import json
+import time
+from contextlib import aclosing
+from typing import Any, NamedTuple
+
+import orjson
+from graphql import OperationType
+from starlette.websockets import WebSocket
+
+from app.actions.services import Caller, Services
+from app.domain import limits
+from app.domain.errors import BadInput, ThreadlineError, TooCostly, Unauthenticated, Unavailable
+from app.domain.identity import DEFAULT_SITE, Site
+from app.execution.answers import Refusal
+from app.execution.engine import Engine
+from app.execution.requests import Request, load_json
+from app.web.origins import check_origin
+from app.web.protocols import Close, Socket
+
+_GREETING_SECONDS = 10
+# Timers cannot be set for the year 9999, and no socket lasts a month.
+_LONGEST_TIMER_SECONDS = 30 * 24 * 3600
+
+
+class Dialect(NamedTuple):
+    """The names of the messages that differ between the two protocols."""
+
+    start: str
+    stop: str
+    result: str
+    is_legacy: bool = False
+
+
+_DIALECTS = {
+    "graphql-transport-ws": Dialect("subscribe", "complete", "next"),
+    "graphql-ws": Dialect("start", "stop", "data", is_legacy=True),
+}
+
+
+class _Violation(Exception):
+    def __init__(self, code: Close, reason: str) -> None:
+        self.code, self.reason = code, reason
+
+
+async def serve_socket(websocket: WebSocket) -> None:
+    services: Services = websocket.state.services
+    try:
+        site = await services.gate.site(websocket.path_params.get("slug", DEFAULT_SITE))
+        check_origin(site, websocket.headers)
+    except ThreadlineError:
+        await websocket.close()
+        return
+    protocol = next((name for name in _DIALECTS if name in websocket.scope["subprotocols"]), None)
+    await websocket.accept(protocol)
+    if protocol:
+        await _Session(websocket, site, _DIALECTS[protocol]).run()
+    else:
+        Socket.of(websocket.scope).hang_up(Close.UNKNOWN_PROTOCOL, "Subprotocol not acceptable")
+
+
+class _Session:
+    def __init__(self, websocket: WebSocket, site: Site, dialect: Dialect) -> None:
+        self._websocket = websocket
+        self._socket = Socket.of(websocket.scope)
+        self._services: Services = websocket.state.services
+        self._engine: Engine = websocket.state.engine
+        self._site = site
+        self._dialect = dialect
+        self._caller: Caller | None = None
+        self._operations: dict[str | int, asyncio.Task[None]] = {}
+        self._deadline = self._close_in(_GREETING_SECONDS, Close.NO_GREETING, "No connection_init")
+
+    async def run(self) -> None:
+        try:
+            while (frame := await self._websocket.receive())["type"] == "websocket.receive":
+                await self._handle(_message(frame.get("text") or frame.get("bytes") or ""))
+        except _Violation as violation:
+            self._socket.hang_up(violation.code, violation.reason)
+        finally:
+            self._deadline.cancel()
+            for task in self._operations.values():
+                task.cancel()
+            await asyncio.gather(*self._operations.values(), return_exceptions=True)
+
+    async def _handle(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"type": "connection_init"}:
+                await self._greet(message.get("payload") or {})
+            case {"type": self._dialect.start, "id": str(id) | int(id)}:
+                await self._start(id, message.get("payload"))
+            case {"type": self._dialect.stop, "id": str(id) | int(id)}:
+                if self._stop(id) and self._dialect.is_legacy:
+                    await self._send("complete", id)
+            case {"type": "ping"}:
+                await self._send("pong")
+            case {"type": "pong"}:
+                pass
+            case {"type": "connection_terminate"} if self._dialect.is_legacy:
+                raise _Violation(Close.NORMAL, "Goodbye")
+            case _:
+                raise _Violation(Close.BAD_MESSAGE, "Unknown or incomplete message")
+
+    async def _greet(self, payload: object) -> None:
+        if self._caller:
+            raise _Violation(Close.GREETED_TWICE, "Too many initialisation requests")
+        if not isinstance(payload, dict):
+            raise _Violation(Close.BAD_MESSAGE, "The payload must be an object")
+        sent = payload.get("authorization") or payload.get("Authorization")
+        authorization = str(sent) if sent else self._websocket.headers.get("authorization")
+        try:
+            viewer = await self._services.gate.viewer(self._site, authorization)
+        except Unavailable:
+            raise _Violation(Close.TRY_LATER, "Unavailable") from None
+        except Unauthenticated as error:
+            if self._dialect.is_legacy:
+                await self._send("connection_error", None, orjson.dumps(Refusal([error]).errors[0]))
+            raise _Violation(Close.BAD_TOKEN, "The token is not valid") from None
+        self._caller = Caller(self._site, viewer)
+        self._deadline.cancel()
+        if viewer:
+            seconds = min(viewer.expires_at - time.time(), _LONGEST_TIMER_SECONDS)
+            self._deadline = self._close_in(seconds, Close.BAD_TOKEN, "The token has expired")
+        await self._send("connection_ack")
+
+    async def _start(self, id: str | int, payload: object) -> None:
+        if not self._caller:
+            raise _Violation(Close.NOT_INITIALISED, "Unauthorized")
+        if self._stop(id) and not self._dialect.is_legacy:
+            raise _Violation(Close.DUPLICATE_ID, "A subscriber with this id already exists")
+        if len(self._operations) >= limits.SOCKET_OPERATIONS:
+            problem = f"A socket runs at most {limits.SOCKET_OPERATIONS} operations at once."
+            await self._refuse(id, Refusal([TooCostly(problem)]))
+        else:
+            self._operations[id] = asyncio.create_task(self._run(id, payload, self._caller))
+
+    def _stop(self, id: str | int) -> bool:
+        task = self._operations.pop(id, None)
+        return task is not None and task.cancel()
+
+    async def _run(self, id: str | int, payload: object, caller: Caller) -> None:
+        try:
+            operation = await self._engine.prepare(Request.parse(payload))
+            if operation.type is OperationType.SUBSCRIPTION:
+                async with aclosing(self._engine.subscribe(operation, caller)) as updates:
+                    async for body in updates:
+                        await self._send(self._dialect.result, id, body)
+            else:
+                await self._send(
+                    self._dialect.result, id, await self._engine.execute(operation, caller)
+                )
+            await self._send("complete", id)
+        except Exception as error:
+            await self._refuse(id, error if isinstance(error, Refusal) else Refusal([error]))
+        del self._operations[id]
+
+    async def _refuse(self, id: str | int, refusal: Refusal) -> None:
+        errors = refusal.errors[0] if self._dialect.is_legacy else refusal.errors
+        await self._send("error", id, orjson.dumps(errors))
+
+    async def _send(self, type: str, id: str | int | None = None, payload: bytes = b"") -> None:
+        message = json.dumps({"type": type} if id is None else {"type": type, "id": id}).encode()
+        if payload:
+            message = b'%b,"payload":%b}' % (message[:-1], payload)
+        await self._socket.send_text(message, self._services.settings.slow_reader_seconds)
+
+    def _close_in(self, seconds: float, code: Close, reason: str) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, self._socket.hang_up, code, reason)
+
+
+def _message(text: str | bytes) -> dict[str, Any]:
+    try:
+        message = load_json("message", text)
+    except BadInput:
+        message = None
+    if not isinstance(message, dict):
+        raise _Violation(Close.BAD_MESSAGE, "A message must be a JSON object")
+    return message

@@ -1,0 +1,132 @@
+"""One PostgreSQL, one Valkey and two server processes serve most tests, each on its own thread.
+
+Set THREADLINE_DATABASE_URL or THREADLINE_REDIS_URL to test against other servers.
+"""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import asyncpg
+import httpx
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from app.embedded.data_dir import with_servers
+from app.settings import Settings
+from tests.support import reddit
+from tests.support.api import Api, unique
+from tests.support.processes import SECRET, serving, threadline
+
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    """The settings that put a process on the shared database."""
+    data_dir = tmp_path_factory.mktemp("data")
+    with with_servers(Settings(data_dir=data_dir)) as running:
+        yield {
+            "data_dir": data_dir,
+            "database_url": running.database_url,
+            "redis_url": running.redis_url,
+            "jwt_secret": SECRET,
+            "rate_limits": "off",
+        }
+
+
+@pytest.fixture(scope="session")
+async def http():
+    async with httpx.AsyncClient(timeout=60, limits=httpx.Limits(keepalive_expiry=2)) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def api(stores, http):
+    """An anonymous reader."""
+    with serving(**stores, upkeep_seconds=1) as server:
+        yield Api(http, server.url, server=server)
+
+
+@pytest.fixture(scope="session")
+def other_api(stores, http):
+    """An anonymous reader on a second process."""
+    with serving(**stores, upkeep_seconds=1) as server:
+        yield Api(http, server.url, server=server)
+
+
+@pytest.fixture
+def alice(api):
+    return api.signed_in(unique("alice"))
+
+
+@pytest.fixture
+def bob(api):
+    return api.signed_in(unique("bob"))
+
+
+@pytest.fixture
+def moderator(api):
+    return api.signed_in(role="moderator")
+
+
+@pytest.fixture
+def key():
+    return unique("thread")
+
+
+@pytest.fixture
+def start_server(stores, http):
+    """Starts one more process on the shared database, with other settings."""
+
+    @asynccontextmanager
+    async def start(*arguments, **settings):
+        with serving(*arguments, **stores | settings) as server:
+            yield Api(http, server.url, server=server)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+async def sql(stores, api):
+    """For checking what is stored, and for damage that the API cannot do."""
+    connection = await asyncpg.connect(stores["database_url"])
+    yield connection
+    await connection.close()
+
+
+@pytest.fixture(scope="session")
+def run_import(stores, tmp_path_factory):
+    async def run(key, content, *arguments):
+        """The content is the file's text or bytes, or a list of comments."""
+        if isinstance(content, list):
+            content = reddit.thread_json(content)
+        file = tmp_path_factory.mktemp("import") / "thread.json"
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        thread = ("--thread", key) if key else ()
+        return await asyncio.to_thread(threadline, "import", file, *thread, *arguments, **stores)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+async def large_thread(run_import):
+    """The key of a thread of 1,400 comments, which no test may change."""
+    key = unique("large")
+    assert (await run_import(key, reddit.generated(1400))).returncode == 0
+    return key
+
+
+@pytest.fixture(scope="session")
+def create_site(stores, api):
+    """Returns a reader of a new site, with its `slug` and `secret`."""
+
+    def create(*arguments):
+        slug, secret = unique("site"), unique("a-secret-of-another-site")
+        result = threadline("site", slug, "--create", "--secret", secret, *arguments, **stores)
+        assert result.returncode == 0, result.stderr
+        site = Api(api.http, api.url.replace("/graphql", f"/sites/{slug}/graphql"))
+        site.slug, site.secret = slug, secret
+        return site
+
+    return create

@@ -1,0 +1,136 @@
+"""Subscribers, over each transport."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import websockets
+
+from tests.support.api import PUBLIC, ApiError
+
+MODERN, LEGACY, SSE = "graphql-transport-ws", "graphql-ws", "sse"
+PATIENCE = 15
+
+EVENTS = (
+    """
+subscription($key: String!, $after: String) {
+  threadEvents(key: $key, after: $after) {
+    type: __typename cursor thread { title url commentCount }
+    ... on CommentAdded { comment { ...Public ancestors { ...Public } } }
+    ... on CommentChanged { comment { ...Public ancestors { ...Public } } }
+    ... on CountsChanged { comments { ...Public } }
+  }
+}
+"""
+    + PUBLIC
+)
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    async def send(self, type, **fields):
+        await self.connection.send(json.dumps({"type": type, **fields}))
+
+    async def receive(self):
+        return json.loads(await asyncio.wait_for(self.connection.recv(), PATIENCE))
+
+    async def close_code(self):
+        """Reads on until the server closes the socket."""
+        try:
+            while True:
+                await self.receive()
+        except websockets.ConnectionClosed:
+            return self.connection.close_code
+
+
+@asynccontextmanager
+async def open_socket(api, protocol=MODERN, *, greet=True, **options):
+    url = api.url.replace("http", "ws", 1)
+    async with websockets.connect(
+        url, subprotocols=[protocol], max_size=None, **options
+    ) as connection:
+        socket = Socket(connection)
+        if greet:
+            await socket.send("connection_init", payload=api.headers)
+            assert await socket.receive() == {"type": "connection_ack"}
+        yield socket
+
+
+class Subscriber:
+    def __init__(self, next_payload):
+        self.next_payload = next_payload
+
+    async def next(self):
+        payload = await asyncio.wait_for(self.next_payload(), PATIENCE)
+        if "errors" in payload:
+            raise ApiError(payload["errors"][0])
+        return payload["data"]["threadEvents"]
+
+    async def until(self, cursor):
+        events = [await self.next()]
+        while events[-1]["cursor"] != cursor:
+            events.append(await self.next())
+        return events
+
+
+@asynccontextmanager
+async def subscribe(api, key, after=None, *, transport=MODERN, query=EVENTS, **variables):
+    request = {"query": query, "variables": {"key": key, "after": after, **variables}}
+    connect = _over_sse if transport == SSE else _over_socket
+    async with connect(api, request, transport) as next_payload:
+        yield Subscriber(next_payload)
+
+
+@asynccontextmanager
+async def _over_socket(api, request, protocol):
+    async def next_payload():
+        message = await socket.receive()
+        if message["type"] == "error":
+            return {"errors": message["payload"] if protocol == MODERN else [message["payload"]]}
+        assert message["type"] == ("next" if protocol == MODERN else "data")
+        return message["payload"]
+
+    async with open_socket(api, protocol) as socket:
+        await socket.send("subscribe" if protocol == MODERN else "start", id="1", payload=request)
+        yield next_payload
+
+
+@asynccontextmanager
+async def _over_sse(api, request, _):
+    async def next_payload():
+        async for line in lines:
+            if line.startswith("data: "):
+                return json.loads(line.removeprefix("data: "))
+        raise EOFError
+
+    headers = {"accept": "text/event-stream", **api.headers}
+    async with api.http.stream("POST", api.url, json=request, headers=headers) as response:
+        assert response.headers["content-type"].startswith("text/event-stream")
+        lines = response.aiter_lines()
+        yield next_payload
+        await lines.aclose()
+
+
+class Mirror:
+    """What a client holds: a page, and every event applied to it."""
+
+    def __init__(self, thread, comments):
+        self.thread = {name: thread[name] for name in ("title", "url", "commentCount")}
+        self.comments = {comment["id"]: comment for comment in comments}
+
+    def apply(self, event):
+        assert event["type"] != "Resync"
+        self.thread = event["thread"]
+        changed = event.get("comments", [])
+        if comment := event.get("comment"):
+            changed = [*comment.pop("ancestors"), comment]
+        for new in changed:
+            old = self.comments.get(new["id"], new)
+            assert new == old or new["version"] != old["version"], "changed with no new version"
+            self.comments[new["id"]] = max(old, new, key=lambda copy: copy["version"])
+
+    @property
+    def listed(self):
+        return {id: comment for id, comment in self.comments.items() if comment["listed"]}

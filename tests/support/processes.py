@@ -1,0 +1,97 @@
+"""Real `threadline` processes."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[2]
+COMMAND = (str(Path(sys.executable).with_name("threadline")),)
+SECRET = "a-secret-for-tests-that-is-long-enough"
+
+
+def environment(settings):
+    inherited = {name: value for name, value in os.environ.items() if "THREADLINE" not in name}
+    return inherited | {
+        name if name.isupper() else f"THREADLINE_{name.upper()}": str(value)
+        for name, value in settings.items()
+    }
+
+
+def threadline(*arguments, **settings):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        env=environment(settings),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+class Server:
+    def __init__(self, process, log):
+        self.process = process
+        self._log = log
+        self.banner = process.stdout.readline()
+        assert "http" in self.banner, self.log
+        self.url = re.search(r"http\S+", self.banner)[0]
+        self.base_url = self.url.removesuffix("/graphql")
+        # The port is open already, so this waits for a worker.
+        httpx.get(f"{self.base_url}/healthz", timeout=60).raise_for_status()
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(20)
+
+
+@contextmanager
+def serving(*arguments, command=COMMAND, process_options=None, **settings):
+    with (
+        tempfile.NamedTemporaryFile("w") as log,
+        subprocess.Popen(
+            [*command, "serve", *arguments],
+            env=environment({"port": 0, **settings}),
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            **process_options or {},
+        ) as process,
+    ):
+        try:
+            server = Server(process, log)
+            yield server
+            server.stop()
+            assert "Traceback" not in server.log, server.log
+        finally:
+            process.kill()
+
+
+def wait_until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def descendants(pid):
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True).splitlines()
+    pairs = [tuple(map(int, line.split())) for line in table]
+    found = [pid]
+    for parent in found:
+        found += [child for child, its_parent in pairs if its_parent == parent]
+    return found[1:]

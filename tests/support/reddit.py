@@ -1,0 +1,49 @@
+"""Made-up threads in Reddit's format."""
+
+import json
+import random
+
+NOON_2012 = 1341403200  # 2012-07-04T12:00:00Z
+
+
+def comment(id, parent=None, replies=(), **fields):
+    data = {
+        "id": id,
+        "parent_id": f"t1_{parent}" if parent else "t3_post",
+        "author": "reader",
+        "body": id,
+        "score": 0,
+        "created_utc": NOON_2012,
+        "edited": False,
+        "replies": listing(replies) if replies else "",
+    }
+    return {"kind": "t1", "data": data | fields}
+
+
+def deleted(id, parent=None, **fields):
+    return comment(id, parent, author="[deleted]", body="[deleted]", **fields)
+
+
+def listing(things):
+    return {"kind": "Listing", "data": {"children": list(things)}}
+
+
+def thread_json(comments, **options):
+    post = {"kind": "t3", "data": {"id": "post", "title": "A title", "permalink": "/r/a/post/"}}
+    return json.dumps([listing([post]), listing(comments)], **options)
+
+
+def generated(size, seed=1):
+    """Shaped like a real thread: a third at the top level, and replies drawn to busy comments."""
+    rng = random.Random(seed)
+    comments, magnets = [], []
+    for index in range(size):
+        parent = rng.choice(magnets) if magnets and rng.random() < 0.65 else None
+        fields = {
+            "author": f"reader{rng.randrange(size // 2 + 1)}",
+            "score": int(rng.paretovariate(0.9)) % 3000 - rng.choice([0, 1, 1, 4]),
+            "created_utc": NOON_2012 + index * 20,
+        }
+        comments.append(comment(f"c{index}", parent, **fields))
+        magnets += [f"c{index}", parent or f"c{index}"]
+    return comments

@@ -1,0 +1,71 @@
+import asyncio
+
+from graphql import (
+    GraphQLEnumType,
+    build_client_schema,
+    build_schema,
+    find_breaking_changes,
+    find_dangerous_changes,
+    get_introspection_query,
+    lexicographic_sort_schema,
+    print_schema,
+)
+
+from app.web.explorer import examples
+from tests.support.live import subscribe
+from tests.support.processes import ROOT
+
+# The core's moderation mutations, which this version does not serve.
+MODERATION = ("report", "moderat", "ban", "erase")
+
+
+async def served_schema(api):
+    return build_client_schema(await api(get_introspection_query()))
+
+
+def read_schema(path):
+    return build_schema((ROOT / path).read_text("utf-8"))
+
+
+async def test_the_committed_schema_is_the_served_one(api):
+    served, committed = await served_schema(api), read_schema("schema.graphql")
+    assert print_schema(lexicographic_sort_schema(served)) == print_schema(
+        lexicographic_sort_schema(committed)
+    ), "run scripts/write-schema"
+
+
+async def test_the_core_is_served_unchanged_but_for_moderation(api):
+    core, served = read_schema("tests/support/core.graphql"), await served_schema(api)
+    for change in find_breaking_changes(core, served):
+        removed = change.description.lower().removeprefix("field ").removeprefix("mutation.")
+        assert change.type.name in ("TYPE_REMOVED", "FIELD_REMOVED"), change
+        assert removed.startswith(MODERATION), change
+    dangers = {change.type.name for change in find_dangerous_changes(core, served)}
+    assert "ARG_DEFAULT_VALUE_CHANGE" not in dangers
+
+
+async def test_every_type_and_field_is_described(api):
+    undescribed = []
+    for name, type in (await served_schema(api)).type_map.items():
+        if not name.startswith("__"):
+            fields = {} if isinstance(type, GraphQLEnumType) else getattr(type, "fields", {})
+            parts = {name: type} | {f"{name}.{field}": part for field, part in fields.items()}
+            undescribed += [label for label, part in parts.items() if not part.description]
+    assert undescribed == []
+
+
+async def test_the_explorer_opens_on_examples_that_work(api, alice, bob, key):
+    page = await api.http.get(api.url, headers={"accept": "text/html"})
+    assert "graphiql" in page.text
+    assert "query ReadThread" in page.text
+
+    read, nested, post, vote, watch = examples()
+    async with subscribe(api, key, query=watch) as watcher:
+        # Without `after`, nothing tells a client when its subscription has begun.
+        first_event = asyncio.create_task(watcher.next())
+        while not first_event.done():
+            comment = (await alice(post, key=key))["postComment"]["comment"]
+        assert first_event.result()["__typename"] == "CommentAdded"
+    assert (await bob(vote, commentId=comment["id"]))["voteComment"]["comment"]["score"] == 1
+    assert (await alice(read, key=key))["thread"]["tree"]["comments"]
+    assert (await alice(nested, key=key))["thread"]["comments"]["nodes"][0]["id"] == comment["id"]

@@ -9,6 +9,7 @@ import limits
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from redis.asyncio.connection import parse_url
 
 from app.domain.errors import SetupError
 from app.domain.identity import ANY_ORIGIN
@@ -34,6 +35,11 @@ def _url(*schemes: str) -> AfterValidator:
         return url
 
     return AfterValidator(check)
+
+
+def _redis_url(url: str) -> str:
+    parse_url(url)
+    return url
 
 
 def _rate(text: str) -> str:
@@ -67,7 +73,7 @@ class Settings(BaseSettings):
     database_url: Annotated[str, _url("postgresql", "postgres")] | None = Field(
         None, repr=False, description="PostgreSQL to use in place of the embedded one"
     )
-    redis_url: Annotated[str, _url("redis", "rediss", "unix")] | None = Field(
+    redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(
         None, repr=False, description="Redis or Valkey to use in place of the embedded one"
     )
     database_connections: int = Field(10, ge=2, description="most connections of each process")

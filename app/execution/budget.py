@@ -9,27 +9,31 @@ from app.domain.errors import TooCostly
 class Budget:
     def __init__(self) -> None:
         self.rows_left = limits.LOADED_ROWS
+        self._comments_left = limits.ANSWER_COMMENTS
         self._values_left = limits.ANSWER_VALUES
         self._characters_left = limits.ANSWER_CHARACTERS
-        self.overrun: TooCostly | None = None
 
     def spend_rows(self, rows: int) -> None:
         self.rows_left -= rows
         if self.rows_left < 0:
-            self._refuse(f"loads more than {limits.LOADED_ROWS:,} comments")
+            raise _overrun(f"loads more than {limits.LOADED_ROWS:,} comments")
 
     # Aliases and cycles in the schema can repeat a few loaded rows without end.
+    def spend_comments(self, comments: int) -> None:
+        self._comments_left -= comments
+        if self._comments_left < 0:
+            raise _overrun(f"returns more than {limits.ANSWER_COMMENTS:,} comments")
+
     def spend_values(self, values: int) -> None:
         self._values_left -= values
-        if self._values_left < 0 or self.overrun:
-            self._refuse(f"returns more than {limits.ANSWER_VALUES:,} values")
+        if self._values_left < 0:
+            raise _overrun(f"returns more than {limits.ANSWER_VALUES:,} values")
 
     def spend_characters(self, characters: int) -> None:
         self._characters_left -= characters
         if self._characters_left < 0:
-            self._refuse(f"returns more than {limits.ANSWER_CHARACTERS:,} characters")
+            raise _overrun(f"returns more than {limits.ANSWER_CHARACTERS:,} characters")
 
-    def _refuse(self, problem: str) -> None:
-        self.overrun = self.overrun or TooCostly(f"This operation {problem}. Ask for less at once.")
-        # A copy, because an exception raised again and again keeps every traceback.
-        raise TooCostly(str(self.overrun))
+
+def _overrun(problem: str) -> TooCostly:
+    return TooCostly(f"This operation {problem}. Ask for less at once.")

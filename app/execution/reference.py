@@ -20,6 +20,7 @@ from strawberry.execution import optimized_is_awaitable
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.utils.await_maybe import await_maybe
 
+from app.domain.errors import TooCostly
 from app.execution.answers import Refusal, Result
 from app.execution.contract import Context, is_viewer_field
 from app.execution.documents import Operation
@@ -29,11 +30,12 @@ async def execute(
     schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
 ) -> Result:
     executor = _Executor.of(schema, operation, context, root)
-    outcome = await await_maybe(executor.execute_operation())
-    assert isinstance(outcome, ExecutionResult)
-    await executor.fill_viewer_fields(outcome.data)
-    if context.budget.overrun:
-        return Result(None, [context.budget.overrun])
+    try:
+        outcome = await await_maybe(executor.execute_operation())
+        assert isinstance(outcome, ExecutionResult)
+        await executor.fill_viewer_fields(outcome.data)
+    except TooCostly as overrun:
+        return Result(None, [overrun])
     return Result(outcome.data, executor.collected_errors.errors)
 
 
@@ -87,6 +89,12 @@ class _Executor(StrawberryGraphQLCoreExecutionContext):
         if isinstance(result, str):
             self.context_value.budget.spend_characters(len(result))
         return super().complete_leaf_value(return_type, result)
+
+    def handle_field_error(self, raw_error: Exception, *args: Any, **kwargs: Any) -> None:
+        # An overrun ends the whole operation, and not only the nearest nullable field.
+        if isinstance(raw_error, TooCostly):
+            raise raw_error
+        super().handle_field_error(raw_error, *args, **kwargs)
 
     def execute_field(
         self,

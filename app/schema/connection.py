@@ -90,4 +90,4 @@ class CommentConnection:
         )
 
     async def _page(self, info: Info) -> Page:
-        return await info.context.loaders.page.load(self.slice)
+        return await info.context.loaders.page(self.slice)

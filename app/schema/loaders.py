@@ -26,10 +26,26 @@ class Loaders:
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
         self.thread_by_id = DataLoader(self._load_threads_by_id)
-        self.comment = DataLoader(self._load_comments)
-        self.page = DataLoader(self._load_pages)
+        self._comment = DataLoader(self._load_comments)
+        self._page = DataLoader(self._load_pages)
         self.user = DataLoader(self._load_users)
         self.viewer_vote = DataLoader(self._load_viewer_votes)
+
+    # A query can ask for the same rows again and again, so they cost something each time.
+    async def page(self, slice: Slice) -> Page:
+        page = await self._page.load(slice)
+        self._budget.spend_comments(len(page.comments))
+        return page
+
+    async def pages(self, slices: list[Slice]) -> list[Page]:
+        loaded = await self._page.load_many(slices)
+        self._budget.spend_comments(sum(len(page.comments) for page in loaded))
+        return loaded
+
+    async def comments(self, ids: list[CommentId]) -> list[Comment]:
+        """Those that the viewer can find."""
+        self._budget.spend_comments(len(ids))
+        return list(filter(None, await self._comment.load_many(ids)))
 
     async def _load_threads_by_key(self, keys: list[str]) -> list[Thread]:
         found = await threads.by_key(self._db, [(self._site_id, key) for key in keys])

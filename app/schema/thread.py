@@ -95,7 +95,7 @@ class Thread(Node):
     async def find(self, info: Info, numbers: Iterable[int]) -> list[Comment]:
         """Those of this thread's comments that the viewer can find."""
         ids = [CommentId(self.record.id, number) for number in numbers]
-        return self.show(info, filter(None, await info.context.loaders.comment.load_many(ids)))
+        return self.show(info, await info.context.loaders.comments(ids))
 
 
 async def find_comment(info: Info, id: CommentId) -> Comment | None:

@@ -61,7 +61,7 @@ class CommentTree:
             )
         )
         bookmark = root.bookmark("after", after)
-        tree = await read_tree(root, bookmark, shape, info.context.loaders.page.load_many)
+        tree = await read_tree(root, bookmark, shape, info.context.loaders.pages)
         return cls(
             comments=thread.show(info, tree.comments),
             more=[

@@ -1,14 +1,14 @@
 """Walks a JSON file of any depth. The usual parsers recurse, and fail on long reply chains."""
 
-import codecs
 import json
 from collections.abc import Callable, Iterator
-from io import BufferedReader
+from io import BufferedReader, TextIOWrapper
 from typing import Any
 
 import ijson
 
 JsonObject = dict[str, Any]
+_CHUNK = 64 * 1024
 
 
 def objects_in(
@@ -18,7 +18,8 @@ def objects_in(
 
     Raises ValueError if the file is not JSON.
     """
-    utf8 = codecs.EncodedFile(file, "utf-8", json.detect_encoding(file.peek(4)))
+    text = TextIOWrapper(file, json.detect_encoding(file.peek(4)))
+    utf8 = ijson.from_iter(iter(lambda: text.read(_CHUNK).encode(), b""))
     # Each open container, with the key that it will have in the one around it.
     unclosed: list[tuple[str, Any]] = [("", [])]
     key = ""

@@ -1,0 +1,63 @@
+"""The promises hold while Redis or PostgreSQL is away. Each test has its own servers."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from redis import ConnectionError, Redis
+
+from tests.support.api import Api, eventually, refusal
+from tests.support.live import subscribe
+from tests.support.processes import SECRET, serving
+
+
+@pytest.fixture
+def own_api(http, tmp_path):
+    with serving(data_dir=tmp_path, jwt_secret=SECRET, post_rate="5/minute") as server:
+        yield Api(http, server.url, server=server)
+
+
+def own_redis(data_dir):
+    socket_dir = Path((data_dir / "run/valkey.socket-dir").read_text())
+    return Redis(unix_socket_path=str(socket_dir / "valkey.sock"))
+
+
+async def test_everything_goes_on_while_redis_hangs_and_after_it_restarts(own_api, tmp_path, key):
+    alice = own_api.signed_in()
+    with own_redis(tmp_path) as redis:
+        pid = redis.info()["process_id"]
+
+    async def is_subscribed():
+        with suppress(ConnectionError), own_redis(tmp_path) as redis:
+            assert redis.info()["process_id"] != pid
+            assert redis.pubsub_channels()
+            return
+        raise AssertionError("not up yet")
+
+    async with subscribe(own_api, key, await own_api.cursor(key)) as reader:
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            for number in range(5):
+                comment = await alice.post(key, f"comment {number}")
+                assert (await reader.next())["comment"]["body"] == f"comment {number}"
+            assert (await refusal(alice.post(key))).code == "RATE_LIMITED"
+        finally:
+            os.kill(pid, signal.SIGKILL)
+
+        await eventually(is_subscribed)
+        await own_api.signed_in().vote(comment)
+        assert (await reader.next())["comments"][0]["score"] == 1
+
+
+async def test_a_crash_of_postgresql_loses_nothing_and_ends_no_subscription(own_api, tmp_path, key):
+    alice = own_api.signed_in()
+    async with subscribe(own_api, key, await own_api.cursor(key)) as reader:
+        before = await alice.post(key, "before")
+        os.kill(int((tmp_path / "postgres/postmaster.pid").read_text().split()[0]), signal.SIGQUIT)
+        assert (await eventually(lambda: refusal(alice.comment(before)))).code == "UNAVAILABLE"
+
+        await eventually(lambda: alice.thread(key), seconds=30)
+        await alice.post(key, "after")
+        assert [(await reader.next())["comment"]["body"] for _ in range(2)] == ["before", "after"]

@@ -1,0 +1,113 @@
+"""How many SQL statements a request costs. The app runs in this process, so they can be counted."""
+
+import contextvars
+
+import asyncpg
+import httpx
+import pytest
+
+from app.main import create_app
+from app.settings import Settings
+from tests.support.api import Api
+from tests.support.queries import nested_replies
+
+# Tasks of a request inherit this, and the background jobs do not.
+statements = contextvars.ContextVar("statements")
+
+
+@pytest.fixture(scope="module")
+async def local_api(stores, api):
+    app = create_app(Settings(**stores))
+    async with app.router.lifespan_context(app) as state:
+
+        async def with_state(scope, receive, send):
+            await app(scope | {"state": dict(state)}, receive, send)
+
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(with_state)) as http:
+            yield Api(http, "http://localhost/graphql")
+
+
+@pytest.fixture
+def cost(monkeypatch):
+    """Runs a request, and returns its data and the statements that it took."""
+    fetch = asyncpg.Connection.fetch
+
+    async def counted_fetch(connection, query, *arguments):
+        statements.get([]).append(query)
+        return await fetch(connection, query, *arguments)
+
+    monkeypatch.setattr(asyncpg.Connection, "fetch", counted_fetch)
+
+    async def run(api, query, **variables):
+        await api("{ viewer { role } }")  # The site and the user are looked up once, and kept.
+        statements.set([])
+        data = await api(query, **variables)
+        return data, [text for text in statements.get() if "FROM sites" not in text]
+
+    return run
+
+
+def on(table, texts):
+    return sum(f" {table}" in text for text in texts)
+
+
+@pytest.mark.parametrize("first", [3, 20, 100])
+async def test_nested_replies_cost_a_statement_a_level(local_api, cost, large_thread, first):
+    data, texts = await cost(
+        local_api, nested_replies(6), key=large_thread, first=first, sort="OLD"
+    )
+    assert str(data).count("'bodyHtml'") > first * 3
+    assert (on("threads", texts), on("comments", texts), len(texts)) == (1, 7, 8)
+
+
+async def test_the_votes_of_a_whole_page_are_one_statement(local_api, cost, large_thread):
+    viewer = local_api.signed_in()
+    tree = "query($key: String!) { thread(key: $key) { tree { comments { viewerVote } } } }"
+    for query in (nested_replies(6), tree):
+        data, texts = await cost(viewer, query, key=large_thread, sort="OLD")
+        assert str(data).count("'NONE'") > 100
+        assert on("votes", texts) == 1
+
+
+async def test_a_tree_costs_a_statement_a_level_with_authors_and_parents(
+    local_api, cost, large_thread
+):
+    query = """query($key: String!) { thread(key: $key) { tree(sort: OLD, depth: 3) {
+      comments { author { name } parent { id } ancestors { id } replies { totalCount } }
+    } } }"""
+    _, texts = await cost(local_api, query, key=large_thread)
+    assert len(texts) == 1 + 3
+
+
+async def test_many_objects_cost_what_one_does(local_api, cost, alice, key):
+    keys = [f"{key}-{number}" for number in range(10)]
+    replies = [await alice.post(key, parent=await alice.post(key)) for key in keys]
+
+    def lookups(count):
+        fields = "{ body ancestors { body } thread { key } }"
+        aliases = (
+            f'c{n}: comment(id: "{reply["id"]}") {fields}'
+            for n, reply in enumerate(replies[:count])
+        )
+        return f"{{ {' '.join(aliases)} }}"
+
+    pages = "query($keys: [String!]!) { threads(keys: $keys) { tree { comments { id } } } }"
+    for count in (1, 10):
+        assert len((await cost(local_api, lookups(count)))[1]) == 3
+        assert len((await cost(local_api, pages, keys=keys[:count]))[1]) == 3
+
+
+async def test_a_failed_vote_lookup_leaves_the_page_standing(local_api, monkeypatch, alice, key):
+    fetch = asyncpg.Connection.fetch
+
+    async def fetch_without_votes(connection, query, *arguments):
+        if " votes" in query:
+            raise ConnectionResetError
+        return await fetch(connection, query, *arguments)
+
+    await alice.post(key)
+    monkeypatch.setattr(asyncpg.Connection, "fetch", fetch_without_votes)
+    query = "query($key: String!) { thread(key: $key) { comments { nodes { body viewerVote } } } }"
+    answer = (await local_api.signed_in().send(query, key=key)).json()
+    assert answer["data"]["thread"]["comments"]["nodes"] == [{"body": "text", "viewerVote": None}]
+    assert answer["errors"][0]["extensions"]["code"] == "UNAVAILABLE"

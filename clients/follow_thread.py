@@ -7,10 +7,13 @@ Needs only the `websockets` package.
 
 import json
 import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.request import Request, urlopen
 
+from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
@@ -25,6 +28,7 @@ REPLIES = f"query($id: ID!, $after: String) {{ root: comment(id: $id) {{ {TREE} 
 EVENTS = f"""subscription($key: String!, $after: String) {{
   threadEvents(key: $key, after: $after) {{
     __typename
+    cursor
     ... on CommentAdded {{ comment {{ ...Shown }} }}
     ... on CommentChanged {{ comment {{ ...Shown }} }}
     ... on CountsChanged {{ comments {{ ...Shown }} }}
@@ -75,18 +79,30 @@ def line(comment: Json) -> str:
     return f"{comment['score']:>6} {'  ' * comment['depth']}{printable}"
 
 
-def main(url: str, key: str) -> None:
+def print_thread(url: str, key: str) -> str:
+    """Returns the first page's cursor, so that nothing is missed that happened while paging."""
     first_page = read(url, TOP_LEVEL, key=key)
     comments = {comment["id"]: comment for comment in walk(url, key, first_page["tree"])}
     print(*map(line, comments.values()), sep="\n")
     readable = sum(comment["state"] == "PUBLISHED" for comment in comments.values())
     print(f"{readable} readable, {len(comments) - readable} placeholders. Watching...", flush=True)
+    return str(first_page["eventCursor"])
 
-    # The first page's cursor, so that nothing is missed that happened while paging.
-    for event in watch(url, key, first_page["eventCursor"]):
-        changed = [event["comment"]] if "comment" in event else event.get("comments", [])
-        print(event["__typename"], *map(line, changed), sep="\n", flush=True)
+
+def follow(url: str, key: str) -> None:
+    cursor = print_thread(url, key)
+    while True:
+        with suppress(OSError, WebSocketException):
+            for event in watch(url, key, cursor):
+                changed = [event["comment"]] if "comment" in event else event.get("comments", [])
+                print(event["__typename"], *map(line, changed), sep="\n", flush=True)
+                if event["__typename"] == "Resync":
+                    print_thread(url, key)
+                cursor = event["cursor"]
+        print("Reconnecting...", file=sys.stderr)
+        time.sleep(1)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with suppress(KeyboardInterrupt):
+        follow(*sys.argv[1:])

@@ -110,6 +110,11 @@ async def test_text_is_the_same_however_reddit_escaped_it(api, run_import, key):
     assert await outline(api, key) == [text, text, "nul"]
 
 
+async def test_links_within_reddit_still_lead_there(api, run_import, key):
+    await run_import(key, [comment("a", body="[pics](/r/pics)")])
+    assert await outline(api, key) == ["[pics](https://www.reddit.com/r/pics)"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 async def test_files_as_windows_saves_them(api, run_import, key, encoding):
     text = thread_json([comment("a", body="héllo 🙌")], indent=2, ensure_ascii=False)

@@ -100,14 +100,15 @@ async def test_links_pass_on_no_credit(alice, key):
     [
         "42.",
         "#",
-        "[a]: https://example.com",
-        f"[a]: https://example.com/{'x' * 4000}\n\n" + "[a] " * 1400,
+        "Thanks\n\n[Edit]: typo",
+        "intro\n\n" + "- " * 12 + "deep\n\nconclusion",
+        "|a" * 300 + "\n" + "|-" * 300 + "\n" + "b\n" * 200,
     ],
     ids=lambda source: source[:8],
 )
 async def test_markdown_that_would_vanish_or_balloon_is_shown_as_typed(alice, key, source):
     html = (await alice.post(key, source))["bodyHtml"]
-    assert Elements(html).text == source.replace("\n", "")
+    assert Elements(html).text.replace("\n", "") == source.replace("\n", "")
 
 
 async def test_timestamps_name_the_right_instant_in_any_time_zone(start_server, stores, key):

@@ -62,6 +62,7 @@ async def test_spellings_of_a_url_are_one_thread_everywhere(api, alice):
         ("https://example.com/caf%c3%a9", "example.com/caf%C3%A9"),
         ("https://example.com/a%2fb%7E/100%", "example.com/a%2Fb~/100%25"),
         ("https://bücher.example/", "xn--bcher-kva.example"),
+        ("https://straße.example./a/./b/../c", "xn--strae-oqa.example/a/c"),
         ("https://name:password@example.com/a", "example.com/a"),
         ("http://[::1]:80/a", "[::1]/a"),
         ("https://example.com/#/post/1", "example.com#/post/1"),

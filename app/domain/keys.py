@@ -6,6 +6,8 @@ import string
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
+import idna
+
 from app.domain import limits
 from app.domain.text import check_text
 
@@ -52,13 +54,20 @@ def _normal_url(text: str) -> str:
 def _normal_host(host: str) -> str:
     if ":" in host:
         return f"[{host}]"
-    with suppress(UnicodeError):
-        host = host.encode("idna").decode()
+    host = host.rstrip(".") or host
+    # As browsers do it. Python's own codec would take straße.de for strasse.de.
+    with suppress(idna.IDNAError):
+        host = idna.encode(host, uts46=True).decode()
     return host
 
 
 def _normal_path(path: str) -> str:
-    segments = _normal_escapes(path).split("/")
+    segments: list[str] = []
+    for segment in _normal_escapes(path).split("/"):
+        if segment == "..":
+            del segments[max(len(segments) - 1, 1) :]
+        elif segment != ".":
+            segments.append(segment)
     while segments and segments[-1] in ("", "index.html"):
         segments.pop()
     return "/".join(segments)

@@ -1,6 +1,7 @@
 """Reads what Reddit serves when `.json` is added to a thread's address."""
 
 import html
+import re
 from datetime import UTC, datetime
 from io import BufferedReader
 from typing import Annotated
@@ -14,6 +15,8 @@ from app.domain.text import UNSTORABLE, is_blank
 from app.transfer.json_stream import JsonObject, objects_in
 
 _COMMENT, _POST, _STUB = "t1", "t3", "more"
+_HOME = "https://www.reddit.com"
+_RELATIVE_LINK = re.compile(r"\]\(/(?!/)")
 _NOBODY = "[deleted]"
 _PLACEHOLDERS = {"[deleted]": State.DELETED, "[removed]": State.REMOVED}
 _HIGHEST_SCORE = 10**9
@@ -78,7 +81,7 @@ def read_reddit(file: BufferedReader) -> ImportedThread:
         raise ValueError("not a Reddit thread: it has neither a post nor comments")
     if post:
         thread.title = post.title and html.unescape(post.title)
-        thread.key = thread.url = post.permalink and f"https://www.reddit.com{post.permalink}"
+        thread.key = thread.url = post.permalink and _HOME + post.permalink
     return thread
 
 
@@ -92,6 +95,7 @@ def _comment(source: _Comment) -> ImportedComment:
     # Unless asked for `raw_json=1`, Reddit escapes all text, and its own HTML shows which it did.
     if source.body_html and source.body_html.startswith("&lt;"):
         body = html.unescape(body)
+    body = _RELATIVE_LINK.sub(f"]({_HOME}/", body)
     state = _PLACEHOLDERS.get(body, State.PUBLISHED) if author is None else State.PUBLISHED
     if is_blank(body):
         state = State.DELETED

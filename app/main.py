@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from starlette.applications import Starlette
+from starlette.routing import Router
 
 from app.actions.services import open_services
 from app.execution.engine import Engine
@@ -15,21 +15,25 @@ from app.jobs.schedule import running_jobs
 from app.resolvers.roots import schema
 from app.schema.context import Context
 from app.settings import Settings
-from app.web.routes import ROUTES
+from app.web.routes import routes
 
 _STATEMENT_SECONDS = 30
 
 
-def create_app(settings: Settings) -> Starlette:
+def create_app(settings: Settings) -> Router:
     """The settings must have both URLs and the secret, and the database must be migrated."""
 
     @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
+    async def lifespan(app: object) -> AsyncIterator[dict[str, object]]:
         _end_with_parent()
         async with open_services(settings, _STATEMENT_SECONDS) as services, running_jobs(services):
-            yield {"services": services, "engine": Engine(schema, partial(Context, services))}
+            yield {
+                "services": services,
+                "engine": Engine(schema, services, partial(Context, services)),
+            }
 
-    return Starlette(routes=ROUTES, lifespan=lifespan)
+    # A bare router: Starlette's middleware would cost much of what a kept page does.
+    return Router(routes(), lifespan=lifespan)
 
 
 def _end_with_parent() -> None:

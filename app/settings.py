@@ -5,11 +5,12 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import jwt
 import limits
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
-from redis.asyncio.connection import parse_url
+from redis.asyncio import ConnectionPool
 
 from app.domain.errors import SetupError
 from app.domain.identity import ANY_ORIGIN
@@ -38,15 +39,26 @@ def _url(*schemes: str) -> AfterValidator:
 
 
 def _redis_url(url: str) -> str:
-    parse_url(url)
+    try:
+        ConnectionPool.from_url(url).make_connection()  # type: ignore[no-untyped-call]
+    except TypeError as error:
+        raise ValueError(f"has an unknown option: {error}") from None
     return url
+
+
+def check_secret(secret: str) -> str:
+    try:
+        jwt.get_algorithm_by_name("HS256").prepare_key(secret)
+    except jwt.InvalidKeyError:
+        raise ValueError("the secret must be a shared one; a public key needs a JWKS URL") from None
+    return secret
 
 
 def _rate(text: str) -> str:
     try:
-        limits.parse(text)
+        [_] = limits.parse_many(text)
     except ValueError:
-        raise ValueError("must be a rate such as 10/minute") from None
+        raise ValueError("must be one rate, such as 10/minute") from None
     return text
 
 
@@ -82,7 +94,9 @@ class Settings(BaseSettings):
     )
     server_user: str = Field("nobody", description="who runs the embedded servers, under root")
 
-    jwt_secret: str | None = Field(None, repr=False, description="key of HS256 tokens")
+    jwt_secret: Annotated[str, AfterValidator(check_secret)] | None = Field(
+        None, repr=False, description="key of HS256 tokens"
+    )
     jwks_url: Annotated[str, _url("https", "http")] | None = Field(
         None, description="where the keys of RS256 and ES256 tokens are published"
     )
@@ -98,6 +112,8 @@ class Settings(BaseSettings):
     edit_window_seconds: Seconds = Field(900, description="how long an author may edit")
     upkeep_seconds: Interval = Field(60, description="how often to recount votes and trim logs")
     slow_reader_seconds: Interval = Field(10, description="how long a live reader may stall")
+    page_cache_mb: int = Field(256, ge=0, description="memory for kept pages in each process")
+    fast_path: bool = Field(True, description="`off` leaves all work to the reference executor")
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = Field("warning", description="debug, info (adds requests), warning or error")

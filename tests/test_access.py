@@ -136,9 +136,12 @@ async def test_a_new_secret_ends_a_sites_old_tokens(create_site, stores):
     site = create_site()
     viewer = site.with_token(threadline("token", "a", "--site", site.slug, **stores).stdout.strip())
     assert await viewer_of(viewer)
-    changed = threadline("site", site.slug, "--secret", "n" * 32, **stores)
-    assert json.loads(changed.stdout)["jwt_secret"] == "n" * 32
-    assert (await eventually(lambda: refusal(viewer_of(viewer)))).code == "UNAUTHENTICATED"
+    async with open_socket(viewer) as socket:
+        changed = threadline("site", site.slug, "--secret", "n" * 32, **stores)
+        assert json.loads(changed.stdout)["jwt_secret"] == "n" * 32
+        assert (await eventually(lambda: refusal(viewer_of(viewer)))).code == "UNAUTHENTICATED"
+        await socket.send("subscribe", id="1", payload={"query": VIEWER})
+        assert await socket.close_code() == 4403
 
 
 async def test_an_unknown_site(api):

@@ -164,7 +164,8 @@ async def test_repeating_a_few_rows_without_end(api, large_thread, level):
 async def test_repeating_fields(api, large_thread):
     author = " ".join(f"n{n}: name" for n in range(90))
     fields = f"comments {{ author {{ {author} }} ancestors {{ depth }} thread {{ id }} }}"
-    fields = f"comments(first: 3) {{ nodes {{ thread {{ tree(first: 400, limit: 500) {{ {fields} }} }} }} }}"
+    fields = f"tree(first: 400, limit: 500) {{ {fields} }}"
+    fields = f"comments(first: 3) {{ nodes {{ thread {{ {fields} }} }} }}"
     assert "values" in await too_costly(api, large_thread, fields)
 
 

@@ -18,7 +18,7 @@ statements = contextvars.ContextVar("statements")
 @pytest.fixture(scope="module")
 async def local_api(stores, api):
     app = create_app(Settings(**stores))
-    async with app.router.lifespan_context(app) as state:
+    async with app.lifespan_context(app) as state:
 
         async def with_state(scope, receive, send):
             await app(scope | {"state": dict(state)}, receive, send)

@@ -91,3 +91,16 @@ async def test_a_recount_mends_drift_and_keeps_imported_totals(api, bob, sql, ru
     await sql.execute(f"UPDATE comments SET upvotes = 7, downvotes = 3 WHERE {OF_THREAD}", key)
     await bob.vote(comment)
     await counts_become(api, comment, (41, 0, 41))
+
+
+async def test_a_locked_thread_holds_up_no_other(api, alice, bob, sql, key):
+    held, free = await alice.post(key), await alice.post(f"{key}-other")
+    async with sql.transaction():
+        await sql.execute("SELECT FROM threads WHERE key = $1 FOR NO KEY UPDATE", key)
+        posts = asyncio.gather(*(alice.post(key) for _ in range(30)))
+        await bob.vote(held)
+        await bob.vote(free)
+        await counts_become(api, free, (1, 0, 1))
+        await alice.post(f"{key}-other")
+    assert len(await posts) == 30
+    await counts_become(api, held, (1, 0, 1))

@@ -2,12 +2,13 @@
 
 import re
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from cachetools import TTLCache
 
 from app.access import tokens
-from app.domain.errors import NotFound, Unauthenticated
+from app.domain.errors import NotFound, Unauthenticated, Unavailable
 from app.domain.identity import DEFAULT_SITE, Site, Viewer
 from app.settings import Settings
 from app.store import sites, users
@@ -17,7 +18,6 @@ SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
 _SITE_SECONDS = 2
 _VIEWER_SECONDS = 60
-_MOST_SITES = 10_000
 _MOST_VIEWERS = 20_000
 
 
@@ -40,17 +40,29 @@ class Gate:
     def __init__(self, db: Session, settings: Settings) -> None:
         self._db = db
         self._settings = settings
-        self._sites = TTLCache[str, Site](_MOST_SITES, _SITE_SECONDS)
+        # Each with the time at which to read it again.
+        self._sites: dict[str, tuple[Site, float]] = {}
         # The whole site is in the key, so that a new secret ends the old tokens at once.
         self._viewers = TTLCache[tuple[Site, str], Viewer](_MOST_VIEWERS, _VIEWER_SECONDS)
 
     async def site(self, slug: str) -> Site:
-        if site := self._sites.get(slug):
-            return site
+        """One request reads a site again. The others, and all in an outage, take the last known."""
+        site, due = self._sites.get(slug, (None, 0.0))
+        now = time.monotonic()
+        if site is None:
+            return await self._read_site(slug)
+        if now >= due:
+            self._sites[slug] = (site, now + _SITE_SECONDS)
+            with suppress(Unavailable):
+                return await self._read_site(slug)
+        return site
+
+    async def _read_site(self, slug: str) -> Site:
         stored = await sites.by_slug(self._db, slug) if SLUG.fullmatch(slug) else None
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
-        site = self._sites[slug] = configured(stored, self._settings)
+        site = configured(stored, self._settings)
+        self._sites[slug] = (site, time.monotonic() + _SITE_SECONDS)
         return site
 
     async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:

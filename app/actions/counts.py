@@ -11,21 +11,44 @@ from app.domain.ids import CommentId
 from app.domain.ranks import Tally
 from app.domain.records import Thread
 from app.store import threads, votes
+from app.store.database import LockTimeout
 
 # Keeps transactions short, and an event within what one subscription may load.
 BATCH = 500
+_MOST_CLAIMS = 20
+_FEW_COMMENTS = 50
 
 log = logging.getLogger(__name__)
 
 
 async def flush_votes(services: Services) -> None:
     """A vote is marked as counted in the transaction that counts it, so it counts exactly once."""
-    claimed = BATCH
-    while claimed == BATCH:
-        async with writing(services) as write:
-            claimed, changes = await votes.claim_uncounted(write.db, BATCH)
-            if changes:
-                await _apply(write, await _lock_threads(write, changes), changes)
+    skipped: set[int] = set()
+    is_drained = False
+    while not is_drained:
+        changes: dict[CommentId, Tally] = defaultdict(Tally)
+        try:
+            async with writing(services) as write:
+                is_drained = await _claim(write, changes, skipped)
+                if changes:
+                    await threads.give_up_on_slow_locks(write.db)
+                    await _apply(write, await _lock_threads(write, changes), changes)
+        except LockTimeout:
+            # An import holds a thread. Its votes wait for a later flush, and the others go on.
+            skipped |= await threads.locked_by_others(services.db, {id.thread_id for id in changes})
+            is_drained = False
+
+
+async def _claim(write: Write, changes: dict[CommentId, Tally], skipped: set[int]) -> bool:
+    """Adds to `changes`, and returns whether that was the last of the votes."""
+    # While the votes are for a few hot comments, claim on, so that their rows are written once.
+    for _ in range(_MOST_CLAIMS):
+        claim = await votes.claim_uncounted(write.db, BATCH, skipped)
+        for id, change in claim.changes.items():
+            changes[id] = changes[id].plus(change)
+        if claim.votes < BATCH or len(changes) > _FEW_COMMENTS:
+            break
+    return claim.votes < BATCH
 
 
 async def recount(services: Services, ids: Collection[CommentId]) -> None:

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from app.actions.services import Caller, Services
-from app.actions.write import writing
+from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.errors import Forbidden
 from app.domain.events import Kind
@@ -29,7 +29,7 @@ async def update_thread(services: Services, caller: Caller, key: str, new: Descr
     if (url := new.get("url")) is not None:
         check_url("url", url)
 
-    async with writing(services) as write:
+    async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
         title, url = new.get("title", thread.title), new.get("url", thread.url)
         if (title, url) != (thread.title, thread.url):

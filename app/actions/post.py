@@ -8,7 +8,7 @@ from typing import NamedTuple
 from app.access.rate_limits import Activity
 from app.actions.growth import Growth
 from app.actions.services import Caller, Services
-from app.actions.write import Write, find_comment, writing
+from app.actions.write import Write, find_comment, writing_as
 from app.domain import limits
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
@@ -41,7 +41,7 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
     await services.rate_limits.spend(viewer, Activity.POST)
     body_html = await asyncio.to_thread(render_markdown, body)
 
-    async with writing(services) as write:
+    async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
         parent_path = await _parent_path(write, caller, thread, post.parent)
         draft = Draft(

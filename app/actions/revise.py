@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from app.access.rate_limits import Activity
 from app.actions.services import Caller, Services
-from app.actions.write import writing
+from app.actions.write import writing_as
 from app.domain.errors import Forbidden
 from app.domain.events import Kind
 from app.domain.ids import CommentId
@@ -25,7 +25,7 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
     await services.rate_limits.spend(viewer, Activity.EDIT)
     body_html = await asyncio.to_thread(render_markdown, body)
 
-    async with writing(services) as write:
+    async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
         if not is_author(viewer, comment):
             raise Forbidden("Only its author can edit a comment.")
@@ -40,7 +40,7 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
 
 async def delete_comment(services: Services, caller: Caller, id: CommentId) -> None:
     viewer = signed_in(caller.viewer)
-    async with writing(services) as write:
+    async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
         if comment.state is State.DELETED:
             return  # A retry succeeds, though there is no author left to check.

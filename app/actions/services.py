@@ -1,9 +1,11 @@
 """What one process shares among its requests and jobs."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from redis.asyncio import BlockingConnectionPool, Redis
 
@@ -30,6 +32,9 @@ class Services:
     hub: Hub
     gate: Gate
     rate_limits: RateLimits
+    thread_turns: WeakValueDictionary[object, asyncio.Lock] = field(
+        default_factory=WeakValueDictionary
+    )
 
 
 @asynccontextmanager

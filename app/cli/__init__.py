@@ -24,7 +24,7 @@ def main() -> None:
         logging.basicConfig(format=LOG_FORMAT, level=settings.log_level.upper())
         # Imported late, because `token` need not wait for the schema to be built.
         import_module(f"app.cli.{arguments.module}").run(settings, arguments)
-    except (SetupError, ThreadlineError, OSError) as error:
+    except (SetupError, ThreadlineError, OSError, UnicodeError) as error:
         sys.exit("threadline: " + " ".join(str(error).split()))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -8,17 +8,18 @@ from app.actions.services import Services
 from app.actions.sites import save_site
 from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
-from app.settings import Settings, parse_origins
+from app.settings import Settings, check_secret, parse_origins
 from app.store import sites
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
     try:
         origins = None if arguments.origins is None else parse_origins(arguments.origins)
+        secret = arguments.secret and check_secret(arguments.secret)
     except ValueError as error:
-        raise SetupError(f"--origins: {error}") from None
+        raise SetupError(str(error)) from None
     changes = sites.SiteChanges(
-        arguments.secret, arguments.jwks, arguments.issuer, arguments.audience, origins
+        secret, arguments.jwks, arguments.issuer, arguments.audience, origins
     )
     writes = arguments.create or changes != sites.SiteChanges()
     if writes and not arguments.slug:

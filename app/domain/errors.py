@@ -55,5 +55,9 @@ class Unavailable(ThreadlineError):
     code = "UNAVAILABLE"
 
 
+class PersistedQueryNotFound(ThreadlineError):
+    code = "PERSISTED_QUERY_NOT_FOUND"
+
+
 class SetupError(Exception):
     """Something that the operator must put right. The command line prints it as one line."""

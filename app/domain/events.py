@@ -7,6 +7,10 @@ from typing import NamedTuple
 from app.domain.errors import BadInput
 from app.domain.opaque import seal, unseal
 
+# How far a kept page may be behind its thread's log: within the second that is promised.
+PAGE_LAG_SECONDS = 0.9
+
+_MOST_MERGED = 500
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!B16sqQ")
 
@@ -53,3 +57,16 @@ class Event(NamedTuple):
     position: Position
     kind: Kind
     numbers: tuple[int, ...] = ()
+
+
+def with_counts_merged(events: list[Event]) -> list[Event]:
+    """Only neighbours merge: a reader who resumes from a cursor between them would miss one."""
+    merged: list[Event] = []
+    for event in events:
+        if merged and merged[-1].kind is event.kind is Kind.COUNTS_CHANGED:
+            numbers = tuple(dict.fromkeys(merged[-1].numbers + event.numbers))
+            if len(numbers) <= _MOST_MERGED:
+                merged[-1] = event._replace(numbers=numbers)
+                continue
+        merged.append(event)
+    return merged

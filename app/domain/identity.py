@@ -49,8 +49,10 @@ class Claims(NamedTuple):
     expires_at: float
 
 
-@dataclass(frozen=True, slots=True)
-class Viewer:
+_NOBODY = User(0, "", None)
+
+
+class Viewer(NamedTuple):
     user: User
     role: Role
     expires_at: float
@@ -58,3 +60,8 @@ class Viewer:
     @property
     def moderates(self) -> bool:
         return self.role is not Role.MEMBER
+
+    @property
+    def as_stranger(self) -> "Viewer":
+        """Someone of the same standing who has written nothing."""
+        return Viewer(_NOBODY, self.role, 0)

@@ -26,5 +26,10 @@ def can_read(viewer: Viewer | None, comment: Comment) -> bool:
     )
 
 
+def sees_only_public(viewer: Viewer | None) -> bool:
+    """Whether the two rules above give this viewer just what they give an anonymous one."""
+    return not _moderates(viewer)
+
+
 def _moderates(viewer: Viewer | None) -> bool:
     return viewer is not None and viewer.moderates

@@ -1,23 +1,55 @@
 """What execution needs from the schema that it is handed."""
 
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable, Collection
+from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Protocol
 
 from graphql import GraphQLField
 from strawberry.types.field import StrawberryField
 
 from app.actions.services import Caller
+from app.domain.events import Event, Position
+from app.domain.ids import CommentId
+from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget
+from app.realtime.hub import Hub, ThreadKey
 
 # Metadata of a field whose value depends on who asks. All others are the same for the public.
 VIEWER_FIELD = {"viewer": True}
+
+KnownVotes = Callable[[CommentId], Vote]
 
 
 class Context(Protocol):
     budget: Budget
 
+    @property
+    def threads_read(self) -> Collection[Thread]:
+        """Each as it was before any of its comments was read."""
 
-MakeContext = Callable[[Caller], Context]
+    @property
+    def may_be_kept(self) -> bool:
+        """Whether those threads' events tell of every change to what was read."""
+
+
+# Given the viewer's votes, the context does not look them up.
+MakeContext = Callable[[Caller, KnownVotes | None], Context]
+
+
+@dataclass(frozen=True)
+class Feed:
+    """What a subscription's resolver returns: which events, and how to show each."""
+
+    hub: Hub
+    key: ThreadKey
+    after: Position | None
+    show: Callable[[Event], object]
+
+    async def __aiter__(self) -> AsyncGenerator[object]:
+        async with aclosing(self.hub.events(self.key, self.after)) as events:
+            async for event in events:
+                yield self.show(event)
 
 
 def definition_of(field: GraphQLField) -> StrawberryField | None:
@@ -28,3 +60,12 @@ def definition_of(field: GraphQLField) -> StrawberryField | None:
 def is_viewer_field(field: GraphQLField) -> bool:
     definition = definition_of(field)
     return definition is not None and definition.metadata == VIEWER_FIELD
+
+
+def comment_of(source: object) -> Comment | None:
+    """The comment that an object shows.
+
+    Its viewer fields must be alike for all viewers of one standing and one vote, except its author.
+    """
+    record = getattr(source, "record", None)
+    return record if isinstance(record, Comment) else None

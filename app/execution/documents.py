@@ -15,6 +15,7 @@ from graphql import (
     parse,
     validate,
 )
+from graphql.execution.values import VariableValues
 
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
@@ -22,7 +23,8 @@ from app.execution.answers import Refusal
 from app.execution.requests import Request
 from app.execution.shape import check_shape
 
-# A parsed document takes up to some 200 bytes for each character.
+# The most that a parsed document takes for each character of its text.
+BYTES_PER_CHARACTER = 200
 _KEPT_CHARACTERS = 250_000
 _MOST_ERRORS = 10
 
@@ -33,6 +35,7 @@ class Operation(NamedTuple):
     request: Request
     document: DocumentNode
     definition: OperationDefinitionNode
+    variables: VariableValues
 
     @property
     def type(self) -> OperationType:
@@ -62,7 +65,7 @@ class Documents:
             raise Refusal(
                 [GraphQLError(error.message, error.nodes) for error in variables], "variables"
             )
-        return Operation(request, document, definition)
+        return Operation(request, document, definition, variables)
 
     def _check(self, query: str) -> DocumentNode:
         try:

@@ -1,46 +1,139 @@
-"""The one way in for every transport."""
+"""The one way in for every transport. Takes the quickest path that gives the reference's answer."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
+from typing import NamedTuple
 
 import strawberry
+from graphql import OperationType
 
-from app.actions.services import Caller
+from app.actions.services import Caller, Services
 from app.domain.errors import Unavailable
+from app.domain.identity import Site
+from app.domain.visibility import sees_only_public
 from app.execution import reference
 from app.execution.answers import cause_of
-from app.execution.contract import MakeContext
+from app.execution.contract import Feed, MakeContext
 from app.execution.documents import Documents, Operation
+from app.execution.groups import Group, Member, Outlet
+from app.execution.pages import KeptPages, Page
+from app.execution.persisted import PersistedQueries
+from app.execution.plans import Plans
 from app.execution.requests import Request
+from app.execution.templates import NeedsReference, Template, render
+from app.store import footprints
 from app.store.database import patiently
+from app.store.footprints import NO_FOOTPRINT, Footprint
+
+
+class Answer(NamedTuple):
+    body: bytes
+    # Set if every anonymous reader gets this same answer.
+    page: Page | None = None
 
 
 class Engine:
-    def __init__(self, schema: strawberry.Schema, make_context: MakeContext) -> None:
+    def __init__(
+        self, schema: strawberry.Schema, services: Services, make_context: MakeContext
+    ) -> None:
         self._schema = schema._schema
+        self._db = services.db
         self._make_context = make_context
+        self._is_fast = services.settings.fast_path
         self._documents = Documents(self._schema)
+        self._plans = Plans(schema)
+        self.request_from = PersistedQueries().request_from
+        self._pages = KeptPages(services.db, services.settings.page_cache_mb * 2**20)
+        self._keeps_pages = services.settings.page_cache_mb > 0
+        self._groups: dict[object, Group] = {}
 
-    async def prepare(self, request: Request) -> Operation:
+    async def prepare(self, request: Request, site: Site) -> Operation:
         """Raises Refusal for a request that cannot run."""
-        return await self._documents.prepare(request)
+        page = self._pages.peek((site.id, request.digest))
+        return page.operation if page else await self._documents.prepare(request)
 
-    async def execute(self, operation: Operation, caller: Caller) -> bytes:
-        result = await reference.execute(self._schema, operation, self._make_context(caller))
-        return result.encode()
+    async def execute(self, operation: Operation, caller: Caller) -> Answer:
+        if self._is_fast and operation.type is OperationType.QUERY:
+            with suppress(NeedsReference, Unavailable):
+                if self._keeps_pages and sees_only_public(caller.viewer):
+                    return await self._from_kept_page(operation, caller)
+                template = await self._render(operation, caller)
+                footprint = await self._footprint(template, caller)
+                return Answer(await template.fill(caller.viewer, footprint))
+        context = self._make_context(caller, None)
+        return Answer((await reference.execute(self._schema, operation, context)).encode())
 
-    async def subscribe(self, operation: Operation, caller: Caller) -> AsyncGenerator[bytes]:
-        """Each event is read and rendered only when the reader is ready for it."""
-        source = await reference.source_events(self._schema, operation, self._make_context(caller))
-        async with aclosing(source):
-            async for event in source:
-                yield await patiently(partial(self._render, operation, caller, event))
+    async def _from_kept_page(self, operation: Operation, caller: Caller) -> Answer:
+        key = (caller.site.id, operation.request.digest)
+        for_public = partial(self._render, operation, Caller(caller.site, None))
+        page = await self._pages.get(key, operation, for_public)
+        if caller.viewer is None:
+            return Answer(page.body, page if page.template.may_be_kept else None)
+        footprint = await self._footprint(page.template, caller)
+        if footprint.has_written_since:
+            page = await self._pages.get(key, operation, for_public, must_be_current=True)
+            footprint = await self._footprint(page.template, caller)
+        return Answer(await page.template.fill(caller.viewer, footprint))
 
-    async def _render(self, operation: Operation, caller: Caller, event: object) -> bytes:
-        # A context of its own, or the event would be filled from rows loaded for an earlier one.
-        result = await reference.execute(self._schema, operation, self._make_context(caller), event)
-        for error in map(cause_of, result.errors):
-            if isinstance(error, Unavailable):
-                raise error
-        return result.encode()
+    async def _render(
+        self, operation: Operation, audience: Caller, root: object = None
+    ) -> Template:
+        return await render(
+            self._plans.of(operation), operation, audience, self._make_context, root
+        )
+
+    async def _footprint(self, template: Template, caller: Caller) -> Footprint:
+        if caller.viewer is None or not template.screens:
+            return NO_FOOTPRINT
+        return await self._db.together(footprints.read, (caller.viewer.user.id, template.screens))
+
+    async def subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
+        """Sends events until it is cancelled."""
+        feed = await reference.feed_of(self._schema, operation, self._make_context(caller, None))
+        if self._is_fast:
+            await self._serve_in_group(operation, caller, feed, outlet)
+        else:
+            async with aclosing(aiter(feed)) as events:
+                async for event in events:
+                    await outlet.send([await self._render_alone(operation, caller, event)])
+
+    async def _serve_in_group(
+        self, operation: Operation, caller: Caller, feed: Feed, outlet: Outlet
+    ) -> None:
+        audience = Caller(caller.site, None) if sees_only_public(caller.viewer) else caller
+        plan = self._plans.of(operation)
+        variables = repr([operation.variables.coerced.get(name, ...) for name in plan.variables])
+        key = (feed.key, plan.shape, variables, audience.viewer)
+        async with feed.hub.follow(feed.key) as stream:
+            group = self._groups.get(key)
+            if group is None:
+                group = self._groups[key] = Group(
+                    self._db,
+                    stream,
+                    lambda event: self._render(operation, audience, feed.show(event)),
+                )
+            member = Member(
+                outlet,
+                caller.viewer,
+                feed.after or stream.head,
+                lambda event: self._render_alone(operation, caller, feed.show(event)),
+            )
+            group.size += 1
+            try:
+                await group.serve(member)
+            finally:
+                group.size -= 1
+                if not group.size:
+                    self._groups.pop(key).close()
+
+    async def _render_alone(self, operation: Operation, caller: Caller, event: object) -> bytes:
+        async def attempt() -> bytes:
+            # A context of its own, or the event would show rows loaded for an earlier one.
+            context = self._make_context(caller, None)
+            result = await reference.execute(self._schema, operation, context, event)
+            for error in map(cause_of, result.errors):
+                if isinstance(error, Unavailable):
+                    raise error
+            return result.encode()
+
+        return await patiently(attempt)

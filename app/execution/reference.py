@@ -1,7 +1,7 @@
 """Strawberry's executor, held to the budget. It defines what every answer must be."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -22,7 +22,7 @@ from strawberry.utils.await_maybe import await_maybe
 
 from app.domain.errors import TooCostly
 from app.execution.answers import Refusal, Result
-from app.execution.contract import Context, is_viewer_field
+from app.execution.contract import Context, Feed, is_viewer_field
 from app.execution.documents import Operation
 
 
@@ -39,13 +39,11 @@ async def execute(
     return Result(outcome.data, executor.collected_errors.errors)
 
 
-async def source_events(
-    schema: GraphQLSchema, operation: Operation, context: Context
-) -> AsyncGenerator[object]:
+async def feed_of(schema: GraphQLSchema, operation: Operation, context: Context) -> Feed:
     source = await await_maybe(create_source_event_stream(_Executor.of(schema, operation, context)))
     if isinstance(source, ExecutionResult):
         raise Refusal(source.errors or ())
-    assert isinstance(source, AsyncGenerator)
+    assert isinstance(source, Feed)
     return source
 
 

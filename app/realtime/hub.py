@@ -17,7 +17,7 @@ from app.domain.records import Thread
 from app.realtime.backend import ReconnectingRedis
 from app.realtime.stream import Stream
 from app.store import threads
-from app.store.database import Session, patiently
+from app.store.database import Database, patiently
 
 # The longest that a lost message, or a lost Redis, can delay an event.
 _CONFIRM_SECONDS = 0.5
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Hub:
-    def __init__(self, db: Session, redis: Redis) -> None:
+    def __init__(self, db: Database, redis: Redis) -> None:
         self._db = db
         self._backend = ReconnectingRedis(redis)
         self._broadcast = Broadcast(backend=self._backend)
@@ -95,7 +95,8 @@ class Hub:
         if not keys:
             return
         heads = {key: self._streams[key].head for key in keys if key in self._streams}
-        for key, thread in zip(keys, await threads.by_key(self._db, list(keys)), strict=True):
+        found = await asyncio.gather(*(self._db.together(threads.by_key, key) for key in keys))
+        for key, thread in zip(keys, found, strict=True):
             if key in self._readers:
                 self._update(key, thread, heads.get(key, thread.head))
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 
-from app.domain.events import Event, Kind, Position
+from app.domain.events import PAGE_LAG_SECONDS, Event, Kind, Position
 from app.domain.records import Thread
 from app.store import events as event_log
 from app.store.database import Session
@@ -40,6 +40,13 @@ class Stream:
 
     async def events_after(self, position: Position) -> list[Event]:
         """Waits for the next events. If they cannot be replayed, one Resync stands for them."""
+        events = await self._next_events(position)
+        if any(event.kind is Kind.RESYNC for event in events):
+            # The reader will read the thread again, and must not get a kept page from before.
+            await asyncio.sleep(PAGE_LAG_SECONDS)
+        return events
+
+    async def _next_events(self, position: Position) -> list[Event]:
         while position == self.head:
             await self._moved.wait()
         head = self.head

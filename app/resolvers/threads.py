@@ -1,5 +1,4 @@
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from functools import partial
 from typing import Annotated
 
 import strawberry
@@ -7,8 +6,9 @@ import strawberry
 from app.actions.describe import Description, update_thread
 from app.domain import limits
 from app.domain.errors import BadInput
-from app.domain.events import Event, Position
+from app.domain.events import Position
 from app.domain.keys import normal_key
+from app.execution.contract import Feed
 from app.schema.context import Info
 from app.schema.events import ThreadEvent, show_event
 from app.schema.fields import resolver, subscription
@@ -62,7 +62,8 @@ class ThreadMutations:
 @strawberry.type
 class ThreadSubscriptions:
     @subscription(
-        "Every public change to a thread, in order. With `after`, what happened since comes first."
+        "Every public change to a thread, in order. With `after`, what happened since comes first.",
+        graphql_type=ThreadEvent,
     )
     def thread_events(
         self,
@@ -71,17 +72,11 @@ class ThreadSubscriptions:
         after: Annotated[
             str | None, strawberry.argument(description="A page's `eventCursor`, or an event's.")
         ] = None,
-    ) -> AsyncGenerator[ThreadEvent, None]:
+    ) -> Feed:
         key = normal_key(key)
         position = None if after is None else Position.parse(after)
-        site_id = info.context.caller.site.id
-        return _shown(key, info.context.services.hub.events((site_id, key), position))
-
-
-async def _shown(key: str, events: AsyncGenerator[Event]) -> AsyncGenerator[ThreadEvent]:
-    async with aclosing(events):
-        async for event in events:
-            yield show_event(key, event)
+        thread = (info.context.caller.site.id, key)
+        return Feed(info.context.services.hub, thread, position, partial(show_event, key))
 
 
 def _normal_or_error(key: str) -> str | BadInput:

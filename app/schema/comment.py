@@ -114,7 +114,7 @@ class Comment(Node):
         "NONE without a token. Null only when the lookup failed; the page is still served."
     )
     async def viewer_vote(self, info: Info) -> Vote | None:
-        return await info.context.loaders.viewer_vote.load(self.record.id)
+        return await info.context.viewer_vote(self.record.id)
 
     @viewer_field("Whether the viewer wrote it.")
     def viewer_is_author(self, info: Info) -> bool:

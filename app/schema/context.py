@@ -1,25 +1,47 @@
 """What the resolvers of one operation, or of one event, share."""
 
+from collections.abc import Collection
+from functools import cached_property
 from typing import TypeAlias
 
 import strawberry
 
 from app.actions.services import Caller, Services
+from app.domain.ids import CommentId
+from app.domain.records import Thread, Vote
 from app.execution.budget import Budget
+from app.execution.contract import KnownVotes
 from app.schema.loaders import Loaders
 
 
 class Context:
-    def __init__(self, services: Services, caller: Caller) -> None:
+    def __init__(self, services: Services, caller: Caller, known_votes: KnownVotes | None) -> None:
         self.services = services
         self.caller = caller
         self.viewer = caller.viewer
         self.budget = Budget()
-        self.loaders = Loaders(services.db, caller, self.budget)
+        self._known_votes = known_votes
+
+    @cached_property
+    def loaders(self) -> Loaders:
+        return Loaders(self.services.db, self.caller, self.budget)
+
+    @property
+    def threads_read(self) -> Collection[Thread]:
+        return self.loaders.threads_read.values()
+
+    @property
+    def may_be_kept(self) -> bool:
+        return not self.loaders.has_missed
+
+    async def viewer_vote(self, id: CommentId) -> Vote:
+        return (
+            self._known_votes(id) if self._known_votes else await self.loaders.viewer_vote.load(id)
+        )
 
     def forget_reads(self) -> None:
         """After a write, so that its payload does not show what an earlier mutation loaded."""
-        self.loaders = Loaders(self.services.db, self.caller, self.budget)
+        vars(self).pop("loaders", None)
 
 
 Info: TypeAlias = strawberry.Info[Context, None]

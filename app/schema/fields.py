@@ -21,5 +21,5 @@ def viewer_field(description: str) -> Callable[[_Resolver], _Resolver]:
     return resolver(description, metadata=VIEWER_FIELD)
 
 
-def subscription(description: str) -> Callable[[_Resolver], _Resolver]:
-    return resolver(description, is_subscription=True)
+def subscription(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:
+    return resolver(description, is_subscription=True, **options)

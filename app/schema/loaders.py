@@ -21,7 +21,9 @@ class Loaders:
         self._site_id = caller.site.id
         self._viewer = caller.viewer
         self._budget = budget
-        self._threads: dict[bytes, Thread] = {}
+        self.threads_read: dict[bytes, Thread] = {}
+        # Whether an id named a thread or a user that is not there. No event tells when it comes.
+        self.has_missed = False
         self._comments: dict[CommentId, Comment] = {}
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
@@ -57,11 +59,12 @@ class Loaders:
             for id, thread in (await threads.by_id(self._db, ids)).items()
             if thread.site_id == self._site_id
         }
+        self.has_missed |= len(found) < len(ids)
         return [found.get(id) for id in ids]
 
     def _first_reading(self, thread: Thread) -> Thread:
         """Comments are read only after their thread, so this `eventCursor` is older than all."""
-        return self._threads.setdefault(thread.digest, thread)
+        return self.threads_read.setdefault(thread.digest, thread)
 
     async def _load_comments(self, ids: list[CommentId]) -> list[Comment | None]:
         if unread := [id for id in ids if id not in self._comments]:
@@ -83,6 +86,7 @@ class Loaders:
 
     async def _load_users(self, ids: list[int]) -> list[User | None]:
         found = await users.by_id(self._db, self._site_id, ids)
+        self.has_missed |= len(found) < len(ids)
         return [found.get(id) for id in ids]
 
     async def _load_viewer_votes(self, ids: list[CommentId]) -> list[Vote]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import asyncpg
@@ -12,6 +13,7 @@ from asyncpg import Record
 from asyncpg.pool import PoolConnectionProxy
 
 from app.domain.errors import Unavailable
+from app.store.batching import Batcher, Item
 from app.store.queries import Query
 
 CONNECT_SECONDS = 5
@@ -24,6 +26,7 @@ _OUTAGES = (
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
 )
+LockTimeout = asyncpg.LockNotAvailableError
 
 T = TypeVar("T")
 
@@ -48,6 +51,17 @@ class Transaction:
 class Database:
     def __init__(self, pool: asyncpg.Pool[Record]) -> None:
         self._pool = pool
+        self._batchers: dict[object, Batcher[Any, Any]] = {}
+
+    def together(
+        self,
+        run: Callable[[Database, list[Item]], Awaitable[Sequence[T | Exception]]],
+        item: Item,
+    ) -> asyncio.Future[T]:
+        """Passes the item to `run` in a list with those of concurrent callers."""
+        if run not in self._batchers:
+            self._batchers[run] = Batcher(partial(run, self))
+        return self._batchers[run].submit(item)
 
     async def fetch(self, query: Query, **parameters: object) -> list[Record]:
         with _outage_as_unavailable():

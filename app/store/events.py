@@ -5,19 +5,19 @@ from app.domain.events import Event, Kind, Position
 from app.domain.ids import CommentId
 from app.domain.records import Thread
 from app.store.database import Session, Transaction
-from app.store.queries import query
+from app.store.queries import array_literal, query
 
 
 async def append(
-    db: Transaction, kind: Kind, changes: Mapping[Thread, Sequence[int]]
+    db: Transaction, kind: Kind, changes: Mapping[Thread, Sequence[int]], writer_id: int | None
 ) -> list[Event]:
     """Logs one event in each thread, naming the comments that changed there."""
     rows = await db.fetch(
         query("append_events"),
         kind=kind,
         thread_ids=[thread.id for thread in changes],
-        # As text, because PostgreSQL has no arrays of arrays of different lengths.
-        numbers=["{" + ",".join(map(str, numbers)) + "}" for numbers in changes.values()],
+        numbers=[array_literal(numbers) for numbers in changes.values()],
+        writer_id=writer_id,
     )
     sequences = {row["thread_id"]: row["sequence"] for row in rows}
     return [

@@ -12,6 +12,13 @@ from app.store.queries import SQL_DIR, query
 
 _MIGRATIONS = SQL_DIR / "migrations"
 _OLDEST_POSTGRES = 15
+_CONNECTION_ERRORS = (
+    OSError,
+    OverflowError,
+    ValueError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+)
 
 # pogo reports each migration as a warning.
 _log = logging.getLogger(__name__)
@@ -21,7 +28,7 @@ _log.setLevel(logging.ERROR)
 async def migrate_database(url: str) -> None:
     try:
         connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-    except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+    except _CONNECTION_ERRORS as error:
         reason = str(error) or "no answer"
         raise SetupError(f"cannot connect to the database at {_address(url)}: {reason}") from None
     try:

@@ -5,6 +5,7 @@ this package supplies, such as a column list.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -36,3 +37,8 @@ def query(name: str, **pieces: str) -> Query:
     parameters = tuple(dict.fromkeys(_PARAMETER.findall(text)))
     numbered = _PARAMETER.sub(lambda match: f"${parameters.index(match[1]) + 1}", text)
     return Query(name, numbered, parameters)
+
+
+def array_literal(numbers: Iterable[int]) -> str:
+    """For arrays of arrays of different lengths, which PostgreSQL takes only as text."""
+    return "{" + ",".join(map(str, numbers)) + "}"

@@ -40,6 +40,14 @@ async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
     return Thread(*rows[0])
 
 
+async def give_up_on_slow_locks(db: Transaction) -> None:
+    await db.fetch(query("give_up_on_slow_locks"))
+
+
+async def locked_by_others(db: Session, ids: set[int]) -> set[int]:
+    return ids - {row["id"] for row in await db.fetch(query("free_threads"), ids=ids)}
+
+
 async def adjust_counts(
     db: Transaction, thread_id: int, *, added: int, public_change: int, top_level_change: int
 ) -> None:

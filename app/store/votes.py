@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from asyncpg import Record
@@ -13,19 +13,31 @@ from app.store.queries import query
 _TALLY_COLUMNS = CommentId._fields + Tally._fields + Ranks._fields
 
 
+class Ballot(NamedTuple):
+    comment: CommentId
+    user_id: int
+    vote: Vote
+
+
 class Claim(NamedTuple):
     votes: int
     changes: dict[CommentId, Tally]
 
 
-async def cast(db: Session, id: CommentId, user_id: int, vote: Vote) -> Comment:
-    """Stores the vote, and returns the comment with counts that include it."""
-    voter = {**id._asdict(), "user_id": user_id}
-    await db.fetch(query("cast_vote"), **voter, value=vote, weight=FULL_WEIGHT)
-    [row] = await db.fetch(query("comment_with_own_vote", comment=comments.COLUMNS), **voter)
+async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Comment]:
+    """Stores the votes, and returns for each its comment, with counts that include it."""
+    last = {(ballot.comment, ballot.user_id): ballot.vote for ballot in ballots}
+    voters = {**comments.id_columns([id for id, _ in last]), "user_ids": [user for _, user in last]}
+    await db.fetch(query("cast_votes"), **voters, values=list(last.values()), weight=FULL_WEIGHT)
+    rows = await db.fetch(query("comments_with_counted_votes", comment=comments.COLUMNS), **voters)
+    by_voter = {(_comment_id(row), row["user_id"]): row for row in rows}
+    return [_including(vote, by_voter[id, user_id]) for id, user_id, vote in ballots]
+
+
+def _including(vote: Vote, row: Record) -> Comment:
     stored = comments.to_comment(row)
-    upvotes = stored.upvotes + row["upvotes_due"]
-    downvotes = stored.downvotes + row["downvotes_due"]
+    upvotes = stored.upvotes + (vote > 0) - (row["counted"] > 0)
+    downvotes = stored.downvotes + (vote < 0) - (row["counted"] < 0)
     return stored._replace(upvotes=upvotes, downvotes=downvotes, score=upvotes - downvotes)
 
 
@@ -34,8 +46,8 @@ async def of_user(db: Session, user_id: int, ids: Collection[CommentId]) -> dict
     return {_comment_id(row): Vote(row["value"]) for row in rows}
 
 
-async def claim_uncounted(db: Transaction, most: int) -> Claim:
-    rows = await db.fetch(query("claim_uncounted_votes"), most=most)
+async def claim_uncounted(db: Transaction, most: int, skipped_threads: Collection[int]) -> Claim:
+    rows = await db.fetch(query("claim_uncounted_votes"), most=most, skipped=skipped_threads)
     return Claim(sum(row["votes"] for row in rows), {_comment_id(row): _tally(row) for row in rows})
 
 

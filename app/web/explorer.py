@@ -4,19 +4,21 @@ import json
 from functools import cache
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from app.web.exchange import Exchange
 
 _STATIC = Path(__file__).with_name("static")
 
 
-def is_wanted(request: Request) -> bool:
-    accepts = request.headers.get("accept", "*/*")
-    return not request.query_params and ("text/html" in accepts or "*/*" in accepts)
+def is_wanted(http: Exchange) -> bool:
+    if http.scope["query_string"]:
+        return False
+    accepts = http.header(b"accept") or "*/*"
+    return "text/html" in accepts or "*/*" in accepts
 
 
-def page() -> HTMLResponse:
-    return HTMLResponse(_html(), headers={"x-frame-options": "DENY"})
+async def send_page(http: Exchange) -> None:
+    headers = [(b"content-type", b"text/html; charset=utf-8"), (b"x-frame-options", b"DENY")]
+    await http.respond(200, headers, _html().encode())
 
 
 def examples() -> list[str]:

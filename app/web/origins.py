@@ -1,26 +1,32 @@
 """Which pages may call a site's API from a browser."""
 
-from starlette.datastructures import Headers
-
 from app.domain.errors import Forbidden
 from app.domain.identity import ANY_ORIGIN, Site
+from app.web.exchange import Exchange, Header
 
-PREFLIGHT_HEADERS = {"access-control-allow-methods": "GET, POST", "access-control-max-age": "7200"}
+_FOR_ANY_ORIGIN = [(b"access-control-allow-origin", b"*")]
 
 
-def check_origin(site: Site, headers: Headers) -> None:
-    origin = headers.get("origin")
-    if origin is None or site.allows_origin(origin):
-        return
-    # The server's own pages, such as the explorer.
-    if origin.partition("://")[2] != headers.get("host"):
+def check_origin(site: Site, origin: str, host: str) -> None:
+    # The server's own pages, such as the explorer, are always allowed.
+    if origin and not site.allows_origin(origin) and origin.partition("://")[2] != host:
         raise Forbidden(f"The origin {origin} is not among this site's allowed origins.")
 
 
-def cors_headers(site: Site, headers: Headers) -> dict[str, str]:
+def allow_origin(site: Site, http: Exchange) -> None:
     if ANY_ORIGIN in site.allowed_origins:
-        return {"access-control-allow-origin": ANY_ORIGIN}
-    origin = headers.get("origin")
-    return (
-        {"access-control-allow-origin": origin} if origin in site.allowed_origins and origin else {}
-    )
+        http.response_headers += _FOR_ANY_ORIGIN
+        return
+    http.response_headers.append((b"vary", b"Origin"))
+    if origin := http.header(b"origin"):
+        check_origin(site, origin, http.header(b"host"))
+        http.response_headers.append((b"access-control-allow-origin", origin.encode("latin-1")))
+
+
+def preflight_headers(http: Exchange) -> list[Header]:
+    asked = http.header(b"access-control-request-headers")
+    return [
+        (b"access-control-allow-methods", b"GET, POST"),
+        (b"access-control-allow-headers", asked.encode("latin-1")),
+        (b"access-control-max-age", b"7200"),
+    ]

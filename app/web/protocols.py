@@ -4,6 +4,7 @@ ASGI cannot do this: its `send` waits for such a reader for ever, even to send a
 """
 
 import asyncio
+import struct
 from enum import IntEnum
 from typing import Any, cast
 
@@ -17,6 +18,7 @@ _SOCKET = "threadline.socket"
 _ENDLESS = "threadline.endless"
 # How long a reader has to work through what is buffered and reach the close frame.
 _FAREWELL_SECONDS = 30
+_FINAL_TEXT = 0x81
 
 
 class Close(IntEnum):
@@ -34,6 +36,18 @@ class Close(IntEnum):
     GREETED_TWICE = 4429
 
 
+def text_frame(*pieces: bytes) -> bytes:
+    """RFC 6455, section 5.2. The library's serialiser is too slow to run for every reader."""
+    length = sum(map(len, pieces))
+    if length < 126:
+        header = struct.pack("!BB", _FINAL_TEXT, length)
+    elif length < 2**16:
+        header = struct.pack("!BBH", _FINAL_TEXT, 126, length)
+    else:
+        header = struct.pack("!BBQ", _FINAL_TEXT, 127, length)
+    return b"".join((header, *pieces))
+
+
 class Socket(WebSocketsSansIOProtocol):
     @staticmethod
     def of(scope: Scope) -> "Socket":
@@ -48,16 +62,23 @@ class Socket(WebSocketsSansIOProtocol):
     def is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
-    async def send_text(self, text: bytes, patience: float) -> None:
-        """The transport's write buffer is the socket's queue. While it is full, this waits."""
+    def offer(self, frames: bytes) -> bool:
+        """Writes unless the transport's write buffer, which is the socket's queue, is full."""
+        if not self.writable.is_set():
+            return False
+        if self.is_open:
+            self.transport.write(frames)
+        return True
+
+    async def send_frames(self, frames: bytes, patience: float) -> None:
+        """Writes, and waits until there is room again."""
         try:
-            while not self.writable.is_set():
+            while not self.offer(frames):
+                await asyncio.wait_for(self.writable.wait(), patience)
+            if not self.writable.is_set():
                 await asyncio.wait_for(self.writable.wait(), patience)
         except TimeoutError:
             self.hang_up(Close.TOO_SLOW, "Too slow")
-        if self.is_open:
-            self.conn.send_text(text)
-            self.transport.writelines(self.conn.data_to_send())
 
     def hang_up(self, code: Close, reason: str) -> None:
         if not self.is_open:

@@ -5,7 +5,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from app.actions.services import Services
 from app.domain.errors import Unavailable
 from app.store import housekeeping
-from app.web.http import serve_http
+from app.web.http import GraphQLOverHttp
 from app.web.sockets import serve_socket
 
 
@@ -31,10 +31,13 @@ async def _readiness(request: Request) -> Response:
 
 _API_PATHS = ("/graphql", "/sites/{slug}/graphql")
 
-ROUTES: list[BaseRoute] = [
-    *(Route(path, serve_http, methods=["GET", "POST", "OPTIONS"]) for path in _API_PATHS),
-    *(WebSocketRoute(path, serve_socket) for path in _API_PATHS),
-    Route("/healthz", _health),
-    Route("/readyz", _readiness),
-    Route("/", _home),
-]
+
+def routes() -> list[BaseRoute]:
+    http = GraphQLOverHttp()
+    return [
+        *(Route(path, http, methods=["GET", "POST", "OPTIONS"]) for path in _API_PATHS),
+        *(WebSocketRoute(path, serve_socket) for path in _API_PATHS),
+        Route("/healthz", _health),
+        Route("/readyz", _readiness),
+        Route("/", _home),
+    ]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from contextlib import aclosing
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,13 +12,13 @@ from starlette.websockets import WebSocket
 
 from app.actions.services import Caller, Services
 from app.domain import limits
-from app.domain.errors import BadInput, ThreadlineError, TooCostly, Unauthenticated, Unavailable
+from app.domain.errors import BadInput, ThreadlineError, TooCostly, Unavailable
 from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
 from app.execution.engine import Engine
-from app.execution.requests import Request, load_json
+from app.execution.requests import load_json
 from app.web.origins import check_origin
-from app.web.protocols import Close, Socket
+from app.web.protocols import Close, Socket, text_frame
 
 _GREETING_SECONDS = 10
 # Timers cannot be set for the year 9999, and no socket lasts a month.
@@ -46,30 +46,38 @@ class _Violation(Exception):
 
 
 async def serve_socket(websocket: WebSocket) -> None:
-    services: Services = websocket.state.services
     try:
-        site = await services.gate.site(websocket.path_params.get("slug", DEFAULT_SITE))
-        check_origin(site, websocket.headers)
+        await _site_of(websocket)
+    except Unavailable:
+        pass  # A failed handshake would end clients for good. The greeting closes with 1013.
     except ThreadlineError:
         await websocket.close()
         return
     protocol = next((name for name in _DIALECTS if name in websocket.scope["subprotocols"]), None)
     await websocket.accept(protocol)
     if protocol:
-        await _Session(websocket, site, _DIALECTS[protocol]).run()
+        await _Session(websocket, _DIALECTS[protocol]).run()
     else:
         Socket.of(websocket.scope).hang_up(Close.UNKNOWN_PROTOCOL, "Subprotocol not acceptable")
 
 
+async def _site_of(websocket: WebSocket) -> Site:
+    services: Services = websocket.state.services
+    site = await services.gate.site(websocket.path_params.get("slug", DEFAULT_SITE))
+    check_origin(site, websocket.headers.get("origin", ""), websocket.headers.get("host", ""))
+    return site
+
+
 class _Session:
-    def __init__(self, websocket: WebSocket, site: Site, dialect: Dialect) -> None:
+    def __init__(self, websocket: WebSocket, dialect: Dialect) -> None:
         self._websocket = websocket
         self._socket = Socket.of(websocket.scope)
         self._services: Services = websocket.state.services
         self._engine: Engine = websocket.state.engine
-        self._site = site
+        self._patience = self._services.settings.slow_reader_seconds
         self._dialect = dialect
-        self._caller: Caller | None = None
+        # None until the greeting.
+        self._authorization: str | None = None
         self._operations: dict[str | int, asyncio.Task[None]] = {}
         self._deadline = self._close_in(_GREETING_SECONDS, Close.NO_GREETING, "No connection_init")
 
@@ -104,29 +112,33 @@ class _Session:
                 raise _Violation(Close.BAD_MESSAGE, "Unknown or incomplete message")
 
     async def _greet(self, payload: object) -> None:
-        if self._caller:
+        if self._authorization is not None:
             raise _Violation(Close.GREETED_TWICE, "Too many initialisation requests")
         if not isinstance(payload, dict):
             raise _Violation(Close.BAD_MESSAGE, "The payload must be an object")
         sent = payload.get("authorization") or payload.get("Authorization")
-        authorization = str(sent) if sent else self._websocket.headers.get("authorization")
-        try:
-            viewer = await self._services.gate.viewer(self._site, authorization)
-        except Unavailable:
-            raise _Violation(Close.TRY_LATER, "Unavailable") from None
-        except Unauthenticated as error:
-            if self._dialect.is_legacy:
-                await self._send("connection_error", None, orjson.dumps(Refusal([error]).errors[0]))
-            raise _Violation(Close.BAD_TOKEN, "The token is not valid") from None
-        self._caller = Caller(self._site, viewer)
+        self._authorization = str(sent or self._websocket.headers.get("authorization", ""))
+        viewer = (await self._caller()).viewer
         self._deadline.cancel()
         if viewer:
             seconds = min(viewer.expires_at - time.time(), _LONGEST_TIMER_SECONDS)
             self._deadline = self._close_in(seconds, Close.BAD_TOKEN, "The token has expired")
         await self._send("connection_ack")
 
+    async def _caller(self) -> Caller:
+        """Asked anew for each operation, so that a new secret or list of origins holds here too."""
+        try:
+            site = await _site_of(self._websocket)
+            return Caller(site, await self._services.gate.viewer(site, self._authorization))
+        except Unavailable:
+            raise _Violation(Close.TRY_LATER, "Unavailable") from None
+        except ThreadlineError as error:
+            if self._dialect.is_legacy:
+                await self._send("connection_error", None, orjson.dumps(Refusal([error]).errors[0]))
+            raise _Violation(Close.BAD_TOKEN, "Forbidden") from None
+
     async def _start(self, id: str | int, payload: object) -> None:
-        if not self._caller:
+        if self._authorization is None:
             raise _Violation(Close.NOT_INITIALISED, "Unauthorized")
         if self._stop(id) and not self._dialect.is_legacy:
             raise _Violation(Close.DUPLICATE_ID, "A subscriber with this id already exists")
@@ -134,7 +146,8 @@ class _Session:
             problem = f"A socket runs at most {limits.SOCKET_OPERATIONS} operations at once."
             await self._refuse(id, Refusal([TooCostly(problem)]))
         else:
-            self._operations[id] = asyncio.create_task(self._run(id, payload, self._caller))
+            caller = await self._caller()
+            self._operations[id] = asyncio.create_task(self._run(id, payload, caller))
 
     def _stop(self, id: str | int) -> bool:
         task = self._operations.pop(id, None)
@@ -142,15 +155,12 @@ class _Session:
 
     async def _run(self, id: str | int, payload: object, caller: Caller) -> None:
         try:
-            operation = await self._engine.prepare(Request.parse(payload))
+            operation = await self._engine.prepare(self._engine.request_from(payload), caller.site)
+            outlet = self._outlet(self._dialect.result, id)
             if operation.type is OperationType.SUBSCRIPTION:
-                async with aclosing(self._engine.subscribe(operation, caller)) as updates:
-                    async for body in updates:
-                        await self._send(self._dialect.result, id, body)
+                await self._engine.subscribe(operation, caller, outlet)
             else:
-                await self._send(
-                    self._dialect.result, id, await self._engine.execute(operation, caller)
-                )
+                await outlet.send([(await self._engine.execute(operation, caller)).body])
             await self._send("complete", id)
         except Exception as error:
             await self._refuse(id, error if isinstance(error, Refusal) else Refusal([error]))
@@ -161,13 +171,36 @@ class _Session:
         await self._send("error", id, orjson.dumps(errors))
 
     async def _send(self, type: str, id: str | int | None = None, payload: bytes = b"") -> None:
-        message = json.dumps({"type": type} if id is None else {"type": type, "id": id}).encode()
         if payload:
-            message = b'%b,"payload":%b}' % (message[:-1], payload)
-        await self._socket.send_text(message, self._services.settings.slow_reader_seconds)
+            await self._outlet(type, id).send([payload])
+        else:
+            await self._socket.send_frames(text_frame(_envelope(type, id)), self._patience)
+
+    def _outlet(self, type: str, id: str | int | None) -> "_Outlet":
+        return _Outlet(self._socket, _envelope(type, id)[:-1] + b',"payload":', self._patience)
 
     def _close_in(self, seconds: float, code: Close, reason: str) -> asyncio.TimerHandle:
         return asyncio.get_running_loop().call_later(seconds, self._socket.hang_up, code, reason)
+
+
+class _Outlet(NamedTuple):
+    socket: Socket
+    # A message up to its payload.
+    opening: bytes
+    patience: float
+
+    def offer(self, bodies: Sequence[bytes]) -> bool:
+        return self.socket.offer(self._frames(bodies))
+
+    async def send(self, bodies: Sequence[bytes]) -> None:
+        await self.socket.send_frames(self._frames(bodies), self.patience)
+
+    def _frames(self, bodies: Sequence[bytes]) -> bytes:
+        return b"".join([text_frame(self.opening, body, b"}") for body in bodies])
+
+
+def _envelope(type: str, id: str | int | None) -> bytes:
+    return json.dumps({"type": type} if id is None else {"type": type, "id": id}).encode()
 
 
 def _message(text: str | bytes) -> dict[str, Any]:

@@ -2,86 +2,90 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing
-
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from collections.abc import Sequence
 
 from app.actions.services import Caller
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine
+from app.web.exchange import Exchange
 from app.web.protocols import Http
 
-EVENT_STREAM = "text/event-stream"
-
-_HEADERS = {"cache-control": "no-store", "x-accel-buffering": "no"}
+_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"private, no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+_NEXT = b"event: next\ndata: %b\n\n"
 _COMPLETE = b"event: complete\ndata:\n\n"
 _HEARTBEAT = b":\n\n"
 # Under the idle timeout of common proxies.
 _HEARTBEAT_SECONDS = 15
 
-_Write = Callable[[bytes], Awaitable[None]]
+
+def is_accepted(http: Exchange) -> bool:
+    return "text/event-stream" in http.header(b"accept")
 
 
-def one_result(body: bytes) -> Response:
-    return Response(_next(body) + _COMPLETE, headers=_HEADERS, media_type=EVENT_STREAM)
+def is_preferred(http: Exchange) -> bool:
+    # Some clients list every type that they can read, and expect JSON where it will do.
+    return is_accepted(http) and "json" not in http.header(b"accept")
 
 
-class EventStream(Response):
+async def send_one(http: Exchange, body: bytes) -> None:
+    await http.respond(200, _HEADERS, _NEXT % body + _COMPLETE)
+
+
+async def send_events(
+    http: Exchange, engine: Engine, operation: Operation, caller: Caller, patience: float
+) -> None:
     """Ends without `complete` for a slow reader or an expired token, so that clients reconnect."""
+    stream = _Stream(http, patience)
 
-    media_type = EVENT_STREAM
+    async def relay() -> None:
+        try:
+            await engine.subscribe(operation, caller, stream)
+        except Refusal as refusal:
+            await stream.send_chunk(_NEXT % refusal.body + _COMPLETE)
 
-    def __init__(
-        self, engine: Engine, operation: Operation, caller: Caller, patience: float
-    ) -> None:
-        self.status_code = 200
-        self.init_headers(_HEADERS)
-        self._updates = engine.subscribe(operation, caller)
-        self._lifetime = caller.viewer.expires_at - time.time() if caller.viewer else None
+    Http.mark_endless(http.scope)
+    await http.start(200, _HEADERS)
+    tasks = [asyncio.create_task(work) for work in (relay(), stream.beat(), stream.until_closed())]
+    lifetime = caller.viewer.expires_at - time.time() if caller.viewer else None
+    try:
+        await asyncio.wait(tasks, timeout=lifetime, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, Exception) and not isinstance(outcome, TimeoutError):
+            raise outcome
+    await http.send({"type": "http.response.body"})
+
+
+class _Stream:
+    def __init__(self, http: Exchange, patience: float) -> None:
+        self._http = http
         self._patience = patience
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def write(chunk: bytes) -> None:
-            async with asyncio.timeout(self._patience):
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    def offer(self, bodies: Sequence[bytes]) -> bool:
+        # ASGI cannot write without perhaps waiting, so a stream is served by its own task.
+        return False
 
-        Http.mark_endless(scope)
-        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        work = (self._relay(write), _beat(write), _until_disconnected(receive))
-        tasks = [asyncio.create_task(coroutine) for coroutine in work]
-        try:
-            await asyncio.wait(tasks, timeout=self._lifetime, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            outcomes = await asyncio.gather(*tasks, return_exceptions=True)
-        for outcome in outcomes:
-            if isinstance(outcome, Exception) and not isinstance(outcome, TimeoutError):
-                raise outcome
-        await send({"type": "http.response.body"})
+    async def send(self, bodies: Sequence[bytes]) -> None:
+        if bodies:
+            await self.send_chunk(b"".join(_NEXT % body for body in bodies))
 
-    async def _relay(self, write: _Write) -> None:
-        try:
-            async with aclosing(self._updates):
-                async for body in self._updates:
-                    await write(_next(body))
-        except Refusal as refusal:
-            await write(_next(refusal.body) + _COMPLETE)
+    async def send_chunk(self, chunk: bytes) -> None:
+        async with asyncio.timeout(self._patience):
+            await self._http.send({"type": "http.response.body", "body": chunk, "more_body": True})
 
+    async def beat(self) -> None:
+        while True:
+            await self.send_chunk(_HEARTBEAT)
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
 
-def _next(body: bytes) -> bytes:
-    return b"event: next\ndata: %b\n\n" % body
-
-
-async def _beat(write: _Write) -> None:
-    while True:
-        await write(_HEARTBEAT)
-        await asyncio.sleep(_HEARTBEAT_SECONDS)
-
-
-async def _until_disconnected(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
+    async def until_closed(self) -> None:
+        while (await self._http.receive())["type"] != "http.disconnect":
+            pass

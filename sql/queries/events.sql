@@ -5,6 +5,10 @@ WITH advanced AS (
     FROM unnest(:thread_ids::bigint[], :numbers::text[]) AS changed (thread_id, numbers)
     WHERE id = thread_id
     RETURNING thread_id, last_sequence, numbers
+), remembered AS (
+    INSERT INTO thread_writers (thread_id, user_id, last_sequence)
+    SELECT thread_id, :writer_id::bigint, last_sequence FROM advanced WHERE :writer_id IS NOT NULL
+    ON CONFLICT (thread_id, user_id) DO UPDATE SET last_sequence = excluded.last_sequence
 )
 INSERT INTO events (thread_id, sequence, kind, numbers)
 SELECT thread_id, last_sequence, :kind, numbers::integer[] FROM advanced

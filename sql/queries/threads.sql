@@ -30,6 +30,14 @@ FOR NO KEY UPDATE;
 -- The same lock on several threads, in the one order that cannot deadlock.
 SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
 
+-- name: give_up_on_slow_locks
+-- For the rest of the transaction. No post or edit holds a thread for so long.
+SET LOCAL lock_timeout = '300ms';
+
+-- name: free_threads
+-- Those that nobody has locked.
+SELECT id FROM threads WHERE id = ANY(:ids::bigint[]) FOR NO KEY UPDATE SKIP LOCKED;
+
 -- name: adjust_thread_counts
 -- Records that comments came or went.
 UPDATE threads SET

@@ -1,18 +1,22 @@
--- name: cast_vote
--- Never touches the comment's row, so voters do not wait for each other.
+-- name: cast_votes
+-- Never touches a comment's row. The votes must be distinct; sorted, batches cannot deadlock.
 INSERT INTO votes AS vote (thread_id, number, user_id, value, weight)
-VALUES (:thread_id, :number, :user_id, :value, :weight)
+SELECT *, :weight::smallint
+FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[], :values::smallint[])
+ORDER BY 1, 2, 3
 ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, voted_at = now()
 WHERE vote.value <> excluded.value;
 
--- name: comment_with_own_vote
--- A comment, and what of one user's vote its counts lack, from one snapshot.
-SELECT {comment},
-    (value * weight > 0)::integer - (counted > 0)::integer AS upvotes_due,
-    (value * weight < 0)::integer - (counted < 0)::integer AS downvotes_due
-FROM comments
-JOIN votes USING (thread_id, number)
-WHERE thread_id = :thread_id AND number = :number AND user_id = :user_id;
+-- name: comments_with_counted_votes
+-- Comments, each with what of one user's vote its counts include, from one snapshot.
+SELECT {comment}, user_id, (
+    SELECT counted FROM votes
+    WHERE (votes.thread_id, votes.number, votes.user_id)
+        = (voter.thread_id, voter.number, voter.user_id)
+) AS counted
+FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
+    AS voter (thread_id, number, user_id)
+JOIN comments USING (thread_id, number);
 
 -- name: votes_of_user
 -- One user's votes on the comments on screen.
@@ -27,7 +31,7 @@ WHERE user_id = :user_id;
 WITH claimed AS (
     SELECT thread_id, number, user_id, counted AS before, value * weight AS after
     FROM votes
-    WHERE value * weight <> counted
+    WHERE value * weight <> counted AND thread_id <> ALL(:skipped::bigint[])
     ORDER BY thread_id, number
     LIMIT :most
     FOR NO KEY UPDATE SKIP LOCKED

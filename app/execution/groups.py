@@ -1,0 +1,179 @@
+"""Subscribers to one thread with one document share a rendering of each event, and a send loop."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from cachetools import LRUCache
+
+from app.domain.events import Event, Position, with_counts_merged
+from app.domain.identity import Viewer
+from app.execution.templates import NeedsReference, Template
+from app.realtime.stream import Stream
+from app.store import footprints
+from app.store.database import Database, patiently
+from app.store.footprints import NO_FOOTPRINT, Footprint
+
+_EVENTS_AT_ONCE = 20
+_BYTES_AT_ONCE = 256 * 1024
+# After so many sockets, the process turns to its other work.
+_MEMBERS_AT_ONCE = 250
+_KEPT_BYTES = 2**20
+
+log = logging.getLogger(__name__)
+
+
+class Outlet(Protocol):
+    """One subscription's way to its reader. Bodies given together go out together."""
+
+    def offer(self, bodies: Sequence[bytes]) -> bool:
+        """Writes them if there is room, and says whether there was."""
+
+    async def send(self, bodies: Sequence[bytes]) -> None:
+        """Writes, and waits until there is room again."""
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    outlet: Outlet
+    viewer: Viewer | None
+    position: Position
+    # Renders an event for this member alone, with the reference executor.
+    render_alone: Callable[[Event], Awaitable[bytes]]
+
+
+class Group:
+    """Members who are up to date are served by one loop. The others catch up in their own tasks."""
+
+    def __init__(
+        self, db: Database, stream: Stream, render: Callable[[Event], Awaitable[Template]]
+    ) -> None:
+        self._db = db
+        self._stream = stream
+        self._render = render
+        self._position = stream.head
+        # Each with the future that wakes its own task when it falls behind.
+        self._in_step: dict[Member, asyncio.Future[None]] = {}
+        self._rendering: dict[tuple[Event, Position], asyncio.Task[Template]] = {}
+        self._rendered = LRUCache[tuple[Event, Position], Template](
+            _KEPT_BYTES, lambda template: min(template.size, _KEPT_BYTES)
+        )
+        self.size = 0
+        self._loop = asyncio.create_task(self._lead())
+
+    def close(self) -> None:
+        self._loop.cancel()
+
+    async def serve(self, member: Member) -> None:
+        """Until cancelled."""
+        while True:
+            if member.position == self._position:
+                self._in_step[member] = asyncio.get_running_loop().create_future()
+                try:
+                    await self._in_step[member]
+                finally:
+                    self._in_step.pop(member, None)
+                await member.outlet.send([])
+            await self._catch_up(member)
+
+    async def _catch_up(self, member: Member) -> None:
+        bodies: list[bytes] = []
+        for event in await self._events_after(member.position):
+            try:
+                template = await self._template(event)
+                footprint = NO_FOOTPRINT
+                if member.viewer and template.shows_votes:
+                    asking = (member.viewer.user.id, template.screens)
+                    footprint = await patiently(partial(self._db.together, footprints.read, asking))
+                bodies.append(await template.fill(member.viewer, footprint))
+            except NeedsReference:
+                bodies.append(await member.render_alone(event))
+            member.position = event.position
+            if sum(map(len, bodies)) > _BYTES_AT_ONCE:
+                break
+        await member.outlet.send(bodies)
+
+    async def _lead(self) -> None:
+        while True:
+            members: list[Member] = []
+            try:
+                events = await self._events_after(self._position)
+                # Whoever joins from here on has these events already.
+                start, self._position = self._position, events[-1].position
+                members = list(self._in_step)
+                for burst in await self._bursts(events) if members else ():
+                    await self._send_to_all(members, start, burst)
+                    start = list(burst)[-1].position
+            except NeedsReference:
+                pass
+            except Exception:
+                log.exception("Could not send an event to its group")
+                self._position, members = self._stream.head, list(self._in_step)
+            # Those who did not get everything go on by themselves.
+            for member in members:
+                if member.position != self._position:
+                    self._release(member)
+
+    async def _bursts(self, events: list[Event]) -> list[dict[Event, Template]]:
+        bursts: list[dict[Event, Template]] = [{}]
+        for event in events:
+            if sum(template.length for template in bursts[-1].values()) > _BYTES_AT_ONCE:
+                bursts.append({})
+            bursts[-1][event] = await self._template(event)
+        return bursts
+
+    async def _send_to_all(
+        self, members: list[Member], start: Position, burst: dict[Event, Template]
+    ) -> None:
+        position, templates = list(burst)[-1].position, list(burst.values())
+        for_public = [await template.fill(None, NO_FOOTPRINT) for template in templates]
+        found = await self._footprints(members, templates)
+        for count, member in enumerate(members, start=1):
+            if member.position != start or member not in self._in_step:
+                continue
+            bodies = for_public
+            if viewer := member.viewer:
+                footprint = found.get(viewer.user.id, NO_FOOTPRINT)
+                bodies = [await template.fill(viewer, footprint) for template in templates]
+            if member.outlet.offer(bodies):
+                member.position = position
+            else:
+                self._release(member)
+            if count % _MEMBERS_AT_ONCE == 0:
+                await asyncio.sleep(0)
+
+    async def _footprints(
+        self, members: list[Member], templates: list[Template]
+    ) -> dict[int, Footprint]:
+        screens = [screen for each in templates if each.shows_votes for screen in each.screens]
+        users = {member.viewer.user.id for member in members if member.viewer} if screens else set()
+        asking = [(user_id, screens) for user_id in users]
+        found = await patiently(partial(footprints.read, self._db, asking))
+        return dict(zip(users, found, strict=True))
+
+    def _release(self, member: Member) -> None:
+        if (wake := self._in_step.pop(member, None)) and not wake.done():
+            wake.set_result(None)
+
+    async def _events_after(self, position: Position) -> list[Event]:
+        events = await patiently(partial(self._stream.events_after, position))
+        return with_counts_merged(events)[:_EVENTS_AT_ONCE]
+
+    async def _template(self, event: Event) -> Template:
+        # Shared only while the head stands still, so that it never shows what was removed since.
+        key = (event, self._stream.head)
+        if template := self._rendered.get(key):
+            return template
+        if key not in self._rendering:
+            self._rendering[key] = asyncio.create_task(self._render_once(key))
+        return await asyncio.shield(self._rendering[key])
+
+    async def _render_once(self, key: tuple[Event, Position]) -> Template:
+        try:
+            template = self._rendered[key] = await self._render(key[0])
+            return template
+        finally:
+            del self._rendering[key]

@@ -1,0 +1,198 @@
+"""Plan once: turns a validated operation into a tree of steps."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+import strawberry
+from cachetools import LRUCache
+from graphql import (
+    FieldNode,
+    FragmentDefinitionNode,
+    GraphQLError,
+    GraphQLField,
+    GraphQLInterfaceType,
+    GraphQLList,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    GraphQLString,
+    OperationType,
+    VariableNode,
+    Visitor,
+    get_argument_values,
+    is_leaf_type,
+    visit,
+)
+from graphql.execution.collect_fields import (
+    FieldDetailsList,
+    FragmentDetails,
+    GroupedFieldSet,
+    collect_fields,
+    collect_subfields,
+)
+from strawberry.types.arguments import convert_arguments
+from strawberry.types.field import StrawberryField
+
+from app.execution import steps
+from app.execution.contract import definition_of, is_viewer_field
+from app.execution.documents import BYTES_PER_CHARACTER, Operation
+from app.execution.steps import Run, Step, Transform
+
+_KEPT_BYTES = 32 * 2**20
+_BYTES_PER_STEP = 2_000
+
+
+class Plan(NamedTuple):
+    # From a column of root values to a column of results. None: only the reference can run it.
+    run: Transform | None
+    # Roughly the memory that it holds on to, its document included.
+    size: int
+    # Subscriptions that are equal in these two render alike, wherever each began.
+    shape: bytes = b""
+    variables: tuple[str, ...] = ()
+
+
+class _Unsupported(Exception):
+    pass
+
+
+class Plans:
+    def __init__(self, schema: strawberry.Schema) -> None:
+        self._schema = schema
+        self._kept = LRUCache[object, Plan](_KEPT_BYTES, lambda plan: min(plan.size, _KEPT_BYTES))
+
+    def of(self, operation: Operation) -> Plan:
+        # Variables shape a plan only through @skip and @include, which take a Boolean.
+        switches = tuple(
+            (name, value)
+            for name, value in operation.variables.coerced.items()
+            if value is None or isinstance(value, bool)
+        )
+        key = (operation.request.query, operation.request.operation_name, switches)
+        plan = self._kept.get(key)
+        if plan is None:
+            plan = self._kept[key] = _Planner(self._schema, operation).plan(switches)
+        return plan
+
+
+class _Planner:
+    def __init__(self, schema: strawberry.Schema, operation: Operation) -> None:
+        self._strawberry = schema
+        self._schema = schema._schema
+        self._operation = operation
+        self._fragments = {
+            definition.name.value: FragmentDetails(definition)
+            for definition in operation.document.definitions
+            if isinstance(definition, FragmentDefinitionNode)
+        }
+        self._steps = 0
+        self._used = _VariableNames()
+
+    def plan(self, switches: tuple[tuple[str, bool | None], ...]) -> Plan:
+        operation = self._operation
+        root = self._schema.get_root_type(operation.type)
+        # A mutation cannot be run again when its plan fails.
+        if root is None or operation.type is OperationType.MUTATION:
+            return Plan(None, self._size())
+        try:
+            fields = collect_fields(
+                self._schema, self._fragments, operation.variables, root, operation.definition
+            ).grouped_field_set
+            run, _ = self._objects(root, fields)
+        except (_Unsupported, GraphQLError):
+            return Plan(None, self._size())
+        text = operation.request.query
+        if operation.type is OperationType.SUBSCRIPTION:
+            text = _without_arguments(text, next(iter(fields.values()))[0].node)
+        flags = [switch for switch in switches if switch[1] is not None]
+        shape = hashlib.sha256(ascii((text, operation.request.operation_name, flags)).encode())
+        return Plan(run, self._size(), shape.digest(), tuple(self._used.names))
+
+    def _size(self) -> int:
+        return (
+            self._steps * _BYTES_PER_STEP + len(self._operation.request.query) * BYTES_PER_CHARACTER
+        )
+
+    def _objects(
+        self, parent: GraphQLObjectType, fields: GroupedFieldSet
+    ) -> tuple[Transform, bool]:
+        planned = {key: self._step(parent, details) for key, details in fields.items()}
+        return steps.objects(planned), any(step.waits for step in planned.values())
+
+    def _step(self, parent: GraphQLObjectType, details: FieldDetailsList) -> Step:
+        self._steps += 1
+        node = details[0].node
+        if node.name.value == "__typename":
+            return Step(steps.constant(parent.name), steps.leaves(GraphQLString), waits=False)
+        field = parent.fields.get(node.name.value)
+        if not (field and (definition := definition_of(field))) or definition.extensions:
+            raise _Unsupported
+        complete, waits = self._completion(field.type, details)
+        if definition.is_subscription:
+            return Step(steps.unchanged, complete, waits)
+        if not definition.base_resolver:
+            return Step(steps.attribute(definition.python_name), complete, waits)
+        arguments = self._arguments(field, definition, node)
+        function = cast("Callable[..., Any]", definition.base_resolver.wrapped_func)
+        read = steps.resolver(function, arguments, definition.is_async)
+        is_slot = is_viewer_field(field)
+        return Step(read, complete, (waits or definition.is_async) and not is_slot, is_slot)
+
+    def _arguments(
+        self, field: GraphQLField, definition: StrawberryField, node: FieldNode
+    ) -> Callable[[Run], dict[str, Any]]:
+        for argument in node.arguments or ():
+            visit(argument, self._used)
+        config, scalars = self._strawberry.config, self._strawberry.schema_converter.scalar_registry
+        info = definition.base_resolver and definition.base_resolver.info_parameter
+
+        def arguments(run: Run) -> dict[str, Any]:
+            values = get_argument_values(field, node, run.variables)
+            given = convert_arguments(values, definition.arguments, scalars, config)
+            return given | {info.name: run} if info else given
+
+        return arguments
+
+    def _completion(self, output: Any, details: FieldDetailsList) -> tuple[Transform, bool]:
+        is_required = isinstance(output, GraphQLNonNull)
+        output = output.of_type if is_required else output
+        if isinstance(output, GraphQLList):
+            items, waits = self._completion(output.of_type, details)
+            complete = steps.lists(items)
+        elif isinstance(output, GraphQLObjectType):
+            complete, waits = self._selection(output, details)
+        elif isinstance(output, GraphQLInterfaceType):
+            possible = {
+                kind.extensions["strawberry-definition"].origin: self._selection(kind, details)
+                for kind in self._schema.get_possible_types(output)
+            }
+            complete = steps.by_type({kind: run for kind, (run, _) in possible.items()})
+            waits = any(waits for _, waits in possible.values())
+        elif is_leaf_type(output):
+            complete, waits = steps.leaves(output), False
+        else:
+            raise _Unsupported
+        return steps.present(complete, is_required), waits
+
+    def _selection(
+        self, kind: GraphQLObjectType, details: FieldDetailsList
+    ) -> tuple[Transform, bool]:
+        operation = self._operation
+        fields = collect_subfields(
+            self._schema, self._fragments, operation.variables, operation.definition, kind, details
+        )
+        return self._objects(kind, fields.grouped_field_set)
+
+
+class _VariableNames(Visitor):
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: list[str] = []
+
+    def enter_variable(self, node: VariableNode, *_: object) -> None:
+        self.names.append(node.name.value)
+
+
+def _without_arguments(text: str, field: FieldNode) -> str:
+    spans = [argument.loc for argument in field.arguments or () if argument.loc]
+    return text[: spans[0].start] + text[spans[-1].end :] if spans else text

@@ -1,0 +1,51 @@
+"""One HTTP request and its response, straight on ASGI.
+
+Starlette's Request and Response take longer to build than a kept page takes to serve.
+"""
+
+from collections.abc import Iterable
+
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from app.domain import limits
+from app.domain.errors import TooCostly
+
+Header = tuple[bytes, bytes]
+
+
+class Exchange:
+    __slots__ = ("_headers", "receive", "response_headers", "scope", "send")
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.scope, self.receive, self.send = scope, receive, send
+        self._headers: dict[bytes, bytes] = dict(scope["headers"])
+        # For whatever response is sent.
+        self.response_headers: list[Header] = []
+
+    def header(self, name: bytes) -> str:
+        return self._headers.get(name, b"").decode("latin-1")
+
+    async def body(self) -> bytes:
+        chunks, size = [], 0
+        declared = int(self._headers.get(b"content-length", 0))
+        while max(size, declared) <= limits.REQUEST_BYTES:
+            message = await self.receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            chunks.append(message.get("body", b""))
+            size += len(chunks[-1])
+            if size <= limits.REQUEST_BYTES and not message.get("more_body"):
+                return b"".join(chunks)
+        raise TooCostly(f"The request is larger than {limits.REQUEST_BYTES:,} bytes.")
+
+    async def start(self, status: int, headers: Iterable[Header]) -> None:
+        headers = [*self.response_headers, *headers]
+        await self.send({"type": "http.response.start", "status": status, "headers": headers})
+
+    async def respond(
+        self, status: int, headers: Iterable[Header], body: bytes | None = None
+    ) -> None:
+        length = [] if body is None else [(b"content-length", b"%d" % len(body))]
+        await self.start(status, [*headers, *length])
+        await self.send({"type": "http.response.body", "body": body or b""})

@@ -1,0 +1,63 @@
+"""The status and headers of an answer over HTTP."""
+
+import re
+
+from app.domain.errors import ThreadlineError
+from app.execution.answers import Refusal
+from app.execution.pages import Page
+from app.web.exchange import Exchange, Header
+
+JSON = "application/json"
+GRAPHQL_JSON = "application/graphql-response+json"
+
+_STATUS = {
+    "BAD_INPUT": 400,
+    "UNAUTHENTICATED": 401,
+    "FORBIDDEN": 403,
+    "NOT_FOUND": 404,
+    "TOO_COSTLY": 413,
+    "UNAVAILABLE": 503,
+    # An ordinary step of that protocol, which Apollo's server also answers with 200.
+    "PERSISTED_QUERY_NOT_FOUND": 200,
+}
+_ADVICE = {
+    401: [(b"www-authenticate", b"Bearer")],
+    405: [(b"allow", b"POST")],
+    503: [(b"retry-after", b"1")],
+}
+_PRIVATE = (b"cache-control", b"private, no-store")
+# A browser asks again every time, and a CDN after a second.
+_PUBLIC = (b"cache-control", b"public, max-age=0, s-maxage=1")
+_VARY = (b"vary", b"Accept, Accept-Encoding, Authorization")
+_TYPES = {
+    kind: (b"content-type", f"{kind}; charset=utf-8".encode()) for kind in (JSON, GRAPHQL_JSON)
+}
+_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE)
+_WORTH_COMPRESSING = 1024
+
+
+async def send_json(http: Exchange, status: int, body: bytes) -> None:
+    await http.respond(status, [_content_type(http), _PRIVATE, *_ADVICE.get(status, ())], body)
+
+
+async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
+    await send_json(http, status or _STATUS[error.code], Refusal([error]).body)
+
+
+async def send_page(http: Exchange, page: Page) -> None:
+    """Only to an anonymous reader."""
+    headers = [_PRIVATE]
+    if http.scope["method"] != "POST":
+        headers = [_PUBLIC, _VARY, (b"etag", page.etag)]
+        if (known := http.header(b"if-none-match")) and page.etag[2:].decode() in known:
+            await http.respond(304, headers)
+            return
+    body = page.body
+    if len(body) > _WORTH_COMPRESSING and _TAKES_GZIP.search(http.header(b"accept-encoding")):
+        body = await page.gzipped
+        headers.append((b"content-encoding", b"gzip"))
+    await http.respond(200, [_content_type(http), *headers], body)
+
+
+def _content_type(http: Exchange) -> Header:
+    return _TYPES[GRAPHQL_JSON if GRAPHQL_JSON in http.header(b"accept") else JSON]

@@ -1,0 +1,39 @@
+-- name: footprints
+-- For many viewers at once: their last write in a thread, and their votes on the comments on
+-- screen, each as number * value. Viewers with neither have no row.
+WITH screen AS MATERIALIZED (
+    SELECT place, numbers, size, lowest, highest,
+        -- The thread may have been empty when the screen was read.
+        coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest)) AS id
+    FROM unnest(
+        :thread_ids::bigint[], :digests::bytea[], :numbers::text[],
+        :sizes::integer[], :lowests::integer[], :highests::integer[]
+    ) WITH ORDINALITY AS given (id, key_digest, numbers, size, lowest, highest, place)
+), found AS MATERIALIZED (
+    SELECT viewer.user_id, viewer.place,
+        (
+            SELECT last_sequence FROM thread_writers
+            WHERE thread_id = screen.id AND user_id = viewer.user_id
+        ) AS last_write,
+        -- Most viewers have fewer votes than the screen has comments, and one scan reads them all.
+        -- For the others, each comment is looked up, so that the cost stays that of the screen.
+        CASE WHEN cardinality(scanned.votes) <= size THEN scanned.votes ELSE ARRAY(
+            SELECT number * (
+                SELECT value FROM votes
+                WHERE (thread_id, number, user_id) = (screen.id, shown.number, viewer.user_id)
+            )
+            FROM unnest(numbers::integer[]) AS shown (number)
+        ) END AS votes
+    FROM unnest(:user_ids::bigint[], :places::bigint[]) AS viewer (user_id, place)
+    JOIN screen USING (place)
+    CROSS JOIN LATERAL (
+        SELECT ARRAY(
+            SELECT number * value FROM votes
+            WHERE user_id = viewer.user_id AND thread_id = screen.id
+                AND number BETWEEN lowest AND highest
+            LIMIT size + 1
+        ) AS votes
+        OFFSET 0
+    ) AS scanned
+)
+SELECT user_id, place, last_write, votes FROM found WHERE last_write IS NOT NULL OR votes <> '{}';

@@ -4,6 +4,7 @@ import json
 import random
 
 NOON_2012 = 1341403200  # 2012-07-04T12:00:00Z
+WORDS = ["the", "site", "was", "down", "again", "because", "a", "cache", "*really*", "failed."]
 
 
 def comment(id, parent=None, replies=(), **fields):
@@ -41,6 +42,7 @@ def generated(size, seed=1):
         parent = rng.choice(magnets) if magnets and rng.random() < 0.65 else None
         fields = {
             "author": f"reader{rng.randrange(size // 2 + 1)}",
+            "body": " ".join(rng.choices(WORDS, k=int(rng.lognormvariate(2.8, 0.8)) + 1)),
             "score": int(rng.paretovariate(0.9)) % 3000 - rng.choice([0, 1, 1, 4]),
             "created_utc": NOON_2012 + index * 20,
         }

@@ -1,0 +1,78 @@
+import argparse
+import os
+import resource
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from app.embedded.data_dir import with_servers
+from app.settings import Settings
+from benchmarks import pages, sockets, uncached, votes
+from benchmarks.report import Report
+from benchmarks.rig import LOAD_CORE, Rig
+from tests.support import reddit
+from tests.support.api import token
+from tests.support.processes import SECRET, threadline
+
+# Those that write to the page's thread come after those that only read it.
+PARTS = {
+    "uncached": (uncached.over_http, uncached.execution_alone),
+    "size": (uncached.by_thread_size,),
+    "hot": (pages.hot, pages.stampede),
+    "sockets": (sockets.fan_out,),
+    "votes": (votes.hot_and_spread,),
+}
+
+
+def generated(scratch: Path, size: int) -> Path:
+    file = scratch / f"{size}.json"
+    file.write_text(reddit.thread_json(reddit.generated(size)))
+    return file
+
+
+async def measure(rig: Rig, parts: list[str]) -> Report:
+    report = Report()
+    await pages.prepare(rig)
+    for name, benchmarks in PARTS.items():
+        for benchmark in benchmarks if name in parts else ():
+            await benchmark(rig, report)
+    return report
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench")
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="a Reddit thread; default: a generated one"
+    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--seconds", type=int, default=5, choices=range(1, 61), metavar="1-60")
+    arguments = parser.parse_args()
+    if missing := [tool for tool in ("wrk", "npm", "taskset") if not shutil.which(tool)]:
+        sys.exit(f"scripts/bench: install {' and '.join(missing)} first")
+
+    # Whatever is started from here inherits these, and only the side under test is moved.
+    os.sched_setaffinity(0, {LOAD_CORE})
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with (
+        tempfile.TemporaryDirectory() as name,
+        with_servers(Settings(data_dir=name, database_url=None, redis_url=None)) as running,
+    ):
+        scratch = Path(name)
+        settings = running.model_dump(include={"data_dir", "database_url", "redis_url"})
+        settings |= {"jwt_secret": SECRET, "rate_limits": "off"}
+        files = dict.fromkeys(("page", "untouched"), arguments.file or generated(scratch, 1_428))
+        if {"size", "votes"} & set(arguments.only):
+            files["huge"] = generated(scratch, 100_000)
+        for key, file in files.items():
+            if (result := threadline("import", file, "--thread", key, **settings)).returncode:
+                sys.exit(result.stderr.strip())
+        tokens = [token(f"viewer-{number}") for number in range(sockets.SOCKETS // 2)]
+        print(
+            uvloop.run(measure(Rig(settings, scratch, arguments.seconds, tokens), arguments.only))
+        )
+
+
+main()

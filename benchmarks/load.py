@@ -1,0 +1,101 @@
+"""HTTP load on loopback: wrk for the measured side, and a light client for everything else."""
+
+import asyncio
+import json
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+HOST = "127.0.0.1"
+
+
+class Call(NamedTuple):
+    body: bytes
+    token: str | None = None
+    path: str = "/graphql"
+
+    def encode(self) -> bytes:
+        method = "POST" if self.body else "GET"
+        headers = [
+            f"{method} {self.path} HTTP/1.1",
+            f"Host: {HOST}",
+            "Content-Type: application/json",
+            f"Content-Length: {len(self.body)}",
+            *([f"Authorization: Bearer {self.token}"] if self.token else []),
+        ]
+        return "\r\n".join([*headers, "", ""]).encode() + self.body
+
+
+class Rate(NamedTuple):
+    per_second: float
+    p99_ms: float
+
+
+async def wrk(port: int, calls: Sequence[Call], seconds: int, connections: int = 50) -> Rate:
+    """Sends the calls in rotation."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(b"".join(call.encode() + b"\0" for call in calls))
+        file.flush()
+        process = await asyncio.create_subprocess_exec(
+            *("wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s"),
+            *("-s", Path(__file__).with_name("rotate.lua"), f"http://{HOST}:{port}", file.name),
+            stdout=asyncio.subprocess.PIPE,
+        )
+        output, _ = await process.communicate()
+    requests, microseconds, p99, errors = map(float, output.splitlines()[-1].split())
+    if errors:
+        raise RuntimeError(f"wrk saw {errors:.0f} errors:\n{output.decode()}")
+    return Rate(requests / microseconds * 1e6, p99 / 1000)
+
+
+class Client:
+    """One connection. httpx would take much of the core that it shares with wrk."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def send(self, call: Call) -> bytes:
+        self._writer.write(call.encode())
+        head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        body = await self._reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        if not head.startswith(b"http/1.1 20") or b'"errors":[' in body:
+            raise RuntimeError(f"{head.decode()}{body[:500].decode()}")
+        return body
+
+
+@asynccontextmanager
+async def connect(port: int) -> AsyncIterator[Client]:
+    reader, writer = await asyncio.open_connection(HOST, port)
+    try:
+        yield Client(reader, writer)
+    finally:
+        writer.close()
+
+
+async def fetch(port: int, call: Call) -> bytes:
+    async with connect(port) as client:
+        return await client.send(call)
+
+
+async def data_of(port: int, call: Call) -> Any:
+    return json.loads(await fetch(port, call))["data"]
+
+
+async def send_all(port: int, calls: Iterable[Call], per_second: float | None = None) -> int:
+    """Over 20 connections, as quickly as they can or at a steady rate."""
+    loop = asyncio.get_running_loop()
+    start, numbered, sent = loop.time(), enumerate(calls, start=1), 0
+
+    async def work() -> None:
+        nonlocal sent
+        async with connect(port) as client:
+            for number, call in numbered:
+                if per_second:
+                    await asyncio.sleep(start + number / per_second - loop.time())
+                await client.send(call)
+                sent += 1
+
+    await asyncio.gather(*(work() for _ in range(20)))
+    return sent

@@ -1,0 +1,85 @@
+"""Starts each side alone on one core. The database, Redis and the load share another."""
+
+import asyncio
+import os
+import socket
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.load import HOST
+from tests.support.processes import COMMAND, environment
+
+SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
+
+
+@dataclass
+class Side:
+    port: int
+    pid: int
+    log: Path
+
+    @property
+    def cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(file.read_text().split()[0]) for file in threads) / 1e9
+
+    @property
+    def memory_kb(self) -> int:
+        return int(Path(f"/proc/{self.pid}/status").read_text().split("VmRSS:")[1].split()[0])
+
+
+@asynccontextmanager
+async def started(
+    command: Sequence[object], env: Mapping[str, str] | None = None
+) -> AsyncIterator[Side]:
+    """PORT in the command stands for a free one."""
+    with socket.create_server((HOST, 0)) as spare:
+        port = spare.getsockname()[1]
+    with tempfile.NamedTemporaryFile() as log:
+        process = await asyncio.create_subprocess_exec(
+            *("taskset", "-c", str(SERVER_CORE)),
+            *(str(word).replace("PORT", str(port)) for word in command),
+            env=env,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+        side = Side(port, process.pid, Path(log.name))
+        try:
+            while not await _answers(port):
+                if process.returncode is not None:
+                    raise RuntimeError(f"{command[0]} did not start: {side.log.read_text()}")
+                await asyncio.sleep(0.1)
+            yield side
+        finally:
+            with suppress(ProcessLookupError):
+                process.terminate()
+            await process.wait()
+
+
+async def _answers(port: int) -> bool:
+    try:
+        reader, writer = await asyncio.open_connection(HOST, port)
+    except OSError:
+        return False
+    writer.write(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    answer = await reader.read(1)
+    writer.close()
+    return bool(answer)
+
+
+@dataclass
+class Rig:
+    settings: dict[str, object]
+    scratch: Path
+    seconds: int
+    tokens: list[str]
+
+    def threadline(self, **settings: object) -> AbstractAsyncContextManager[Side]:
+        return started([*COMMAND, "serve", "--port", "PORT"], environment(self.settings | settings))
+
+    def stock(self) -> AbstractAsyncContextManager[Side]:
+        return self.threadline(fast_path="off")

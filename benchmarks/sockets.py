@@ -1,0 +1,145 @@
+"""One event to many sockets."""
+
+import asyncio
+import json
+import struct
+import time
+from contextlib import AbstractAsyncContextManager
+from statistics import median
+from typing import NamedTuple, cast
+
+from benchmarks import peers
+from benchmarks.load import HOST, Call, fetch
+from benchmarks.report import Report
+from benchmarks.rig import Rig, Side
+from benchmarks.workload import EVENTS, POST, request
+
+SOCKETS = 10_000
+# Stock reads and renders once for each socket, and at full size runs out of database connections.
+_STOCK_SOCKETS = 1_000
+_EVENTS = 7
+_TEXT, _PING, _PONG = 0x81, 0x89, 0x8A
+_HANDSHAKE = (
+    f"GET /graphql HTTP/1.1\r\nHost: {HOST}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+    "Sec-WebSocket-Protocol: graphql-transport-ws\r\n\r\n"
+).encode()
+
+
+class Audience:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.expect(b"nothing yet")
+
+    def expect(self, text: bytes) -> None:
+        self.text, self.waiting, self.has_all = text, self.size, asyncio.Event()
+
+    def hear(self, message: bytes) -> None:
+        if self.text in message:
+            self.waiting -= 1
+            if not self.waiting:
+                self.has_all.set()
+
+
+class Reader(asyncio.Protocol):
+    """Just enough of a WebSocket client. A whole one would be slower than the servers."""
+
+    def __init__(self, audience: Audience, token: str | None) -> None:
+        self._audience, self._token = audience, token
+        self._buffer, self._is_open = b"", False
+        self.has_subscribed = asyncio.Event()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.write(_HANDSHAKE)
+
+    def data_received(self, data: bytes) -> None:
+        self._buffer += data
+        if not self._is_open and b"\r\n\r\n" in self._buffer:
+            self._is_open, self._buffer = True, self._buffer.partition(b"\r\n\r\n")[2]
+            payload = {"authorization": f"Bearer {self._token}"} if self._token else {}
+            self._send(_TEXT, json.dumps({"type": "connection_init", "payload": payload}).encode())
+        while self._is_open and len(self._buffer) >= 4:
+            kind, short, long = struct.unpack_from("!BBH", self._buffer)
+            start, end = (4, 4 + long) if short == 126 else (2, 2 + short)
+            if len(self._buffer) < end:
+                break
+            message, self._buffer = self._buffer[start:end], self._buffer[end:]
+            self._handle(kind, message)
+
+    def _handle(self, kind: int, message: bytes) -> None:
+        if kind == _PING:
+            self._send(_PONG, message)
+        elif self.has_subscribed.is_set():
+            self._audience.hear(message)
+        else:
+            self._send(
+                _TEXT, b'{"type":"subscribe","id":"1","payload":%b}' % request(EVENTS, key="live")
+            )
+            self.has_subscribed.set()
+
+    def _send(self, kind: int, payload: bytes) -> None:
+        size = len(payload)
+        length = bytes([0x80 | size]) if size < 126 else struct.pack("!BH", 0x80 | 126, size)
+        # A mask of zeros leaves the payload as it is.
+        self.transport.write(bytes([kind]) + length + bytes(4) + payload)
+
+
+class FanOut(NamedTuple):
+    cpu_ms: float
+    last_reader_ms: float
+    kb_per_socket: float
+
+
+async def _measure(rig: Rig, starting: AbstractAsyncContextManager[Side], size: int) -> FanOut:
+    loop, audience, readers = asyncio.get_running_loop(), Audience(size), []
+
+    async def join(number: int) -> None:
+        reader = Reader(audience, rig.tokens[number // 2] if number % 2 else None)
+        await loop.create_connection(lambda: reader, HOST, side.port)
+        readers.append(reader)
+        await reader.has_subscribed.wait()
+
+    async def post(number: int) -> tuple[float, float]:
+        text = f"Event number {number}, with about as much text as most comments have. " * 2
+        audience.expect(text.encode())
+        cpu, start = side.cpu_seconds, time.perf_counter()
+        await fetch(side.port, Call(request(POST, key="live", body=text), rig.tokens[0]))
+        await asyncio.wait_for(audience.has_all.wait(), 120)
+        seconds = time.perf_counter() - start
+        await asyncio.sleep(0.2)
+        return (side.cpu_seconds - cpu) * 1000, seconds * 1000
+
+    async with starting as side:
+        memory = side.memory_kb
+        try:
+            for first in range(0, size, 100):
+                await asyncio.gather(*map(join, range(first, first + 100)))
+            await asyncio.sleep(2)
+            events = [await post(number) for number in range(_EVENTS)]
+            kb_per_socket = (side.memory_kb - memory) / size
+        finally:
+            for reader in readers:
+                reader.transport.abort()
+    cpu_ms, last_reader_ms = (median(each) * SOCKETS / size for each in zip(*events, strict=True))
+    return FanOut(cpu_ms, last_reader_ms, kb_per_socket)
+
+
+async def fan_out(rig: Rig, report: Report) -> None:
+    page_file = rig.scratch / "page.json"
+    sides = {
+        "Threadline": (rig.threadline(), SOCKETS),
+        "bare": (peers.bare(page_file), SOCKETS),
+        "Mercurius": (peers.mercurius(page_file, rig.scratch / "votes.json"), SOCKETS),
+        f"stock, scaled from {_STOCK_SOCKETS:,}": (rig.stock(), _STOCK_SOCKETS),
+    }
+    results = []
+    for name, (starting, size) in sides.items():
+        results.append(result := await _measure(rig, starting, size))
+        figure = "{:,.0f} ms of CPU, last reader at {:,.0f} ms, {:.0f} KB a socket".format(*result)
+        report.figure(f"One event to {SOCKETS:,} sockets", name, figure)
+    ours, bare, mercurius, stock = results
+    report.ratio("CPU for an event / stock", ours.cpu_ms / stock.cpu_ms, "≤", 0.2)
+    report.ratio("CPU for an event / Mercurius", ours.cpu_ms / mercurius.cpu_ms, "<", 1)
+    report.ratio("CPU for an event / bare send loop", ours.cpu_ms / bare.cpu_ms)
+    report.ratio("KB a socket", ours.kb_per_socket, "≤", 40)

@@ -1,0 +1,91 @@
+"""Reading a page that nobody has kept."""
+
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from statistics import median
+
+from app.actions.services import Caller, open_services
+from app.domain.identity import DEFAULT_SITE
+from app.domain.sorts import Sort
+from app.execution import reference
+from app.execution.documents import Documents
+from app.execution.plans import Plans
+from app.execution.requests import Request
+from app.execution.templates import render
+from app.resolvers.roots import schema
+from app.schema.context import Context
+from app.settings import Settings
+from app.store.footprints import NO_FOOTPRINT
+from benchmarks.load import Call, connect, wrk
+from benchmarks.pages import ANONYMOUS, comments_of
+from benchmarks.report import Report
+from benchmarks.rig import Rig
+from benchmarks.workload import PAGE, request
+
+_TURNS = 40
+
+
+async def _milliseconds(*works: Callable[[], Awaitable[object]]) -> list[float]:
+    """The median time of each, run in turn."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(_TURNS):
+        for work, its_times in zip(works, times, strict=True):
+            start = time.perf_counter()
+            await work()
+            its_times.append((time.perf_counter() - start) * 1000)
+    return list(map(median, times))
+
+
+async def over_http(rig: Rig, report: Report) -> None:
+    rates = {}
+    for name, starting in (("Threadline", rig.threadline(page_cache_mb=0)), ("stock", rig.stock())):
+        async with starting as side:
+            await wrk(side.port, [ANONYMOUS], 1, connections=4)
+            rates[name] = (await wrk(side.port, [ANONYMOUS], rig.seconds, connections=4)).per_second
+        report.figure("Uncached page", name, f"{rates[name]:,.0f}/s")
+    report.ratio("Uncached page / stock", rates["Threadline"] / rates["stock"], "≥", 4)
+
+
+async def execution_alone(rig: Rig, report: Report) -> None:
+    """From loaded rows to bytes: both executors run on loaders that hold the whole page already."""
+    async with open_services(Settings(**rig.settings)) as services:
+        caller = Caller(await services.gate.site(DEFAULT_SITE), None)
+        operation = await Documents(schema._schema).prepare(Request(PAGE, {"key": "page"}, None))
+        plan, warm = Plans(schema).of(operation), Context(services, caller, None)
+
+        def make_context(*arguments: object) -> Context:
+            context = Context(services, *arguments)
+            context.loaders, context.budget = warm.loaders, warm.budget
+            warm.budget.__init__()
+            return context
+
+        async def planned() -> bytes:
+            return await (await render(plan, operation, caller, make_context)).fill(
+                None, NO_FOOTPRINT
+            )
+
+        async def stock() -> bytes:
+            return (
+                await reference.execute(schema._schema, operation, make_context(caller, None))
+            ).encode()
+
+        assert await planned() == await stock()
+        ours, theirs = await _milliseconds(planned, stock)
+    report.figure("Execution alone", "Threadline", f"{ours:.1f} ms")
+    report.figure("Execution alone", "stock", f"{theirs:.1f} ms")
+    report.ratio("Execution alone, stock / Threadline", theirs / ours, "≥", 10)
+
+
+async def by_thread_size(rig: Rig, report: Report) -> None:
+    async with rig.threadline(page_cache_mb=0) as side, connect(side.port) as client:
+        for sort in Sort:
+            keys = ("untouched", "huge")
+            reads = [
+                partial(client.send, Call(request(PAGE, key=key, sort=sort.name))) for key in keys
+            ]
+            small, huge = await _milliseconds(*reads)
+            shown = [len(comments_of(await read())) for read in reads]
+            figure = f"{small:.1f} ms for {shown[0]} comments; {huge:.1f} ms for {shown[1]}"
+            report.figure(f"Uncached page, {sort.name}", "the thread; one of 100,000", figure)
+            report.ratio(f"100,000 comments / the thread, {sort.name}", huge / small, "≤", 1.5)

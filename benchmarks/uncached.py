@@ -1,5 +1,6 @@
 """Reading a page that nobody has kept."""
 
+import gc
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -13,6 +14,7 @@ from app.execution.documents import Documents
 from app.execution.plans import Plans
 from app.execution.requests import Request
 from app.execution.templates import render
+from app.main import calm_the_collector
 from app.resolvers.roots import schema
 from app.schema.context import Context
 from app.settings import Settings
@@ -23,17 +25,19 @@ from benchmarks.report import Report
 from benchmarks.rig import Rig
 from benchmarks.workload import PAGE, request
 
-_TURNS = 40
+_TURNS, _RUN = 7, 15
 
 
 async def _milliseconds(*works: Callable[[], Awaitable[object]]) -> list[float]:
-    """The median time of each, run in turn."""
+    """The median time of each, run in turn. In runs, so that each collects its own garbage."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(_TURNS):
         for work, its_times in zip(works, times, strict=True):
+            gc.collect()
             start = time.perf_counter()
-            await work()
-            its_times.append((time.perf_counter() - start) * 1000)
+            for _ in range(_RUN):
+                await work()
+            its_times.append((time.perf_counter() - start) * 1000 / _RUN)
     return list(map(median, times))
 
 
@@ -70,6 +74,7 @@ async def execution_alone(rig: Rig, report: Report) -> None:
                 await reference.execute(schema._schema, operation, make_context(caller, None))
             ).encode()
 
+        calm_the_collector()
         assert await planned() == await stock()
         ours, theirs = await _milliseconds(planned, stock)
     report.figure("Execution alone", "Threadline", f"{ours:.1f} ms")

@@ -4,6 +4,7 @@ Set THREADLINE_DATABASE_URL or THREADLINE_REDIS_URL to test against other server
 """
 
 import asyncio
+import contextvars
 from contextlib import asynccontextmanager
 
 import asyncpg
@@ -130,3 +131,24 @@ def create_site(stores, api):
         return site
 
     return create
+
+
+@pytest.fixture
+def statements_of(monkeypatch):
+    """Awaits a call to an app in this process, and returns its result and its SQL statements."""
+    fetch = asyncpg.Connection.fetch
+    # Tasks of a request inherit this, and the background jobs do not.
+    recorded = contextvars.ContextVar("recorded")
+
+    async def recorded_fetch(connection, query, *arguments):
+        if "FROM sites" not in query:
+            recorded.get([]).append(query)
+        return await fetch(connection, query, *arguments)
+
+    monkeypatch.setattr(asyncpg.Connection, "fetch", recorded_fetch)
+
+    async def run(call):
+        recorded.set(statements := [])
+        return await call, statements
+
+    return run

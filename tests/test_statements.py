@@ -1,48 +1,25 @@
 """How many SQL statements a request costs. The app runs in this process, so they can be counted."""
 
-import contextvars
-
 import asyncpg
-import httpx
 import pytest
 
-from app.main import create_app
-from app.settings import Settings
-from tests.support.api import Api
+from tests.support.local import in_process
 from tests.support.queries import nested_replies
 
-# Tasks of a request inherit this, and the background jobs do not.
-statements = contextvars.ContextVar("statements")
 
-
-@pytest.fixture(scope="module")
-async def local_api(stores, api):
-    app = create_app(Settings(**stores))
-    async with app.lifespan_context(app) as state:
-
-        async def with_state(scope, receive, send):
-            await app(scope | {"state": dict(state)}, receive, send)
-
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(with_state)) as http:
-            yield Api(http, "http://localhost/graphql")
+@pytest.fixture(scope="module", params=["planned", "reference"])
+async def local_api(stores, api, request):
+    async with in_process(**stores, page_cache_mb=0, fast_path=request.param == "planned") as local:
+        yield local
 
 
 @pytest.fixture
-def cost(monkeypatch):
+def cost(statements_of):
     """Runs a request, and returns its data and the statements that it took."""
-    fetch = asyncpg.Connection.fetch
-
-    async def counted_fetch(connection, query, *arguments):
-        statements.get([]).append(query)
-        return await fetch(connection, query, *arguments)
-
-    monkeypatch.setattr(asyncpg.Connection, "fetch", counted_fetch)
 
     async def run(api, query, **variables):
-        await api("{ viewer { role } }")  # The site and the user are looked up once, and kept.
-        statements.set([])
-        data = await api(query, **variables)
-        return data, [text for text in statements.get() if "FROM sites" not in text]
+        await api("{ viewer { role } }")  # The user is looked up once, and kept.
+        return await statements_of(api(query, **variables))
 
     return run
 

@@ -12,7 +12,7 @@ from app.actions.write import Write, find_comment, writing_as
 from app.domain import limits
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
-from app.domain.ids import CommentId
+from app.domain.ids import CommentId, comment_id
 from app.domain.keys import normal_key
 from app.domain.markdown import render_markdown
 from app.domain.permissions import signed_in
@@ -67,7 +67,7 @@ def _attempt(user_id: int, thread_key: str, post: Post) -> retries.Attempt | Non
     if post.idempotency_key is None:
         return None
     check_text("idempotencyKey", post.idempotency_key, limits.IDEMPOTENCY_KEY_CHARACTERS)
-    request = f"{thread_key}\0{post.parent or ''}\0{post.body}"
+    request = f"{thread_key}\0{comment_id(*post.parent) if post.parent else ''}\0{post.body}"
     return retries.Attempt(user_id, post.idempotency_key, hashlib.sha256(request.encode()).digest())
 
 

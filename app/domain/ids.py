@@ -11,9 +11,6 @@ class CommentId(NamedTuple):
     thread_id: int
     number: int
 
-    def __str__(self) -> str:
-        return seal(b"c:%d:%d" % self)
-
 
 class ThreadId(NamedTuple):
     """Holds the whole key, because a thread has an id before anything of it is stored."""
@@ -21,15 +18,21 @@ class ThreadId(NamedTuple):
     site_id: int
     first_key: str
 
-    def __str__(self) -> str:
-        return seal(f"t:{self.site_id}:{self.first_key}".encode())
-
 
 class UserId(NamedTuple):
     number: int
 
-    def __str__(self) -> str:
-        return seal(b"u:%d" % self)
+
+def comment_id(thread_id: int, number: int) -> str:
+    return seal(b"c:%d:%d" % (thread_id, number))
+
+
+def thread_id(site_id: int, first_key: str) -> str:
+    return seal(f"t:{site_id}:{first_key}".encode())
+
+
+def user_id(number: int) -> str:
+    return seal(b"u:%d" % number)
 
 
 # The digit counts keep a forged number within its column's range.

@@ -1,10 +1,14 @@
 """The text form of ids and cursors."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
+from binascii import b2a_base64
+
+_URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 
 def seal(content: bytes) -> str:
-    return urlsafe_b64encode(content).rstrip(b"=").decode()
+    """Unpadded base64url. A page has hundreds of ids, so this skips the `base64` wrappers."""
+    return b2a_base64(content).translate(_URL_SAFE, b"=\n").decode()
 
 
 def unseal(text: str) -> bytes:

@@ -81,6 +81,12 @@ class Slice(NamedTuple):
     before: Bookmark | None = None
     from_end: bool = False
 
+    @property
+    def rows_needed(self) -> int:
+        """One more than asked for tells whether the list goes on, unless its total does."""
+        is_plain = not (self.after or self.before) and 0 < self.size < self.siblings.total
+        return self.size if is_plain else self.size + 1
+
 
 class Page(NamedTuple):
     slice: Slice

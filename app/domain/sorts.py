@@ -1,6 +1,7 @@
 """The six orders of a list of siblings."""
 
 from enum import IntEnum
+from operator import attrgetter, mul
 
 from app.domain.records import Comment
 
@@ -29,8 +30,13 @@ SORT_TERMS = {
 }
 
 
+_READERS = {
+    sort: attrgetter(*(term.lstrip("-") for term in terms)) for sort, terms in SORT_TERMS.items()
+}
+_SIGNS = {
+    sort: [-1 if term[0] == "-" else 1 for term in terms] for sort, terms in SORT_TERMS.items()
+}
+
+
 def sort_key(comment: Comment, sort: Sort) -> SortKey:
-    return tuple(
-        -getattr(comment, term[1:]) if term.startswith("-") else getattr(comment, term)
-        for term in SORT_TERMS[sort]
-    )
+    return tuple(map(mul, _SIGNS[sort], _READERS[sort](comment)))

@@ -5,16 +5,15 @@ parent's weight times its own position, and the lightest replies fill the rest o
 comment is always heavier than its parent and its earlier siblings, so the choice has no holes.
 """
 
-import heapq
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.domain.pages import Bookmark, Page, Siblings, Slice
 from app.domain.records import Comment
 
-ReadPages = Callable[[list[Slice]], Awaitable[list[Page]]]
+# Takes slices, and gives a page for each.
+ReadPages = Callable[..., Awaitable[list[Page]]]
 
 
 class Shape(NamedTuple):
@@ -36,58 +35,55 @@ class Tree:
     more: list[More] = field(default_factory=list)
 
 
-class _Seat(NamedTuple):
-    """Room for one reply. Stored reply counts let it be weighed before it is read."""
-
-    weight: int
-    level: int
-    parent: int
-    position: int
+# Room for one reply: weight, level, parent and position. Stored reply counts give the weight before
+# the reply is read.
+_Seat = tuple[int, int, int, int]
 
 
 async def read_tree(root: Siblings, after: Bookmark | None, shape: Shape, read: ReadPages) -> Tree:
-    [top] = await read([Slice(root, min(shape.first, shape.limit), after)])
+    [top] = await read(Slice(root, min(shape.first, shape.limit), after))
     room = shape.limit - len(top.comments)
     pages = {root.parent: top}
     seats: list[_Seat] = []
     parents = list(enumerate(top.comments, start=1))
 
     for level in range(1, shape.depth):
-        wanted = [
-            _seats_under(comment, weight, level, shape.replies) for weight, comment in parents
+        seats += [
+            (weight * 2 * position, level, parent.number, position)
+            for weight, parent in parents
+            if parent.reply_count
+            for position in range(1, min(parent.reply_count, shape.replies, room) + 1)
         ]
-        seats = [seat for _, seat in zip(range(room), heapq.merge(seats, *wanted), strict=False)]
-        won = [seat for seat in seats if seat.level == level]
+        seats = sorted(seats)[:room]
+        won = [seat for seat in seats if seat[1] == level]
         if not won:
             break
-        sizes = Counter(seat.parent for seat in won)
+        sizes = _last_positions(won)
         slices = [
-            Slice(Siblings.under(comment, root.sort), sizes[comment.number])
-            for _, comment in parents
-            if comment.number in sizes
+            Slice(Siblings.under(parent, root.sort), sizes[parent.number])
+            for _, parent in parents
+            if parent.number in sizes
         ]
-        pages |= {page.slice.siblings.parent: page for page in await read(slices)}
+        pages |= {page.slice.siblings.parent: page for page in await read(*slices)}
         parents = [
-            (seat.weight, pages[seat.parent].comments[seat.position - 1])
-            for seat in won
-            if seat.position <= len(pages[seat.parent].comments)
+            (weight, pages[parent].comments[position - 1])
+            for weight, _, parent, position in won
+            if position <= len(pages[parent].comments)
         ]
 
-    shown = Counter(seat.parent for seat in seats)
-    shown[root.parent] = len(top.comments)
     tree = Tree()
-    _flatten(top, pages, shown, tree)
+    _flatten(top, pages, _last_positions(seats) | {root.parent: len(top.comments)}, tree)
     return tree
 
 
-def _seats_under(parent: Comment, weight: int, level: int, most: int) -> Iterator[_Seat]:
-    for position in range(1, min(parent.reply_count, most) + 1):
-        yield _Seat(weight * 2 * position, level, parent.number, position)
+def _last_positions(seats: list[_Seat]) -> dict[int, int]:
+    """How many seats each parent has. They must be sorted."""
+    return {parent: position for _, _, parent, position in seats}
 
 
-def _flatten(page: Page, pages: dict[int, Page], shown: Counter[int], tree: Tree) -> None:
+def _flatten(page: Page, pages: dict[int, Page], shown: dict[int, int], tree: Tree) -> None:
     siblings = page.slice.siblings
-    kept = page.comments[: shown[siblings.parent]]
+    kept = page.comments[: shown.get(siblings.parent, 0)]
     for comment in kept:
         tree.comments.append(comment)
         if comment.number in pages:

@@ -15,25 +15,31 @@ class Budget:
 
     def spend_rows(self, rows: int) -> None:
         self.rows_left -= rows
-        if self.rows_left < 0:
-            raise _overrun(f"loads more than {limits.LOADED_ROWS:,} comments")
+        self._check()
 
     # Aliases and cycles in the schema can repeat a few loaded rows without end.
     def spend_comments(self, comments: int) -> None:
         self._comments_left -= comments
-        if self._comments_left < 0:
-            raise _overrun(f"returns more than {limits.ANSWER_COMMENTS:,} comments")
+        self._check()
 
     def spend_values(self, values: int) -> None:
         self._values_left -= values
-        if self._values_left < 0:
-            raise _overrun(f"returns more than {limits.ANSWER_VALUES:,} values")
+        self._check()
 
     def spend_characters(self, characters: int) -> None:
         self._characters_left -= characters
-        if self._characters_left < 0:
-            raise _overrun(f"returns more than {limits.ANSWER_CHARACTERS:,} characters")
+        self._check()
 
-
-def _overrun(problem: str) -> TooCostly:
-    return TooCostly(f"This operation {problem}. Ask for less at once.")
+    def _check(self) -> None:
+        """Once any one is used up, every other part of the operation stops at its next step."""
+        if self.rows_left < 0:
+            problem = f"loads more than {limits.LOADED_ROWS:,} comments"
+        elif self._comments_left < 0:
+            problem = f"returns more than {limits.ANSWER_COMMENTS:,} comments"
+        elif self._values_left < 0:
+            problem = f"returns more than {limits.ANSWER_VALUES:,} values"
+        elif self._characters_left < 0:
+            problem = f"returns more than {limits.ANSWER_CHARACTERS:,} characters"
+        else:
+            return
+        raise TooCostly(f"This operation {problem}. Ask for less at once.")

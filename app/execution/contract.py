@@ -10,7 +10,6 @@ from strawberry.types.field import StrawberryField
 
 from app.actions.services import Caller
 from app.domain.events import Event, Position
-from app.domain.ids import CommentId
 from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget
 from app.realtime.hub import Hub, ThreadKey
@@ -18,7 +17,7 @@ from app.realtime.hub import Hub, ThreadKey
 # Metadata of a field whose value depends on who asks. All others are the same for the public.
 VIEWER_FIELD = {"viewer": True}
 
-KnownVotes = Callable[[CommentId], Vote]
+KnownVotes = Callable[[Comment], Vote]
 
 
 class Context(Protocol):

@@ -24,37 +24,43 @@ from app.execution.requests import Request
 from app.execution.shape import check_shape
 
 # The most that a parsed document takes for each character of its text.
-BYTES_PER_CHARACTER = 200
-_KEPT_CHARACTERS = 250_000
+_BYTES_PER_CHARACTER = 200
+# A plan has a step for each field, with fragments spread.
+_BYTES_PER_FIELD = 2_000
+_KEPT_BYTES = 48 * 2**20
 _MOST_ERRORS = 10
 
 
 class Operation(NamedTuple):
     """A request that is ready to run."""
 
+    type: OperationType
     request: Request
     document: DocumentNode
     definition: OperationDefinitionNode
     variables: VariableValues
+    # Roughly the memory of all these, and of a plan for them.
+    size: int
 
-    @property
-    def type(self) -> OperationType:
-        return self.definition.operation
+
+class _Checked(NamedTuple):
+    document: DocumentNode
+    size: int
 
 
 class Documents:
     def __init__(self, schema: GraphQLSchema) -> None:
         self._schema = schema
-        self._valid = LRUCache[str, DocumentNode](
-            _KEPT_CHARACTERS, getsizeof=lambda document: document.loc.end if document.loc else 1
-        )
+        self._valid = LRUCache[str, _Checked](_KEPT_BYTES, lambda checked: checked.size)
 
     async def prepare(self, request: Request) -> Operation:
-        document = self._valid.get(request.query)
-        if document is None:
+        checked = self._valid.get(request.query)
+        if checked is None:
             # In a thread, because validating a hostile document can take most of a second.
-            document = await asyncio.to_thread(self._check, request.query)
-            self._valid[request.query] = document
+            checked = self._valid[request.query] = await asyncio.to_thread(
+                self._check, request.query
+            )
+        document = checked.document
         definition = get_operation_ast(document, request.operation_name)
         if definition is None:
             raise Refusal([BadInput("operationName", "must name one operation of the query")])
@@ -65,12 +71,19 @@ class Documents:
             raise Refusal(
                 [GraphQLError(error.message, error.nodes) for error in variables], "variables"
             )
-        return Operation(request, document, definition, variables)
+        return Operation(
+            definition.operation,
+            request,
+            document,
+            definition,
+            variables,
+            checked.size + request.size,
+        )
 
-    def _check(self, query: str) -> DocumentNode:
+    def _check(self, query: str) -> _Checked:
         try:
             document = _parse(query)
-            check_shape(document)
+            fields = check_shape(document)
             errors = validate(self._schema, document, max_errors=_MOST_ERRORS)
         except RecursionError:
             raise Refusal([TooCostly("The query is nested too deeply.")]) from None
@@ -78,7 +91,7 @@ class Documents:
             raise Refusal([error]) from None
         if errors:
             raise Refusal([GraphQLError(error.message, error.nodes) for error in errors])
-        return document
+        return _Checked(document, len(query) * _BYTES_PER_CHARACTER + fields * _BYTES_PER_FIELD)
 
 
 def _parse(query: str) -> DocumentNode:

@@ -1,25 +1,25 @@
 """The one way in for every transport. Takes the quickest path that gives the reference's answer."""
 
-from contextlib import aclosing, suppress
-from functools import partial
+from contextlib import aclosing
 from typing import NamedTuple
 
 import strawberry
 from graphql import OperationType
 
 from app.actions.services import Caller, Services
-from app.domain.errors import Unavailable
+from app.domain.errors import TooCostly, Unavailable
 from app.domain.identity import Site
 from app.domain.visibility import sees_only_public
 from app.execution import reference
-from app.execution.answers import cause_of
-from app.execution.contract import Feed, MakeContext
+from app.execution.answers import Result, cause_of
+from app.execution.contract import Context, Feed, MakeContext
 from app.execution.documents import Documents, Operation
 from app.execution.groups import Group, Member, Outlet
 from app.execution.pages import KeptPages, Page
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
 from app.execution.requests import Request
+from app.execution.steps import Run
 from app.execution.templates import NeedsReference, Template, render
 from app.store import footprints
 from app.store.database import patiently
@@ -43,35 +43,53 @@ class Engine:
         self._documents = Documents(self._schema)
         self._plans = Plans(schema)
         self.request_from = PersistedQueries().request_from
-        self._pages = KeptPages(services.db, services.settings.page_cache_mb * 2**20)
+        self._pages = KeptPages(services.db, services.settings.page_cache_mb * 2**20, self._render)
         self._keeps_pages = services.settings.page_cache_mb > 0
         self._groups: dict[object, Group] = {}
 
     async def prepare(self, request: Request, site: Site) -> Operation:
         """Raises Refusal for a request that cannot run."""
-        page = self._pages.peek((site.id, request.digest))
+        page = self._pages.peek(site, request)
         return page.operation if page else await self._documents.prepare(request)
 
     async def execute(self, operation: Operation, caller: Caller) -> Answer:
         if self._is_fast and operation.type is OperationType.QUERY:
-            with suppress(NeedsReference, Unavailable):
-                if self._keeps_pages and sees_only_public(caller.viewer):
-                    return await self._from_kept_page(operation, caller)
-                template = await self._render(operation, caller)
-                footprint = await self._footprint(template, caller)
-                return Answer(await template.fill(caller.viewer, footprint))
+            is_shared = self._keeps_pages and sees_only_public(caller.viewer)
+            try:
+                return await (self._from_kept_page if is_shared else self._afresh)(
+                    operation, caller
+                )
+            except (NeedsReference, Unavailable):
+                pass  # The reference puts each error in its place.
         context = self._make_context(caller, None)
+        if self._is_fast and operation.type is OperationType.MUTATION:
+            return Answer((await self._mutate(operation, context)).encode())
         return Answer((await reference.execute(self._schema, operation, context)).encode())
 
+    async def _mutate(self, operation: Operation, context: Context) -> Result:
+        plan, outcome = self._plans.of(operation), None
+        if plan.write and plan.run:
+            run = Run(context, operation.variables, slots=None)
+            [outcome] = await plan.write(run, [None])
+            try:
+                [data] = await plan.run(run, [outcome])
+            except TooCostly as overrun:
+                return Result(None, [overrun])
+            if not run.has_failed:
+                return Result(data)
+        return await reference.execute(self._schema, operation, context, outcome)
+
+    async def _afresh(self, operation: Operation, caller: Caller) -> Answer:
+        template = await self._render(operation, caller)
+        return Answer(await template.fill(caller.viewer, await self._footprint(template, caller)))
+
     async def _from_kept_page(self, operation: Operation, caller: Caller) -> Answer:
-        key = (caller.site.id, operation.request.digest)
-        for_public = partial(self._render, operation, Caller(caller.site, None))
-        page = await self._pages.get(key, operation, for_public)
+        page = await self._pages.get(caller.site, operation)
         if caller.viewer is None:
             return Answer(page.body, page if page.template.may_be_kept else None)
         footprint = await self._footprint(page.template, caller)
         if footprint.has_written_since:
-            page = await self._pages.get(key, operation, for_public, must_be_current=True)
+            page = await self._pages.get(caller.site, operation, must_be_current=True)
             footprint = await self._footprint(page.template, caller)
         return Answer(await page.template.fill(caller.viewer, footprint))
 

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from app.domain.events import Event, Position, with_counts_merged
 from app.domain.identity import Viewer
+from app.execution.flights import Flights
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
 from app.store import footprints
@@ -57,7 +58,7 @@ class Group:
         self._position = stream.head
         # Each with the future that wakes its own task when it falls behind.
         self._in_step: dict[Member, asyncio.Future[None]] = {}
-        self._rendering: dict[tuple[Event, Position], asyncio.Task[Template]] = {}
+        self._rendering = Flights[tuple[Event, Position], Template]()
         self._rendered = LRUCache[tuple[Event, Position], Template](
             _KEPT_BYTES, lambda template: min(template.size, _KEPT_BYTES)
         )
@@ -167,13 +168,9 @@ class Group:
         key = (event, self._stream.head)
         if template := self._rendered.get(key):
             return template
-        if key not in self._rendering:
-            self._rendering[key] = asyncio.create_task(self._render_once(key))
-        return await asyncio.shield(self._rendering[key])
+        return await self._rendering.join(key, partial(self._render_and_keep, key))
 
-    async def _render_once(self, key: tuple[Event, Position]) -> Template:
-        try:
-            template = self._rendered[key] = await self._render(key[0])
-            return template
-        finally:
-            del self._rendering[key]
+    async def _render_and_keep(self, key: tuple[Event, Position]) -> Template:
+        template = self._rendered[key] = await self._render(key[0])
+        log.debug("Rendered an event of %d bytes", template.length)
+        return template

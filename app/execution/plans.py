@@ -35,11 +35,10 @@ from strawberry.types.field import StrawberryField
 
 from app.execution import steps
 from app.execution.contract import definition_of, is_viewer_field
-from app.execution.documents import BYTES_PER_CHARACTER, Operation
+from app.execution.documents import Operation
 from app.execution.steps import Run, Step, Transform
 
 _KEPT_BYTES = 32 * 2**20
-_BYTES_PER_STEP = 2_000
 
 
 class Plan(NamedTuple):
@@ -50,6 +49,8 @@ class Plan(NamedTuple):
     # Subscriptions that are equal in these two render alike, wherever each began.
     shape: bytes = b""
     variables: tuple[str, ...] = ()
+    # A mutation's write. Its outcome is the root value, so that it is never made twice.
+    write: Transform | None = None
 
 
 class _Unsupported(Exception):
@@ -85,33 +86,28 @@ class _Planner:
             for definition in operation.document.definitions
             if isinstance(definition, FragmentDefinitionNode)
         }
-        self._steps = 0
         self._used = _VariableNames()
+        self._write: Transform | None = None
 
     def plan(self, switches: tuple[tuple[str, bool | None], ...]) -> Plan:
         operation = self._operation
         root = self._schema.get_root_type(operation.type)
-        # A mutation cannot be run again when its plan fails.
-        if root is None or operation.type is OperationType.MUTATION:
-            return Plan(None, self._size())
+        assert root, "validation has checked the operation's type"
         try:
             fields = collect_fields(
                 self._schema, self._fragments, operation.variables, root, operation.definition
             ).grouped_field_set
+            if operation.type is not OperationType.QUERY and len(fields) != 1:
+                raise _Unsupported
             run, _ = self._objects(root, fields)
         except (_Unsupported, GraphQLError):
-            return Plan(None, self._size())
+            return Plan(None, operation.size)
         text = operation.request.query
         if operation.type is OperationType.SUBSCRIPTION:
             text = _without_arguments(text, next(iter(fields.values()))[0].node)
         flags = [switch for switch in switches if switch[1] is not None]
         shape = hashlib.sha256(ascii((text, operation.request.operation_name, flags)).encode())
-        return Plan(run, self._size(), shape.digest(), tuple(self._used.names))
-
-    def _size(self) -> int:
-        return (
-            self._steps * _BYTES_PER_STEP + len(self._operation.request.query) * BYTES_PER_CHARACTER
-        )
+        return Plan(run, operation.size, shape.digest(), tuple(self._used.names), self._write)
 
     def _objects(
         self, parent: GraphQLObjectType, fields: GroupedFieldSet
@@ -120,7 +116,6 @@ class _Planner:
         return steps.objects(planned), any(step.waits for step in planned.values())
 
     def _step(self, parent: GraphQLObjectType, details: FieldDetailsList) -> Step:
-        self._steps += 1
         node = details[0].node
         if node.name.value == "__typename":
             return Step(steps.constant(parent.name), steps.leaves(GraphQLString), waits=False)
@@ -135,8 +130,11 @@ class _Planner:
         arguments = self._arguments(field, definition, node)
         function = cast("Callable[..., Any]", definition.base_resolver.wrapped_func)
         read = steps.resolver(function, arguments, definition.is_async)
+        if parent is self._schema.mutation_type:
+            self._write, read = read, steps.unchanged
         is_slot = is_viewer_field(field)
-        return Step(read, complete, (waits or definition.is_async) and not is_slot, is_slot)
+        waits = (waits or definition.is_async) and not is_slot
+        return Step(steps.checked(read), complete, waits, is_slot)
 
     def _arguments(
         self, field: GraphQLField, definition: StrawberryField, node: FieldNode

@@ -1,10 +1,11 @@
 """Strawberry's executor, held to the budget. It defines what every answer must be."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
+import graphql.execution.executor
 from graphql import (
     ExecutionResult,
     GraphQLLeafType,
@@ -26,9 +27,23 @@ from app.execution.contract import Context, Feed, is_viewer_field
 from app.execution.documents import Operation
 
 
+async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
+    outcomes = await asyncio.gather(*awaitables, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    return outcomes
+
+
+# When a field fails, graphql-core cancels its siblings. That fills the log with coroutines that
+# were never awaited, and makes which error is reported a matter of timing.
+vars(graphql.execution.executor)["gather_with_cancel"] = _gather_all
+
+
 async def execute(
     schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
 ) -> Result:
+    """A mutation with a root value has been made already, and that is its outcome."""
     executor = _Executor.of(schema, operation, context, root)
     try:
         outcome = await await_maybe(executor.execute_operation())
@@ -65,6 +80,9 @@ class _Executor(StrawberryGraphQLCoreExecutionContext):
             context,
             operation.request.variables,
             operation.request.operation_name,
+            middleware=[_recall]
+            if root is not None and operation.type is OperationType.MUTATION
+            else None,
             is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
         )
         assert isinstance(executor, _Executor), "`prepare` has checked the variables"
@@ -121,6 +139,10 @@ class _Executor(StrawberryGraphQLCoreExecutionContext):
         values = await asyncio.gather(*(await_maybe(execute()) for _, _, execute in places))
         for (holder, key, _), value in zip(places, values, strict=True):
             holder[key] = value
+
+
+def _recall(resolve: Callable[..., Any], source: Any, info: Any, **given: Any) -> Any:
+    return resolve(source, info, **given) if info.path.prev else source
 
 
 def _holder_of(path: Path, data: Any) -> Any:

@@ -27,15 +27,17 @@ _LARGEST = _Size(limits.QUERY_DEPTH, limits.QUERY_FIELDS, limits.QUERY_ALIASES)
 _NOUNS = ("levels of nesting", "fields", "aliases")
 
 
-def check_shape(document: DocumentNode) -> None:
-    """Takes time in proportion to the text, so it runs before validation, which does not."""
-    measurer = _Measurer(document)
+def check_shape(document: DocumentNode) -> int:
+    """Returns the most fields of any operation. Unlike validation, it takes linear time."""
+    measurer, fields = _Measurer(document), 0
     for definition in document.definitions:
         if isinstance(definition, ExecutableDefinitionNode):
             size = measurer.of_set(definition.selection_set)
             for found, most, noun in zip(size, _LARGEST, _NOUNS, strict=True):
                 if found > most:
                     raise TooCostly(f"The query has more than {most:,} {noun}.")
+            fields = max(fields, size.fields)
+    return fields
 
 
 class _Measurer:

@@ -9,10 +9,17 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from operator import attrgetter
+from types import NoneType
 from typing import Any, NamedTuple
 
 import orjson
-from graphql import GraphQLLeafType
+from graphql import (
+    GraphQLID,
+    GraphQLLeafType,
+    GraphQLString,
+    is_enum_type,
+    is_specified_scalar_type,
+)
 from graphql.execution.values import VariableValues
 from graphql.pyutils import gather_with_cancel
 
@@ -39,7 +46,7 @@ class Step(NamedTuple):
             run.slots += [(self, source) for source in sources]
             marked = SLOT_MARK + b"%d" + SLOT_MARK
             return [orjson.Fragment(marked % slot) for slot in range(first, len(run.slots))]
-        return await self.complete(run, run.without_errors(await self.read(run, sources)))
+        return await self.complete(run, await self.read(run, sources))
 
 
 @dataclass(slots=True)
@@ -48,8 +55,9 @@ class Run:
 
     context: Context
     variables: VariableValues
-    # The viewer fields left open, each with its object. None while they are being filled.
+    # The viewer fields left open, each with its object. None: they are resolved in place.
     slots: list[tuple[Step, object]] | None = field(default_factory=list)
+    uses_loaders: bool = True
     has_failed: bool = False
 
     def without_errors(self, values: Column) -> Column:
@@ -86,29 +94,38 @@ def attribute(name: str) -> Transform:
 def resolver(
     function: Callable[..., Any], arguments: Callable[[Run], dict[str, Any]], is_async: bool
 ) -> Transform:
-    async def read(run: Run, sources: Column) -> Column:
+    """Gives an exception as a value."""
+
+    async def call(run: Run, sources: Column) -> Column:
         try:
             given = arguments(run)
             if not is_async:
                 return [function(source, **given) for source in sources]
-            # Only side by side do the calls share a loader's batch. Slots need no loader.
-            if len(sources) > 1 and run.slots is not None:
+            # Only side by side do the calls share a loader's batch.
+            if len(sources) > 1 and run.uses_loaders:
                 calls = (function(source, **given) for source in sources)
                 return await asyncio.gather(*calls, return_exceptions=True)
             return [await function(source, **given) for source in sources]
         except Exception as error:
             return [error] * len(sources)
 
-    return read
+    return call
+
+
+def checked(read: Transform) -> Transform:
+    async def read_checked(run: Run, sources: Column) -> Column:
+        return run.without_errors(await read(run, sources))
+
+    return read_checked
 
 
 def present(complete: Transform, is_required: bool) -> Transform:
     """Passes on only the values that are not null."""
 
     async def complete_present(run: Run, values: Column) -> Column:
-        found = [value for value in values if value is not None]
-        if len(found) == len(values):
+        if NoneType not in set(map(type, values)):
             return await complete(run, values) if values else []
+        found = [value for value in values if value is not None]
         run.has_failed |= is_required
         completed = iter(await complete(run, found) if found else ())
         return [None if value is None else next(completed) for value in values]
@@ -117,16 +134,26 @@ def present(complete: Transform, is_required: bool) -> Transform:
 
 
 def leaves(leaf_type: GraphQLLeafType) -> Transform:
-    coerce, is_text = leaf_type.coerce_output_value, leaf_type.name in ("String", "ID")
+    coerce = leaf_type.coerce_output_value
 
-    async def complete(run: Run, values: Column) -> Column:
-        if is_text and set(map(type, values)) == {str}:
-            run.context.budget.spend_characters(sum(map(len, values)))
-            return values
+    async def texts(run: Run, values: Column) -> Column:
+        if set(map(type, values)) != {str}:
+            values = list(map(coerce, values))
+        run.context.budget.spend_characters(sum(map(len, values)))
+        return values
+
+    async def of_few_kinds(run: Run, values: Column) -> Column:
         coerced = {value: coerce(value) for value in set(values)}
         return list(map(coerced.__getitem__, values))
 
-    return complete
+    async def others(run: Run, values: Column) -> Column:
+        return list(map(coerce, values))
+
+    if leaf_type in (GraphQLString, GraphQLID):
+        return texts
+    return (
+        of_few_kinds if is_enum_type(leaf_type) or is_specified_scalar_type(leaf_type) else others
+    )
 
 
 def lists(complete_items: Transform) -> Transform:
@@ -139,6 +166,7 @@ def lists(complete_items: Transform) -> Transform:
 
 def objects(steps: Mapping[str, Step]) -> Transform:
     waiting = [key for key, step in steps.items() if step.waits]
+    blank = dict.fromkeys(steps)
 
     async def complete(run: Run, sources: Column) -> Column:
         run.context.budget.spend_values(len(steps) * len(sources))
@@ -146,11 +174,13 @@ def objects(steps: Mapping[str, Step]) -> Transform:
         if len(waiting) > 1:
             calls = (steps[key].column(run, sources) for key in waiting)
             columns = dict(zip(waiting, await gather_with_cancel(*calls), strict=True))
-        rows = zip(
-            *[columns.get(key) or await step.column(run, sources) for key, step in steps.items()],
-            strict=True,
-        )
-        return [dict(zip(steps, row, strict=True)) for row in rows] or [{} for _ in sources]
+        # Filling in copies of one dict is twice as quick as building each.
+        rows = [blank.copy() for _ in sources]
+        for key, step in steps.items():
+            column = columns.get(key) or await step.column(run, sources)
+            for row, value in zip(rows, column, strict=True):
+                row[key] = value
+        return rows
 
     return complete
 

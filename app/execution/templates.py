@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
+from sys import getsizeof
+from typing import NamedTuple
 
 import orjson
 
@@ -24,6 +27,15 @@ class NeedsReference(Exception):
     """The answer has errors, or no plan. Only the reference executor can give it exactly."""
 
 
+class _Places(NamedTuple):
+    """Where the slots are, by what can make them differ between viewers."""
+
+    by_comment: dict[tuple[int, int], list[int]]
+    by_author: dict[int, list[int]]
+    # Not about a comment, and so worked out for each viewer.
+    personal: list[int]
+
+
 async def render(
     plan: Plan,
     operation: Operation,
@@ -43,9 +55,7 @@ async def render(
         return template
     if run.has_failed:
         raise NeedsReference
-    template = Template(Result(data).encode(), run, audience.site, make_context)
-    template.size += plan.size + operation.request.size
-    return template
+    return Template(Result(data).encode(), run, audience.site, make_context)
 
 
 class Template:
@@ -54,58 +64,70 @@ class Template:
         self._make_context = make_context
         self._variables = run.variables
         self.threads = tuple(run.context.threads_read)
+        self.may_be_kept = run.context.may_be_kept and bool(self.threads)
+        self.length = len(marked)
         # Text at the even places, and slots at the odd.
         self._parts = marked.split(SLOT_MARK)
         opened = run.slots or []
         self._slots = {
             place: opened[int(self._parts[place])] for place in range(1, len(self._parts), 2)
         }
-        self.may_be_kept = run.context.may_be_kept and bool(self.threads)
-        self.length = len(marked)
-        # Once as parts, once joined for the public, once for the signed-in, and compressed.
-        self.size = 4 * len(marked) + _BYTES_PER_OBJECT * (len(self._slots) + len(self.threads))
-
-        self._about_comment: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._about_author: dict[int, list[int]] = defaultdict(list)
-        self._personal: list[int] = []
-        for place, (_, source) in self._slots.items():
-            if comment := comment_of(source):
-                self._about_comment[comment.thread_id, comment.number].append(place)
-                self.size += len(comment.body or "") + len(comment.body_html or "")
-                if comment.author:
-                    self._about_author[comment.author.id].append(place)
-            else:
-                self._personal.append(place)
-
-        numbers = defaultdict(list)
-        for thread_id, number in self._about_comment:
-            numbers[thread_id].append(number)
-        self.screens = [Screen(thread, numbers[thread.id]) for thread in self.threads]
         self._for_strangers: dict[tuple[Viewer | None, Vote], list[bytes]] = {}
         self._joined: dict[Viewer | None, bytes] = {}
 
+    @cached_property
+    def size(self) -> int:
+        """Roughly the most memory that it comes to hold."""
+        comments = filter(None, (comment_of(source) for _, source in self._slots.values()))
+        text = sum(getsizeof(comment.body) + getsizeof(comment.body_html) for comment in comments)
+        keys = sum(4 * getsizeof(thread.key) for thread in self.threads)
+        objects = _BYTES_PER_OBJECT * (len(self._slots) + len(self.threads))
+        # Once as parts, once joined for the public, once for the signed-in, and compressed.
+        return 4 * self.length + text + keys + objects
+
+    @cached_property
+    def _places(self) -> _Places:
+        places = _Places(defaultdict(list), defaultdict(list), [])
+        for place, (_, source) in self._slots.items():
+            if comment := comment_of(source):
+                places.by_comment[comment.thread_id, comment.number].append(place)
+                if comment.author:
+                    places.by_author[comment.author.id].append(place)
+            else:
+                places.personal.append(place)
+        return places
+
     @property
     def shows_votes(self) -> bool:
-        return bool(self._about_comment)
+        return bool(self._places.by_comment)
+
+    @cached_property
+    def screens(self) -> list[Screen]:
+        numbers = defaultdict(list)
+        for thread_id, number in self._places.by_comment:
+            numbers[thread_id].append(number)
+        return [Screen(thread, numbers[thread.id]) for thread in self.threads]
 
     async def fill(self, viewer: Viewer | None, footprint: Footprint) -> bytes:
         """Starts from what any stranger would get, and redoes only the slots that differ."""
-        stranger = viewer and viewer.as_stranger
-        own = self._personal + self._about_author.get(viewer.user.id, []) if viewer else []
-        if not (own or footprint.votes):
+        stranger, votes = viewer and viewer.as_stranger, footprint.votes
+        own = (
+            self._places.personal + self._places.by_author.get(viewer.user.id, []) if viewer else []
+        )
+        if not (own or votes):
             if stranger not in self._joined:
                 self._joined[stranger] = b"".join(await self._parts_for(stranger, Vote.NONE))
             return self._joined[stranger]
 
         parts = (await self._parts_for(stranger, Vote.NONE)).copy()
-        voted = {
-            vote: await self._parts_for(stranger, vote) for vote in {*footprint.votes.values()}
-        }
-        for id, vote in footprint.votes.items():
-            for place in self._about_comment.get(id, ()):
+        voted = {vote: await self._parts_for(stranger, vote) for vote in {*votes.values()}}
+        for id, vote in votes.items():
+            for place in self._places.by_comment.get(id, ()):
                 parts[place] = voted[vote][place]
         if own:
-            await self._resolve(parts, own, viewer, lambda id: footprint.votes.get(id, Vote.NONE))
+            await self._resolve(
+                parts, own, viewer, lambda comment: votes.get(comment.id, Vote.NONE)
+            )
         return b"".join(parts)
 
     async def _parts_for(self, stranger: Viewer | None, vote: Vote) -> list[bytes]:
@@ -113,7 +135,7 @@ class Template:
         parts = self._for_strangers.get((stranger, vote))
         if parts is None:
             parts = self._parts.copy()
-            places = self._slots.keys() - (self._personal if stranger else ())
+            places = self._slots.keys() - self._places.personal if stranger else self._slots
             await self._resolve(parts, places, stranger, lambda _: vote)
             self._for_strangers[stranger, vote] = parts
         return parts
@@ -121,19 +143,24 @@ class Template:
     async def _resolve(
         self, parts: list[bytes], places: Collection[int], viewer: Viewer | None, votes: KnownVotes
     ) -> None:
-        run = Run(
-            self._make_context(Caller(self._site, viewer), votes), self._variables, slots=None
-        )
+        context = self._make_context(Caller(self._site, viewer), votes)
+        run = Run(context, self._variables, slots=None, uses_loaders=False)
         by_step: dict[Step, list[int]] = defaultdict(list)
         for place in places:
             by_step[self._slots[place][0]].append(place)
         try:
             for step, its_places in by_step.items():
                 values = await step.column(run, [self._slots[place][1] for place in its_places])
-                for place, value in zip(its_places, values, strict=True):
-                    # Copied, because orjson leaves a kilobyte or more of room behind each value.
-                    parts[place] = bytes(memoryview(orjson.dumps(value)))
+                for place, text in zip(its_places, _each_as_json(values), strict=True):
+                    parts[place] = text
         except TooCostly:
             raise NeedsReference from None
         if run.has_failed:
             raise NeedsReference
+
+
+def _each_as_json(values: list[object]) -> list[bytes]:
+    """In one call, with a mark between the values."""
+    mark = orjson.Fragment(SLOT_MARK)
+    marked = [item for value in values for item in (value, mark)]
+    return orjson.dumps(marked[:-1])[1:-1].split(b"," + SLOT_MARK + b",")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Optional
 import strawberry
 
 from app.domain import identity, permissions, records
+from app.domain.ids import comment_id
 from app.domain.pages import Siblings
 from app.domain.paths import numbers_in
 from app.domain.records import State, Vote
@@ -57,7 +58,7 @@ class Comment(Node):
         is_readable = can_read(viewer, record)
         return cls(
             record=record,
-            id=strawberry.ID(str(record.id)),
+            id=strawberry.ID(comment_id(record.thread_id, record.number)),
             thread=thread,
             parent_id=thread.id_of(record.parent),
             depth=record.depth,
@@ -114,7 +115,7 @@ class Comment(Node):
         "NONE without a token. Null only when the lookup failed; the page is still served."
     )
     async def viewer_vote(self, info: Info) -> Vote | None:
-        return await info.context.viewer_vote(self.record.id)
+        return await info.context.viewer_vote(self.record)
 
     @viewer_field("Whether the viewer wrote it.")
     def viewer_is_author(self, info: Info) -> bool:

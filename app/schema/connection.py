@@ -90,4 +90,5 @@ class CommentConnection:
         )
 
     async def _page(self, info: Info) -> Page:
-        return await info.context.loaders.page(self.slice)
+        [page] = await info.context.loaders.pages(self.slice)
+        return page

@@ -7,8 +7,7 @@ from typing import TypeAlias
 import strawberry
 
 from app.actions.services import Caller, Services
-from app.domain.ids import CommentId
-from app.domain.records import Thread, Vote
+from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget
 from app.execution.contract import KnownVotes
 from app.schema.loaders import Loaders
@@ -34,10 +33,10 @@ class Context:
     def may_be_kept(self) -> bool:
         return not self.loaders.has_missed
 
-    async def viewer_vote(self, id: CommentId) -> Vote:
-        return (
-            self._known_votes(id) if self._known_votes else await self.loaders.viewer_vote.load(id)
-        )
+    async def viewer_vote(self, comment: Comment) -> Vote:
+        if self._known_votes:
+            return self._known_votes(comment)
+        return await self.loaders.viewer_vote.load(comment.id)
 
     def forget_reads(self) -> None:
         """After a write, so that its payload does not show what an earlier mutation loaded."""

@@ -1,6 +1,7 @@
 """The dataloaders of one operation: each turns the lookups of a whole level into one statement."""
 
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from strawberry.dataloader import DataLoader
 
@@ -24,23 +25,18 @@ class Loaders:
         self.threads_read: dict[bytes, Thread] = {}
         # Whether an id named a thread or a user that is not there. No event tells when it comes.
         self.has_missed = False
-        self._comments: dict[CommentId, Comment] = {}
+        self._comments: dict[tuple[int, int], Comment] = {}
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
         self.thread_by_id = DataLoader(self._load_threads_by_id)
         self._comment = DataLoader(self._load_comments)
-        self._page = DataLoader(self._load_pages)
+        self._pages = DataLoader(self._load_pages)
         self.user = DataLoader(self._load_users)
         self.viewer_vote = DataLoader(self._load_viewer_votes)
 
     # A query can ask for the same rows again and again, so they cost something each time.
-    async def page(self, slice: Slice) -> Page:
-        page = await self._page.load(slice)
-        self._budget.spend_comments(len(page.comments))
-        return page
-
-    async def pages(self, slices: list[Slice]) -> list[Page]:
-        loaded = await self._page.load_many(slices)
+    async def pages(self, *slices: Slice) -> list[Page]:
+        loaded = await self._pages.load(slices)
         self._budget.spend_comments(sum(len(page.comments) for page in loaded))
         return loaded
 
@@ -75,14 +71,15 @@ class Loaders:
             for comment in map(self._comments.get, ids)
         ]
 
-    async def _load_pages(self, slices: list[Slice]) -> list[Page]:
-        budget = self._budget
+    async def _load_pages(self, levels: list[tuple[Slice, ...]]) -> list[list[Page]]:
+        budget, slices = self._budget, list(chain(*levels))
         loaded = await pages.read(self._db, slices, max(budget.rows_left, 0), budget.spend_rows)
         self._remember(comment for page in loaded for comment in page.comments)
-        return loaded
+        in_order = iter(loaded)
+        return [list(islice(in_order, len(level))) for level in levels]
 
     def _remember(self, loaded: Iterable[Comment]) -> None:
-        self._comments.update((comment.id, comment) for comment in loaded)
+        self._comments |= {(comment.thread_id, comment.number): comment for comment in loaded}
 
     async def _load_users(self, ids: list[int]) -> list[User | None]:
         found = await users.by_id(self._db, self._site_id, ids)

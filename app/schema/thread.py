@@ -3,7 +3,7 @@ from collections.abc import Iterable
 import strawberry
 
 from app.domain import permissions, records
-from app.domain.ids import CommentId, ThreadId
+from app.domain.ids import CommentId, comment_id, thread_id
 from app.domain.pages import Siblings
 from app.domain.paths import TOP
 from app.domain.sorts import Sort
@@ -38,7 +38,7 @@ class Thread(Node):
     def of(cls, record: records.Thread) -> "Thread":
         return cls(
             record=record,
-            id=strawberry.ID(str(ThreadId(record.site_id, record.first_key))),
+            id=strawberry.ID(thread_id(record.site_id, record.first_key)),
             key=record.key,
             title=record.title,
             url=record.url,
@@ -86,7 +86,7 @@ class Thread(Node):
         return Siblings(self.record.id, TOP, sort or Sort.BEST, self.record.top_level_count)
 
     def id_of(self, number: int) -> strawberry.ID | None:
-        return None if number == TOP else strawberry.ID(str(CommentId(self.record.id, number)))
+        return None if number == TOP else strawberry.ID(comment_id(self.record.id, number))
 
     def show(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
         viewer = info.context.viewer

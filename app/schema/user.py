@@ -1,7 +1,7 @@
 import strawberry
 
 from app.domain import identity
-from app.domain.ids import UserId
+from app.domain.ids import user_id
 from app.schema.basics import Node
 
 
@@ -12,8 +12,7 @@ class User(Node):
 
     @classmethod
     def of(cls, user: identity.User) -> "User":
-        id = strawberry.ID(str(UserId(user.id)))
-        return cls(id=id, name=user.name, avatar_url=user.avatar_url)
+        return cls(id=strawberry.ID(user_id(user.id)), name=user.name, avatar_url=user.avatar_url)
 
 
 @strawberry.type(description="What only the signed-in reader sees. User stays public.")

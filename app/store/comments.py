@@ -19,6 +19,7 @@ _PROFILE = "(SELECT ARRAY[name, avatar_url] FROM users WHERE id = author_id) AS 
 _PLAIN_FIELDS = Comment._fields[2:]
 COLUMNS = ", ".join(["state", "author_id", _PROFILE, *_PLAIN_FIELDS])
 
+_PLAIN_COLUMNS = slice(3, 3 + len(_PLAIN_FIELDS))
 _STATES = {state.value: state for state in State}
 _ROWS_WORTH_ANALYZING = 1_000
 
@@ -51,8 +52,9 @@ _NEW_COLUMNS = (
 
 
 def to_comment(row: Record) -> Comment:
+    """Runs for every row of every page, so it takes the shortest way to a named tuple."""
     author = User(row[1], *row[2]) if row[2] else None
-    return Comment._make((_STATES[row[0]], author, *row[3 : 3 + len(_PLAIN_FIELDS)]))
+    return tuple.__new__(Comment, (_STATES[row[0]], author) + row[_PLAIN_COLUMNS])
 
 
 def id_columns(ids: Collection[CommentId]) -> dict[str, list[int]]:

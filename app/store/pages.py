@@ -22,12 +22,11 @@ async def read(
 
     `spend_rows` hears of every statement's rows, and must raise once they pass `most_rows`.
     """
+    asked = [(slice, _scan(slice), _parent(slice), slice.rows_needed) for slice in slices]
     sizes: dict[_Scan, dict[_Parent, int]] = defaultdict(dict)
-    for slice in slices:
+    for slice, scan, parent, needed in asked:
         if slice.siblings.total:
-            wanted = sizes[_scan(slice)]
-            # One row more than asked for tells whether the list goes on.
-            wanted[_parent(slice)] = max(slice.size + 1, wanted.get(_parent(slice), 0))
+            sizes[scan][parent] = max(needed, sizes[scan].get(parent, 0))
 
     found: dict[_Scan, dict[_Parent, list[Comment]]] = defaultdict(dict)
     for scan, wanted in sizes.items():
@@ -38,7 +37,9 @@ async def read(
         for comment in rows:
             lists.setdefault((comment.thread_id, comment.parent), []).append(comment)
 
-    return [_page(slice, found[_scan(slice)].get(_parent(slice), [])) for slice in slices]
+    return [
+        _page(slice, found[scan].get(parent, []), needed) for slice, scan, parent, needed in asked
+    ]
 
 
 def _scan(slice: Slice) -> _Scan:
@@ -49,9 +50,9 @@ def _parent(slice: Slice) -> _Parent:
     return slice.siblings.thread_id, slice.siblings.parent
 
 
-def _page(slice: Slice, scanned: list[Comment]) -> Page:
+def _page(slice: Slice, scanned: list[Comment], needed: int) -> Page:
     kept = scanned[: slice.size]
-    return Page(slice, kept[::-1] if slice.from_end else kept, len(scanned) > slice.size)
+    return Page(slice, kept[::-1] if slice.from_end else kept, len(scanned) >= needed)
 
 
 async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int) -> list[Comment]:

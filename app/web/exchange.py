@@ -3,7 +3,7 @@
 Starlette's Request and Response take longer to build than a kept page takes to serve.
 """
 
-from collections.abc import Iterable
+from collections.abc import Awaitable
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
@@ -15,16 +15,17 @@ Header = tuple[bytes, bytes]
 
 
 class Exchange:
-    __slots__ = ("_headers", "receive", "response_headers", "scope", "send")
+    __slots__ = ("_headers", "accepts", "receive", "response_headers", "scope", "send")
 
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope, self.receive, self.send = scope, receive, send
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
+        self.accepts = self.header(b"accept")
         # For whatever response is sent.
         self.response_headers: list[Header] = []
 
     def header(self, name: bytes) -> str:
-        return self._headers.get(name, b"").decode("latin-1")
+        return self._headers[name].decode("latin-1") if name in self._headers else ""
 
     async def body(self) -> bytes:
         chunks, size = [], 0
@@ -39,13 +40,12 @@ class Exchange:
                 return b"".join(chunks)
         raise TooCostly(f"The request is larger than {limits.REQUEST_BYTES:,} bytes.")
 
-    async def start(self, status: int, headers: Iterable[Header]) -> None:
-        headers = [*self.response_headers, *headers]
-        await self.send({"type": "http.response.start", "status": status, "headers": headers})
+    def start(self, status: int, headers: list[Header]) -> Awaitable[None]:
+        headers = self.response_headers + headers
+        return self.send({"type": "http.response.start", "status": status, "headers": headers})
 
-    async def respond(
-        self, status: int, headers: Iterable[Header], body: bytes | None = None
-    ) -> None:
-        length = [] if body is None else [(b"content-length", b"%d" % len(body))]
-        await self.start(status, [*headers, *length])
-        await self.send({"type": "http.response.body", "body": body or b""})
+    async def respond(self, status: int, headers: list[Header], body: bytes = b"") -> None:
+        if body:
+            self.response_headers.append((b"content-length", b"%d" % len(body)))
+        await self.start(status, headers)
+        await self.send({"type": "http.response.body", "body": body})

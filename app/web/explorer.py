@@ -12,7 +12,7 @@ _STATIC = Path(__file__).with_name("static")
 def is_wanted(http: Exchange) -> bool:
     if http.scope["query_string"]:
         return False
-    accepts = http.header(b"accept") or "*/*"
+    accepts = http.accepts or "*/*"
     return "text/html" in accepts or "*/*" in accepts
 
 

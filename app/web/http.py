@@ -1,9 +1,10 @@
 """GraphQL over HTTP: https://graphql.github.io/graphql-over-http/"""
 
+import re
 from typing import Any
 from urllib.parse import parse_qsl
 
-from cachetools import LRUCache
+from cachetools import FIFOCache
 from graphql import OperationType
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
@@ -21,12 +22,13 @@ from app.web.replies import GRAPHQL_JSON, JSON, send_error, send_json, send_page
 
 _KEPT_REQUEST_BYTES = 16 * 2**20
 _LONGEST_KEPT_REQUEST = 16 * 1024
+_IS_JSON = re.compile(rf"{JSON}\s*(;|$)", re.IGNORECASE).match
 
 
 class GraphQLOverHttp:
     def __init__(self) -> None:
         # Queries by their bytes, because parsing one costs more than serving its kept page.
-        self._requests = LRUCache[tuple[bool, bytes], tuple[Request, int]](
+        self._requests = FIFOCache[tuple[bool, bytes], tuple[Request, int]](
             _KEPT_REQUEST_BYTES, lambda entry: entry[1]
         )
 
@@ -34,14 +36,14 @@ class GraphQLOverHttp:
         http = Exchange(scope, receive, send)
         services: Services = scope["state"]["services"]
         try:
-            site = await services.gate.site(scope["path_params"].get("slug", DEFAULT_SITE))
+            site = await services.gate.site(scope.get("path_params", {}).get("slug", DEFAULT_SITE))
             allow_origin(site, http)
             is_post = scope["method"] == "POST"
             if scope["method"] == "OPTIONS":
                 await http.respond(204, preflight_headers(http))
             elif not is_post and explorer.is_wanted(http):
                 await explorer.send_page(http)
-            elif is_post and http.header(b"content-type").partition(";")[0].strip().lower() != JSON:
+            elif is_post and not _IS_JSON(http.header(b"content-type")):
                 await send_error(http, BadInput("request", f"must have the type {JSON}"), 415)
             else:
                 await self._answer(http, services, site, is_post)
@@ -51,7 +53,7 @@ class GraphQLOverHttp:
             if sse.is_preferred(http):
                 await sse.send_one(http, refusal.body)
             else:
-                status = 400 if GRAPHQL_JSON in http.header(b"accept") else 200
+                status = 400 if GRAPHQL_JSON in http.accepts else 200
                 await send_json(http, status, refusal.body)
         except ClientDisconnect:
             pass

@@ -60,4 +60,4 @@ async def send_page(http: Exchange, page: Page) -> None:
 
 
 def _content_type(http: Exchange) -> Header:
-    return _TYPES[GRAPHQL_JSON if GRAPHQL_JSON in http.header(b"accept") else JSON]
+    return _TYPES[GRAPHQL_JSON if GRAPHQL_JSON in http.accepts else JSON]

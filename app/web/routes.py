@@ -1,6 +1,7 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
 from app.actions.services import Services
 from app.domain.errors import Unavailable
@@ -29,15 +30,24 @@ async def _readiness(request: Request) -> Response:
     return JSONResponse(parts, 200 if has_database else 503)
 
 
+_METHODS = ("POST", "GET", "OPTIONS")
 _API_PATHS = ("/graphql", "/sites/{slug}/graphql")
 
 
-def routes() -> list[BaseRoute]:
+def application(lifespan: Lifespan[object]) -> ASGIApp:
+    """A bare router, and a way past it: Starlette's layers cost much of what a kept page does."""
     http = GraphQLOverHttp()
-    return [
-        *(Route(path, http, methods=["GET", "POST", "OPTIONS"]) for path in _API_PATHS),
+    routes = [
+        *(Route(path, http, methods=list(_METHODS)) for path in _API_PATHS),
         *(WebSocketRoute(path, serve_socket) for path in _API_PATHS),
         Route("/healthz", _health),
         Route("/readyz", _readiness),
         Route("/", _home),
     ]
+    router = Router(routes, lifespan=lifespan)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        is_api = scope.get("method") in _METHODS and scope["path"] == "/graphql"
+        await (http if is_api else router)(scope, receive, send)
+
+    return app

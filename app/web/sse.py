@@ -24,12 +24,12 @@ _HEARTBEAT_SECONDS = 15
 
 
 def is_accepted(http: Exchange) -> bool:
-    return "text/event-stream" in http.header(b"accept")
+    return "text/event-stream" in http.accepts
 
 
 def is_preferred(http: Exchange) -> bool:
     # Some clients list every type that they can read, and expect JSON where it will do.
-    return is_accepted(http) and "json" not in http.header(b"accept")
+    return is_accepted(http) and "json" not in http.accepts
 
 
 async def send_one(http: Exchange, body: bytes) -> None:

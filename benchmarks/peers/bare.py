@@ -8,7 +8,12 @@ import uvicorn
 from starlette.types import Receive, Scope, Send
 
 PAGE = Path(sys.argv[2]).read_bytes()
-HEADERS = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(PAGE))]
+HEADERS = [
+    (b"access-control-allow-origin", b"*"),
+    (b"content-length", b"%d" % len(PAGE)),
+    (b"content-type", b"application/json; charset=utf-8"),
+    (b"cache-control", b"private, no-store"),
+]
 COMMENT = json.loads(PAGE)["data"]["thread"]["tree"]["comments"][0]
 
 sockets: set[Send] = set()

@@ -48,6 +48,8 @@ class Socket:
 @asynccontextmanager
 async def open_socket(api, protocol=MODERN, *, greet=True, **options):
     url = api.url.replace("http", "ws", 1)
+    # With a full queue, the client would not read the server's reply to its close.
+    options = {"max_queue": None} | options
     async with websockets.connect(
         url, subprotocols=[protocol], max_size=None, **options
     ) as connection:

@@ -71,7 +71,7 @@ def serving(*arguments, command=COMMAND, process_options=None, **settings):
             server = Server(process, log)
             yield server
             server.stop()
-            assert "Traceback" not in server.log, server.log
+            assert not re.search("Traceback|Warning", server.log), server.log
         finally:
             process.kill()
 

@@ -1,0 +1,263 @@
+import asyncio
+import gc
+import gzip
+import hashlib
+import json
+import tracemalloc
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.support import reddit
+from tests.support.api import bodies
+from tests.support.live import subscribe
+from tests.support.local import in_process
+
+PAGE = """query($key: String!) {
+  viewer { user { name } }
+  thread(key: $key) {
+    title viewerCanComment
+    tree(sort: OLD) { comments { body viewerVote viewerIsAuthor idempotencyKey } }
+  }
+}"""
+
+
+async def comments_on(reader, key):
+    return (await reader(PAGE, key=key))["thread"]["tree"]["comments"]
+
+
+@asynccontextmanager
+async def busy(key, *readers):
+    """Keeps the page so busy that it is not checked for each request."""
+
+    async def read_on(reader):
+        while not done.is_set():
+            await comments_on(reader, key)
+
+    done = asyncio.Event()
+    for reader in readers * 30:
+        await comments_on(reader, key)
+    reading = asyncio.gather(*map(read_on, readers))
+    try:
+        yield
+    finally:
+        done.set()
+        await reading
+
+
+async def test_one_viewers_state_never_reaches_another(api, alice, key):
+    comments = [await alice.post(key, idempotencyKey=f"{key}{n}") for n in range(4)]
+    voters = [api.signed_in(name=f"voter {n}") for n in range(16)]
+
+    def votes_of(number):
+        return ["UP" if number >> bit & 1 else "NONE" for bit in range(4)]
+
+    for number, voter in enumerate(voters):
+        await asyncio.gather(*map(voter.vote, comments, votes_of(number)))
+
+    *pages, own, public = await asyncio.gather(
+        *(each(PAGE, key=key) for each in [*voters, alice, api])
+    )
+    for number, page in enumerate(pages):
+        assert page["viewer"] == {"user": {"name": f"voter {number}"}}
+        assert [each["viewerVote"] for each in page["thread"]["tree"]["comments"]] == votes_of(
+            number
+        )
+    assert all(comment["idempotencyKey"] for comment in own["thread"]["tree"]["comments"])
+    assert key not in str([pages, public])
+    assert (public["viewer"], public["thread"]["viewerCanComment"]) == (None, False)
+
+
+async def test_a_viewer_with_more_votes_than_the_page_has_comments(api, alice, bob, key):
+    comments = [await alice.post(key, str(n)) for n in range(6)]
+    for comment, vote in zip(comments, ["UP"] * 5 + ["DOWN"], strict=True):
+        await bob.vote(comment, vote)
+    ends = "a: comments(sort: OLD, first: 1) { ...V } b: comments(sort: NEW, first: 1) { ...V }"
+    thread = await bob.thread(key, ends.replace("...V", "nodes { viewerVote }"))
+    assert [page["nodes"] for page in thread.values()] == [
+        [{"viewerVote": "UP"}],
+        [{"viewerVote": "DOWN"}],
+    ]
+
+
+async def test_a_writers_next_read_has_the_write(api, other_api, alice, bob, moderator, key):
+    # Each write goes to one process, and the next read to the other's busy page.
+    async with busy(key, other_api):
+        for number in range(5):
+            comment = await alice.post(key, f"post {number}")
+            assert (await comments_on(alice.through(other_api), key))[-1][
+                "body"
+            ] == f"post {number}"
+            await alice.edit(comment, "edited")
+            assert (await comments_on(alice.through(other_api), key))[-1]["body"] == "edited"
+            await bob.vote(comment)
+            assert (await comments_on(bob.through(other_api), key))[-1]["viewerVote"] == "UP"
+            await alice.delete(comment)
+            assert await comments_on(alice.through(other_api), key) == []
+
+
+async def test_deleted_text_leaves_every_process_within_a_second(api, other_api, alice, bob, key):
+    comment = await alice.post(key, "a secret")
+    async with busy(key, api, other_api):
+        await alice.delete(comment)
+        await asyncio.sleep(1)
+        for reader in (api, other_api, bob, bob.through(other_api)):
+            assert await comments_on(reader, key) == []
+
+
+async def test_a_page_that_was_busy_and_then_left_is_not_served_stale(api, other_api, alice, key):
+    comment = await alice.post(key, "a secret")
+    async with busy(key, other_api):
+        pass
+    await alice.delete(comment)
+    await asyncio.sleep(1)
+    assert await comments_on(other_api, key) == []
+
+
+async def test_the_read_after_a_resync_has_what_it_stands_for(api, other_api, run_import, key):
+    async with busy(key, other_api), subscribe(api, key, await api.cursor(key)) as reader:
+        importing = asyncio.create_task(run_import(key, [reddit.comment("imported")]))
+        assert (await reader.next())["type"] == "Resync"
+        assert bodies(await comments_on(other_api, key)) == ["imported"]
+        await importing
+
+
+async def test_a_crowd_causes_one_rebuild(stores, statements_of, alice, key):
+    await alice.post(key, "old")
+    async with in_process(**stores) as local:
+        await comments_on(local, key)
+        await alice.post(key, "new")
+        await asyncio.sleep(1)
+
+        async def crowd():
+            return await asyncio.gather(*(comments_on(local, key) for _ in range(500)))
+
+        pages, statements = await statements_of(crowd())
+    assert {tuple(bodies(page)) for page in pages} == {("old", "new")}
+    assert sum("FROM comments" in statement for statement in statements) == 1
+
+
+async def test_concurrent_votes_and_lookups_share_statements(stores, statements_of, alice, key):
+    comment = await alice.post(key)
+    async with in_process(**stores) as local:
+        voters = [local.signed_in() for _ in range(50)]
+
+        async def all_of(call):
+            return await asyncio.gather(*map(call, voters))
+
+        await all_of(lambda voter: comments_on(voter, key))
+        _, voting = await statements_of(all_of(lambda voter: voter.vote(comment)))
+        pages, reading = await statements_of(all_of(lambda voter: comments_on(voter, key)))
+    assert {page[0]["viewerVote"] for page in pages} == {"UP"}
+    assert len(voting) <= 8
+    assert len(reading) <= 8
+
+
+async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monkeypatch, alice, key):
+    for module, name in [
+        ("execution.documents", "_KEPT_BYTES"),
+        ("execution.plans", "_KEPT_BYTES"),
+        ("execution.persisted", "_KEPT_BYTES"),
+        ("web.http", "_KEPT_REQUEST_BYTES"),
+    ]:
+        monkeypatch.setattr(f"app.{module}.{name}", 100_000)
+    for _ in range(5):
+        await alice.post(key, "x" * 2000)
+
+    async def memory_after(numbers):
+        for number in numbers:
+            query = PAGE.replace("title", f"title{number}: title")
+            request = {"query": query, "variables": {"key": key}, "extensions": persisted(query)}
+            assert "errors" not in (await local.http.post(local.url, json=request)).json()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    async with in_process(**stores, page_cache_mb=1) as local:
+        tracemalloc.start()
+        try:
+            full, later = await memory_after(range(100)), await memory_after(range(100, 300))
+        finally:
+            tracemalloc.stop()
+    # Keeping the 200 later pages would take over 10 MB.
+    assert later - full < 200_000
+    assert later < 3_000_000
+
+
+def persisted(query):
+    return {
+        "persistedQuery": {"version": 1, "sha256Hash": hashlib.sha256(query.encode()).hexdigest()}
+    }
+
+
+async def get(reader, key, query=PAGE, extensions=None, **headers):
+    parameters = {
+        "query": query,
+        "variables": json.dumps({"key": key}),
+        "extensions": json.dumps(extensions),
+    }
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    return await reader.http.get(reader.url, params=parameters, headers=reader.headers | headers)
+
+
+async def test_automatic_persisted_queries(api, key):
+    query = f"# {key}\n{PAGE}"
+    [error] = (await get(api, key, "", persisted(query))).json()["errors"]
+    assert (error["message"], error["extensions"]["code"]) == (
+        "PersistedQueryNotFound",
+        "PERSISTED_QUERY_NOT_FOUND",
+    )
+    assert (await get(api, key, "{ __typename }", persisted(query))).status_code == 400
+
+    registered = await get(api, key, query, persisted(query))
+    by_hash = await get(api, key, "", persisted(query))
+    assert by_hash.json() == registered.json() == {"data": await api(PAGE, key=key)}
+    assert "public" in by_hash.headers["cache-control"]
+
+
+async def test_a_cdn_can_carry_an_anonymous_get(api, alice, key):
+    await alice.post(key)
+    first = await get(api, key)
+    assert first.headers["cache-control"] == "public, max-age=0, s-maxage=1"
+    assert "Authorization" in first.headers["vary"]
+    again = await get(api, key, if_none_match=first.headers["etag"])
+    assert (again.status_code, again.content, again.headers["etag"]) == (
+        304,
+        b"",
+        first.headers["etag"],
+    )
+
+    await alice.post(key)
+    assert (await get(api, key, if_none_match=first.headers["etag"])).status_code == 200
+
+
+async def test_nothing_else_may_be_kept_by_a_cdn(api, alice, key):
+    etag = (await get(api, key)).headers["etag"]
+    for response in (
+        await get(alice, key, if_none_match=etag),
+        await get(api, ""),
+        await api.send(PAGE, key=key),
+    ):
+        assert (response.status_code, response.headers["cache-control"]) == (
+            200,
+            "private, no-store",
+        )
+        assert "etag" not in response.headers
+
+
+@pytest.mark.parametrize(
+    ("accepted", "used"),
+    [("gzip, br", "gzip"), ("gzip;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
+)
+async def test_gzip(api, large_thread, accepted, used):
+    response = await get(api, large_thread, accept_encoding=accepted)
+    assert response.headers.get("content-encoding") == used
+    assert response.json()["data"] == await api(PAGE, key=large_thread)
+
+
+async def test_a_page_is_compressed_once(stores, monkeypatch, large_thread):
+    calls, compress = [], gzip.compress
+    monkeypatch.setattr(gzip, "compress", lambda *given: calls.append(1) or compress(*given))
+    async with in_process(**stores) as local:
+        responses = await asyncio.gather(*(get(local, large_thread) for _ in range(10)))
+    assert {response.headers["content-encoding"] for response in responses} == {"gzip"}
+    assert len(calls) == 1

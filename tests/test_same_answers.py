@@ -1,0 +1,142 @@
+"""Speed must not change an answer: the fast path beside the reference executor."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from tests.support.api import Api, eventually, unique
+from tests.support.documents import Document
+from tests.support.live import subscribe
+from tests.support.processes import serving
+
+SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
+
+
+@pytest.fixture(scope="module")
+def reference(stores, http):
+    with serving(**stores, fast_path="off") as server:
+        yield Api(http, server.url)
+
+
+@pytest.fixture(scope="module")
+async def world(api, sql):
+    """Two threads that stand still, and readers who stand differently to them."""
+    rng = random.Random(0)
+    keys, users = [unique("same"), unique("same")], [api.signed_in() for _ in range(4)]
+    start, comments = await api.cursor(keys[0]), []
+    for key in keys:
+        posted = []
+        for number in range(25):
+            author, parent = rng.choice(users[:3]), rng.choice([None, *posted[-3:]])
+            body = rng.choice(["plain", "**я** 🙌", SLOT_LIKE])
+            posted.append(
+                await author.post(key, body, parent, idempotencyKey=f"{key}{number}{body}")
+            )
+            for voter in users:
+                if voter is not author and rng.random() < 0.5:
+                    await voter.vote(posted[-1], rng.choice(["UP", "DOWN", "NONE"]))
+            if (roll := rng.random()) < 0.3:
+                await (author.delete(posted[-1]) if roll < 0.2 else author.edit(posted[-1], "new"))
+        comments += posted
+
+    async def is_flushed():
+        assert not await sql.fetchval("SELECT count(*) FROM votes WHERE value * weight <> counted")
+
+    await eventually(is_flushed)
+    moderator = api.signed_in(role="moderator")
+    await moderator.update_thread(keys[0], title=SLOT_LIKE)
+    ids = [*(comment["id"] for comment in comments), comments[0]["author"]["id"], "forged"]
+    cursor = (await api.page(keys[0], first=1))["pageInfo"]["endCursor"]
+    pools = {
+        "key": [*keys * 5, "empty"],
+        "keys": [keys, keys, [keys[0], "empty", keys[0]], [], [keys[1], ""]],
+        "id": [*ids, (await api.thread(keys[0]))["id"]],
+        "first": [1, 2, 3, 5] * 8 + [None, 101],
+        "replies": [0, 1, 3],
+        "depth": [1, 2, 6],
+        "limit": [2, 10],
+        "after": [None] * 15 + [cursor],
+    }
+    return pools, [api, *users, api.signed_in(), moderator], start
+
+
+@pytest.mark.parametrize("seed", range(8))
+async def test_generated_queries(world, reference, seed):
+    pools, readers, _ = world
+    rng, outcomes = random.Random(seed), Counter()
+    for _ in range(40):
+        document = Document(rng, pools)
+        query = document.operation("query", document.selection("Query", 5))
+        # Later readers get the page that was kept for the first.
+        for reader in rng.sample(readers, 3):
+            fast, expected = [
+                await each.send(query, **document.variables)
+                for each in (reader, reader.through(reference))
+            ]
+            assert fast.text == expected.text, (query, document.variables)
+        outcomes["errors" in fast.json(), fast.json().get("data") is not None] += 1
+    assert outcomes[False, True] >= 15, "too few of the documents ran to the end"
+
+
+async def test_generated_mutations(world, reference):
+    pools, _, _ = world
+    rng, key = random.Random(0), unique("same")
+    author = world[1][0].signed_in()
+    comment = await author.post(key, parent=await author.post(key))
+    for _ in range(60):
+        document = Document(rng, pools)
+        # The same text again changes nothing, so both servers have the same to show.
+        edit = f'editComment(input: {{commentId: "{comment["id"]}", body: "text"}})'
+        selection = document.selection("EditCommentPayload", 5)
+        query = document.operation("mutation", f"{edit} {{ {selection} }}")
+        fast, expected = [
+            await each.send(query, **document.variables)
+            for each in (author, author.through(reference))
+        ]
+        assert fast.text == expected.text, (query, document.variables)
+
+
+async def test_a_mutation_whose_payload_fails_is_made_once(alice, key):
+    query = """mutation($key: String!) {
+      postComment(input: {threadKey: $key, body: "once"}) {
+        comment { replies(first: -1) { totalCount } }
+      }
+    }"""
+    [error] = (await alice.send(query, key=key)).json()["errors"]
+    assert error["path"] == ["postComment", "comment", "replies"]
+    assert (await alice.thread(key))["commentCount"] == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_generated_subscriptions(world, reference, seed):
+    pools, readers, start = world
+    rng, key = random.Random(seed), pools["key"][0]
+
+    async def first_events(reader, query, variables):
+        async with subscribe(reader, key, start, query=query, **variables) as subscriber:
+            return [json.dumps(await subscriber.next_payload()) for _ in range(12)]
+
+    for _ in range(6):
+        document = Document(rng, pools)
+        selection = (
+            f"threadEvents(key: $key, after: $after) {{ {document.selection('ThreadEvent', 4)} }}"
+        )
+        query = document.operation("subscription", selection, "$key: String!", "$after: String")
+        for reader in rng.sample(readers, 2):
+            fast, expected = [
+                await first_events(each, query, document.variables)
+                for each in (reader, reader.through(reference))
+            ]
+            assert fast == expected, (query, document.variables)
+
+
+async def test_text_that_imitates_a_slot_is_just_text(api, alice, bob, key):
+    comment = await alice.post(key, SLOT_LIKE)
+    await bob.vote(comment, "DOWN")
+    for reader, vote in ((api, "NONE"), (bob, "DOWN")):
+        assert await reader.comment(comment, "body viewerVote") == {
+            "body": SLOT_LIKE,
+            "viewerVote": vote,
+        }

@@ -3,12 +3,17 @@
 import asyncio
 import json
 import tempfile
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from statistics import median
+from typing import Any, NamedTuple, TypeVar
 
 HOST = "127.0.0.1"
+_WARM_UP_SECONDS = 2
+_ROUNDS = 3
+
+Name = TypeVar("Name")
 
 
 class Call(NamedTuple):
@@ -48,6 +53,19 @@ async def wrk(port: int, calls: Sequence[Call], seconds: int, connections: int =
     if errors:
         raise RuntimeError(f"wrk saw {errors:.0f} errors:\n{output.decode()}")
     return Rate(requests / microseconds * 1e6, p99 / 1000)
+
+
+async def in_turn(
+    runs: Mapping[Name, Callable[[int], Awaitable[Rate]]], seconds: int
+) -> dict[Name, Rate]:
+    """Warms each up, and gives its median of several rounds, so that a slow minute falls on all."""
+    for run in runs.values():
+        await run(_WARM_UP_SECONDS)
+    rounds = [[await run(seconds) for run in runs.values()] for _ in range(_ROUNDS)]
+    return {
+        name: Rate(*map(median, zip(*rates, strict=True)))
+        for name, rates in zip(runs, zip(*rounds, strict=True), strict=True)
+    }
 
 
 class Client:

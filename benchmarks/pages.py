@@ -3,19 +3,17 @@
 import asyncio
 import json
 import random
-from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from statistics import median
+from functools import partial
 
 from benchmarks import peers
-from benchmarks.load import Call, Rate, connect, fetch, send_all, wrk
+from benchmarks.load import Call, Rate, connect, fetch, in_turn, send_all, wrk
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
 from benchmarks.workload import PAGE, POST, VOTE, request
 
 ANONYMOUS = Call(request(PAGE, key="page"))
 VIEWERS, VOTES_EACH = 1_000, 10
-_ROUNDS = 3
 _STAMPEDE = 500
 
 
@@ -71,27 +69,18 @@ async def hot(rig: Rig, report: Report) -> None:
             ]
             assert theirs == our_own, "the sides serve different pages"
 
-        runs = {("anonymous", "bare"): bare}
-        runs |= {
-            (who, name): side
-            for who in readers
-            for name, side in (("Threadline", ours), ("Mercurius", mercurius))
-        }
-        for (who, _), side in runs.items():
-            await wrk(side.port, readers[who], 2)
-        # In turn and several times, so that a slow minute of the machine falls on all alike.
-        rounds = [
-            {run: await wrk(side.port, readers[run[0]], rig.seconds) for run, side in runs.items()}
-            for _ in range(_ROUNDS)
-        ]
-        rates = {run: _median([each[run] for each in rounds]) for run in runs}
-        for who, calls in readers.items():
-            busy = [await _while_busy(rig, ours, calls, readable_ids(page)) for _ in range(_ROUNDS)]
-            rates[who, "Threadline, busy thread"] = _median(busy)
         isso = await stack.enter_async_context(peers.isso(rig.scratch, comments_of(page), bare))
-        rates["anonymous", "Isso"] = await wrk(
-            isso.port, [peers.ISSO_PAGE], rig.seconds, connections=4
-        )
+        runs = {
+            ("anonymous", "bare"): partial(wrk, bare.port, [ANONYMOUS]),
+            ("anonymous", "Isso"): partial(wrk, isso.port, [peers.ISSO_PAGE], connections=4),
+        }
+        for who, calls in readers.items():
+            runs[who, "Mercurius"] = partial(wrk, mercurius.port, calls)
+            runs[who, "Threadline"] = partial(wrk, ours.port, calls)
+            runs[who, "Threadline, busy thread"] = partial(
+                _while_busy, rig, ours, calls, readable_ids(page)
+            )
+        rates = await in_turn(runs, rig.seconds)
     for (who, name), rate in sorted(rates.items()):
         report.figure(
             f"Hot page, {who}", name, f"{rate.per_second:,.0f}/s, p99 {rate.p99_ms:.1f} ms"
@@ -117,22 +106,20 @@ async def hot(rig: Rig, report: Report) -> None:
         report.ratio(f"Busy thread / quiet, {who}: p99", busy.p99_ms / quiet.p99_ms, "<", 3)
 
 
-def _median(rates: Sequence[Rate]) -> Rate:
-    return Rate(*map(median, zip(*rates, strict=True)))
-
-
-async def _while_busy(rig: Rig, side: Side, calls: list[Call], ids: list[str]) -> Rate:
+async def _while_busy(
+    rig: Rig, side: Side, calls: list[Call], ids: list[str], seconds: int
+) -> Rate:
     """The readers themselves post 10 comments and cast 200 votes a second."""
     rng, tokens = random.Random(), rig.tokens[:VIEWERS]
     post = request(POST, key="page", body="A new comment, of about the usual length. " * 3)
-    posts = [Call(post, rng.choice(tokens)) for _ in range(10 * rig.seconds)]
+    posts = [Call(post, rng.choice(tokens)) for _ in range(10 * seconds)]
     votes = [
         Call(request(VOTE, id=rng.choice(ids), vote=rng.choice(["UP", "DOWN"])), rng.choice(tokens))
-        for _ in range(200 * rig.seconds)
+        for _ in range(200 * seconds)
     ]
-    async with asyncio.timeout(rig.seconds + 1):  # or the writers did not keep their rate
+    async with asyncio.timeout(seconds + 1):  # or the writers did not keep their rate
         rate, *_ = await asyncio.gather(
-            wrk(side.port, calls, rig.seconds),
+            wrk(side.port, calls, seconds),
             send_all(side.port, posts, per_second=10),
             send_all(side.port, votes, per_second=200),
         )

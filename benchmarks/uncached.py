@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from statistics import median
+from unittest.mock import patch
 
 from app.actions.services import Caller, open_services
 from app.domain.identity import DEFAULT_SITE
@@ -17,9 +18,10 @@ from app.execution.templates import render
 from app.main import calm_the_collector
 from app.resolvers.roots import schema
 from app.schema.context import Context
+from app.schema.tree import CommentTree
 from app.settings import Settings
 from app.store.footprints import NO_FOOTPRINT
-from benchmarks.load import Call, connect, wrk
+from benchmarks.load import Call, connect, in_turn, wrk
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report
 from benchmarks.rig import Rig
@@ -42,17 +44,24 @@ async def _milliseconds(*works: Callable[[], Awaitable[object]]) -> list[float]:
 
 
 async def over_http(rig: Rig, report: Report) -> None:
-    rates = {}
-    for name, starting in (("Threadline", rig.threadline(page_cache_mb=0)), ("stock", rig.stock())):
-        async with starting as side:
-            await wrk(side.port, [ANONYMOUS], 1, connections=4)
-            rates[name] = (await wrk(side.port, [ANONYMOUS], rig.seconds, connections=4)).per_second
-        report.figure("Uncached page", name, f"{rates[name]:,.0f}/s")
-    report.ratio("Uncached page / stock", rates["Threadline"] / rates["stock"], "≥", 4)
+    async with rig.threadline(page_cache_mb=0) as ours, rig.stock() as stock:
+        sides = {"Threadline": ours, "stock": stock}
+        rates = await in_turn(
+            {
+                name: partial(wrk, side.port, [ANONYMOUS], connections=4)
+                for name, side in sides.items()
+            },
+            rig.seconds,
+        )
+    for name, rate in rates.items():
+        report.figure("Uncached page", name, f"{rate.per_second:,.0f}/s")
+    report.ratio(
+        "Uncached page / stock", rates["Threadline"].per_second / rates["stock"].per_second, "≥", 4
+    )
 
 
 async def execution_alone(rig: Rig, report: Report) -> None:
-    """From loaded rows to bytes: both executors run on loaders that hold the whole page already."""
+    """Both executors run on loaders that hold the whole page already."""
     async with open_services(Settings(**rig.settings)) as services:
         caller = Caller(await services.gate.site(DEFAULT_SITE), None)
         operation = await Documents(schema._schema).prepare(Request(PAGE, {"key": "page"}, None))
@@ -76,10 +85,22 @@ async def execution_alone(rig: Rig, report: Report) -> None:
 
         calm_the_collector()
         assert await planned() == await stock()
-        ours, theirs = await _milliseconds(planned, stock)
-    report.figure("Execution alone", "Threadline", f"{ours:.1f} ms")
-    report.figure("Execution alone", "stock", f"{theirs:.1f} ms")
-    report.ratio("Execution alone, stock / Threadline", theirs / ours, "≥", 10)
+        times = {"from rows": await _milliseconds(planned, stock)}
+
+        # The resolver's own work is the same for both: choosing the comments and wrapping them.
+        load, trees = CommentTree.load, []
+
+        async def load_once(*arguments: object) -> CommentTree:
+            trees[:] = trees or [await load(*arguments)]
+            return trees[0]
+
+        with patch.object(CommentTree, "load", load_once):
+            times["from the resolver's objects"] = await _milliseconds(planned, stock)
+    for start, (ours, theirs) in times.items():
+        report.figure(
+            f"Execution alone, {start}", "Threadline; stock", f"{ours:.1f} ms; {theirs:.1f} ms"
+        )
+        report.ratio(f"Execution alone, {start}: stock / Threadline", theirs / ours, "≥", 10)
 
 
 async def by_thread_size(rig: Rig, report: Report) -> None:

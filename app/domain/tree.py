@@ -23,10 +23,8 @@ class Shape(NamedTuple):
     limit: int
 
 
-class More(NamedTuple):
-    parent: int
-    remaining: int
-    cursor: str | None
+# A parent's number, how many of its replies remain, and the cursor to read on from.
+More = tuple[int, int, str | None]
 
 
 @dataclass
@@ -89,8 +87,8 @@ def _flatten(page: Page, pages: dict[int, Page], shown: dict[int, int], tree: Tr
         if comment.number in pages:
             _flatten(pages[comment.number], pages, shown, tree)
         elif comment.reply_count:
-            tree.more.append(More(comment.number, comment.reply_count, None))
+            tree.more.append((comment.number, comment.reply_count, None))
     if page.is_cut_short or len(kept) < len(page.comments):
         remaining = max(siblings.total - page.came_before - len(kept), 1)
         cursor = page.cursor(len(kept) - 1) if kept else None
-        tree.more.append(More(siblings.parent, remaining, cursor))
+        tree.more.append((siblings.parent, remaining, cursor))

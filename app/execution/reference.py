@@ -44,7 +44,11 @@ async def execute(
     schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
 ) -> Result:
     """A mutation with a root value has been made already, and that is its outcome."""
-    executor = _Executor.of(schema, operation, context, root)
+    # Shielded, because a cancelled run leaves coroutines behind in the same way.
+    return await asyncio.shield(_run(_Executor.of(schema, operation, context, root)))
+
+
+async def _run(executor: "_Executor") -> Result:
     try:
         outcome = await await_maybe(executor.execute_operation())
         assert isinstance(outcome, ExecutionResult)

@@ -64,7 +64,7 @@ class CommentMutations:
         thread, comment = await vote_comment(context.services, context.caller, id, input.vote)
         context.forget_reads()
         context.loaders.viewer_vote.prime(id, input.vote)
-        return VoteCommentPayload(comment=Comment.of(Thread.of(thread), comment, context.viewer))
+        return VoteCommentPayload(comment=Comment(Thread.of(thread), comment, context.viewer))
 
 
 async def _written(info: Info, id: CommentId) -> Comment:

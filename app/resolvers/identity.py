@@ -23,10 +23,10 @@ class IdentityQueries:
             case ThreadId(site_id, key) if site_id == info.context.caller.site.id:
                 return await Thread.load(info, normal_key(key, "id"))
             case UserId(number) if user := await info.context.loaders.user.load(number):
-                return User.of(user)
+                return User(user)
         return None
 
     @viewer_field("Who is signed in. Null without a token.")
     def viewer(self, info: Info) -> Viewer | None:
         viewer = info.context.viewer
-        return Viewer(user=User.of(viewer.user), role=viewer.role) if viewer else None
+        return Viewer(user=User(viewer.user), role=viewer.role) if viewer else None

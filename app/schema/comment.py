@@ -51,30 +51,29 @@ class Comment(Node):
         description="How many direct replies `replies` lists, placeholders included."
     )
 
-    @classmethod
-    def of(
-        cls, thread: "Thread", record: records.Comment, viewer: identity.Viewer | None
-    ) -> "Comment":
-        is_readable = can_read(viewer, record)
-        return cls(
-            record=record,
-            id=strawberry.ID(comment_id(record.thread_id, record.number)),
-            thread=thread,
-            parent_id=thread.id_of(record.parent),
-            depth=record.depth,
-            state=record.state,
-            listed=record.listed,
-            version=record.version,
-            author=User.of(record.author) if is_readable and record.author else None,
-            body=record.body if is_readable else None,
-            body_html=record.body_html if is_readable else None,
-            created_at=record.created_at,
-            edited_at=record.edited_at if is_readable else None,
-            upvotes=record.upvotes,
-            downvotes=record.downvotes,
-            score=record.score,
-            reply_count=record.reply_count,
-        )
+    def __init__(
+        self, thread: "Thread", record: records.Comment, viewer: identity.Viewer | None
+    ) -> None:
+        self.record = record
+        self.id = strawberry.ID(comment_id(record.thread_id, record.number))
+        self.thread = thread
+        self.parent_id = thread.id_of(record.parent)
+        self.depth = record.depth
+        self.state = record.state
+        self.listed = record.listed
+        self.version = record.version
+        self.created_at = record.created_at
+        self.upvotes = record.upvotes
+        self.downvotes = record.downvotes
+        self.score = record.score
+        self.reply_count = record.reply_count
+        if can_read(viewer, record):
+            self.author = User(record.author) if record.author else None
+            self.body = record.body
+            self.body_html = record.body_html
+            self.edited_at = record.edited_at
+        else:
+            self.author = self.body = self.body_html = self.edited_at = None
 
     @resolver("The comment that it replies to.")
     async def parent(self, info: Info) -> Optional["Comment"]:

@@ -90,7 +90,7 @@ class Thread(Node):
 
     def show(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
         viewer = info.context.viewer
-        return [Comment.of(self, comment, viewer) for comment in comments]
+        return [Comment(self, comment, viewer) for comment in comments]
 
     async def find(self, info: Info, numbers: Iterable[int]) -> list[Comment]:
         """Those of this thread's comments that the viewer can find."""

@@ -10,9 +10,10 @@ class User(Node):
     name: str = strawberry.field(description="Plain text: escape it before it goes into a page.")
     avatar_url: str | None = strawberry.field(description="The http(s) address of a picture.")
 
-    @classmethod
-    def of(cls, user: identity.User) -> "User":
-        return cls(id=strawberry.ID(user_id(user.id)), name=user.name, avatar_url=user.avatar_url)
+    def __init__(self, user: identity.User) -> None:
+        self.id = strawberry.ID(user_id(user.id))
+        self.name = user.name
+        self.avatar_url = user.avatar_url
 
 
 @strawberry.type(description="What only the signed-in reader sees. User stays public.")

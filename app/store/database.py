@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -64,18 +64,26 @@ class Database:
         return self._batchers[run].submit(item)
 
     async def fetch(self, query: Query, **parameters: object) -> list[Record]:
-        with _outage_as_unavailable():
-            async with self._pool.acquire(timeout=CONNECT_SECONDS) as connection:
-                return await _fetch(connection, query, parameters)
+        async with self._connection() as connection:
+            return await _fetch(connection, query, parameters)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        with _outage_as_unavailable():
-            async with (
-                self._pool.acquire(timeout=CONNECT_SECONDS) as connection,
-                connection.transaction(),
-            ):
-                yield Transaction(connection)
+        async with self._connection() as connection, connection.transaction():
+            yield Transaction(connection)
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[PoolConnectionProxy[Record]]:
+        try:
+            # Not the pool's own timeout, which costs two more tasks for every statement.
+            async with asyncio.timeout(CONNECT_SECONDS):
+                connection = await self._pool.acquire()
+            try:
+                yield connection
+            finally:
+                await self._pool.release(connection)
+        except _OUTAGES as error:
+            raise Unavailable("The database is not answering. Try again shortly.") from error
 
 
 @asynccontextmanager
@@ -117,11 +125,3 @@ async def _fetch(
     connection: PoolConnectionProxy[Record], query: Query, parameters: dict[str, object]
 ) -> list[Record]:
     return await connection.fetch(query.text, *[parameters[name] for name in query.parameters])
-
-
-@contextmanager
-def _outage_as_unavailable() -> Iterator[None]:
-    try:
-        yield
-    except _OUTAGES as error:
-        raise Unavailable("The database is not answering. Try again shortly.") from error

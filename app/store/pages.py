@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from app.domain.pages import Bookmark, Page, Slice
 from app.domain.records import Comment
@@ -13,6 +15,7 @@ from app.store.queries import Query, query
 
 _Scan = tuple[Sort, Bookmark | None, Bookmark | None, bool]
 _Parent = tuple[int, int]
+_PARENT_OF = attrgetter("thread_id", "parent")
 
 
 async def read(
@@ -22,10 +25,17 @@ async def read(
 
     `spend_rows` hears of every statement's rows, and must raise once they pass `most_rows`.
     """
-    asked = [(slice, _scan(slice), _parent(slice), slice.rows_needed) for slice in slices]
     sizes: dict[_Scan, dict[_Parent, int]] = defaultdict(dict)
-    for slice, scan, parent, needed in asked:
-        if slice.siblings.total:
+    asked = []
+    for slice in slices:
+        (thread_id, number, sort, total), _, after, before, from_end = slice
+        scan, parent, needed = (
+            (sort, after, before, from_end),
+            (thread_id, number),
+            slice.rows_needed,
+        )
+        asked.append((slice, scan, parent, needed))
+        if total:
             sizes[scan][parent] = max(needed, sizes[scan].get(parent, 0))
 
     found: dict[_Scan, dict[_Parent, list[Comment]]] = defaultdict(dict)
@@ -33,21 +43,11 @@ async def read(
         rows = await _fetch(db, scan, wanted, most_rows + 1)
         spend_rows(len(rows))
         most_rows -= len(rows)
-        lists = found[scan]
-        for comment in rows:
-            lists.setdefault((comment.thread_id, comment.parent), []).append(comment)
+        found[scan] = {parent: list(siblings) for parent, siblings in groupby(rows, _PARENT_OF)}
 
     return [
         _page(slice, found[scan].get(parent, []), needed) for slice, scan, parent, needed in asked
     ]
-
-
-def _scan(slice: Slice) -> _Scan:
-    return slice.siblings.sort, slice.after, slice.before, slice.from_end
-
-
-def _parent(slice: Slice) -> _Parent:
-    return slice.siblings.thread_id, slice.siblings.parent
 
 
 def _page(slice: Slice, scanned: list[Comment], needed: int) -> Page:
@@ -71,7 +71,7 @@ async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int)
         most=most,
         **bounds,
     )
-    return [comments.to_comment(row) for row in rows]
+    return list(map(comments.to_comment, rows))
 
 
 @cache

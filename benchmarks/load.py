@@ -36,6 +36,8 @@ class Call(NamedTuple):
 class Rate(NamedTuple):
     per_second: float
     p99_ms: float
+    # Near 1 if the server was the limit, and not the load or the database.
+    core_used: float = 0
 
 
 async def wrk(port: int, calls: Sequence[Call], seconds: int, connections: int = 50) -> Rate:

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from benchmarks import peers
-from benchmarks.load import Call, Rate, connect, fetch, in_turn, send_all, wrk
+from benchmarks.load import Call, Rate, connect, fetch, in_turn, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
 from benchmarks.workload import PAGE, POST, VOTE, request
@@ -52,7 +52,7 @@ def readable_ids(page: bytes) -> list[str]:
 async def hot(rig: Rig, report: Report) -> None:
     page_file = rig.scratch / "page.json"
     page = page_file.read_bytes()
-    report.figure("The page", "", f"{len(comments_of(page))} comments, {len(page) // 1000} KB")
+    report.figure("The page", "all", f"{len(comments_of(page))} comments, {len(page) // 1000} KB")
     readers = {
         "anonymous": [ANONYMOUS],
         "signed in": [ANONYMOUS._replace(token=token) for token in rig.tokens[:VIEWERS]],
@@ -71,20 +71,21 @@ async def hot(rig: Rig, report: Report) -> None:
 
         isso = await stack.enter_async_context(peers.isso(rig.scratch, comments_of(page), bare))
         runs = {
-            ("anonymous", "bare"): partial(wrk, bare.port, [ANONYMOUS]),
-            ("anonymous", "Isso"): partial(wrk, isso.port, [peers.ISSO_PAGE], connections=4),
+            ("anonymous", "bare"): partial(bare.wrk, [ANONYMOUS]),
+            ("anonymous", "Isso"): partial(isso.wrk, [peers.ISSO_PAGE], connections=4),
         }
         for who, calls in readers.items():
-            runs[who, "Mercurius"] = partial(wrk, mercurius.port, calls)
-            runs[who, "Threadline"] = partial(wrk, ours.port, calls)
+            runs[who, "Mercurius"] = partial(mercurius.wrk, calls)
+            runs[who, "Threadline"] = partial(ours.wrk, calls)
             runs[who, "Threadline, busy thread"] = partial(
                 _while_busy, rig, ours, calls, readable_ids(page)
             )
         rates = await in_turn(runs, rig.seconds)
     for (who, name), rate in sorted(rates.items()):
-        report.figure(
-            f"Hot page, {who}", name, f"{rate.per_second:,.0f}/s, p99 {rate.p99_ms:.1f} ms"
-        )
+        figure = f"{rate.per_second:,.0f}/s, p99 {rate.p99_ms:.1f} ms"
+        # Isso's work is done by a child of the process that is watched.
+        used = f", {rate.core_used:.0%} of its core" if name != "Isso" else ""
+        report.figure(f"Hot page, {who}", name, figure + used)
 
     def against(who: str, other: tuple[str, str]) -> float:
         return rates[who, "Threadline"].per_second / rates[other].per_second
@@ -119,7 +120,7 @@ async def _while_busy(
     ]
     async with asyncio.timeout(seconds + 1):  # or the writers did not keep their rate
         rate, *_ = await asyncio.gather(
-            wrk(side.port, calls, seconds),
+            side.wrk(calls, seconds),
             send_all(side.port, posts, per_second=10),
             send_all(side.port, votes, per_second=200),
         )

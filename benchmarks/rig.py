@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.load import HOST
+from benchmarks.load import HOST, Call, Rate, wrk
 from tests.support.processes import COMMAND, environment
 
 SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
@@ -26,6 +26,11 @@ class Side:
     def cpu_seconds(self) -> float:
         threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
         return sum(int(file.read_text().split()[0]) for file in threads) / 1e9
+
+    async def wrk(self, calls: Sequence[Call], seconds: int, connections: int = 50) -> Rate:
+        before = self.cpu_seconds
+        rate = await wrk(self.port, calls, seconds, connections)
+        return rate._replace(core_used=(self.cpu_seconds - before) / seconds)
 
     @property
     def memory_kb(self) -> int:

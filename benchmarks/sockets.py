@@ -9,10 +9,10 @@ from statistics import median
 from typing import NamedTuple, cast
 
 from benchmarks import peers
-from benchmarks.load import HOST, Call, fetch
+from benchmarks.load import HOST, Call, data_of, fetch, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
-from benchmarks.workload import EVENTS, POST, request
+from benchmarks.workload import EVENTS, POST, VOTE, request
 
 SOCKETS = 10_000
 # Stock reads and renders once for each socket, and at full size runs out of database connections.
@@ -91,7 +91,35 @@ class FanOut(NamedTuple):
     kb_per_socket: float
 
 
-async def _measure(rig: Rig, starting: AbstractAsyncContextManager[Side], size: int) -> FanOut:
+# Each write, and text that its event will have.
+Causes = list[tuple[Call, str]]
+
+
+def _posts(rig: Rig) -> Causes:
+    texts = [
+        f"Event number {n}, with about as much text as most comments have. " * 2
+        for n in range(_EVENTS)
+    ]
+    return [(Call(request(POST, key="live", body=text), rig.tokens[0]), text) for text in texts]
+
+
+async def _votes(rig: Rig) -> Causes:
+    """On a comment that half of the signed-in readers voted on, so that their events differ."""
+    author, *others = rig.tokens
+    early, late = others[: len(others) // 2], others[-_EVENTS:]
+    async with rig.threadline() as side:
+        posted = await data_of(side.port, Call(request(POST, key="live", body="Vote"), author))
+        vote = request(VOTE, id=posted["postComment"]["comment"]["id"], vote="UP")
+        await send_all(side.port, (Call(vote, token) for token in early))
+        await asyncio.sleep(2)
+    return [
+        (Call(vote, token), f'"score":{len(early) + n},') for n, token in enumerate(late, start=1)
+    ]
+
+
+async def _measure(
+    rig: Rig, starting: AbstractAsyncContextManager[Side], size: int, causes: Causes
+) -> FanOut:
     loop, audience, readers = asyncio.get_running_loop(), Audience(size), []
 
     async def join(number: int) -> None:
@@ -100,11 +128,10 @@ async def _measure(rig: Rig, starting: AbstractAsyncContextManager[Side], size: 
         readers.append(reader)
         await reader.has_subscribed.wait()
 
-    async def post(number: int) -> tuple[float, float]:
-        text = f"Event number {number}, with about as much text as most comments have. " * 2
+    async def cause(call: Call, text: str) -> tuple[float, float]:
         audience.expect(text.encode())
         cpu, start = side.cpu_seconds, time.perf_counter()
-        await fetch(side.port, Call(request(POST, key="live", body=text), rig.tokens[0]))
+        await fetch(side.port, call)
         await asyncio.wait_for(audience.has_all.wait(), 120)
         seconds = time.perf_counter() - start
         await asyncio.sleep(0.2)
@@ -116,7 +143,7 @@ async def _measure(rig: Rig, starting: AbstractAsyncContextManager[Side], size: 
             for first in range(0, size, 100):
                 await asyncio.gather(*map(join, range(first, first + 100)))
             await asyncio.sleep(2)
-            events = [await post(number) for number in range(_EVENTS)]
+            events = [await cause(call, text) for call, text in causes]
             kb_per_socket = (side.memory_kb - memory) / size
         finally:
             for reader in readers:
@@ -135,9 +162,11 @@ async def fan_out(rig: Rig, report: Report) -> None:
     }
     results = []
     for name, (starting, size) in sides.items():
-        results.append(result := await _measure(rig, starting, size))
+        results.append(result := await _measure(rig, starting, size, _posts(rig)))
         figure = "{:,.0f} ms of CPU, last reader at {:,.0f} ms, {:.0f} KB a socket".format(*result)
         report.figure(f"One event to {SOCKETS:,} sockets", name, figure)
+    counts = await _measure(rig, rig.threadline(), SOCKETS, await _votes(rig))
+    report.figure("The same for a count event", "Threadline", f"{counts.cpu_ms:,.0f} ms of CPU")
     ours, bare, mercurius, stock = results
     report.ratio("CPU for an event / stock", ours.cpu_ms / stock.cpu_ms, "≤", 0.2)
     report.ratio("CPU for an event / Mercurius", ours.cpu_ms / mercurius.cpu_ms, "<", 1)

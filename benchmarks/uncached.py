@@ -21,7 +21,7 @@ from app.schema.context import Context
 from app.schema.tree import CommentTree
 from app.settings import Settings
 from app.store.footprints import NO_FOOTPRINT
-from benchmarks.load import Call, connect, in_turn, wrk
+from benchmarks.load import Call, connect, in_turn
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report
 from benchmarks.rig import Rig
@@ -47,10 +47,7 @@ async def over_http(rig: Rig, report: Report) -> None:
     async with rig.threadline(page_cache_mb=0) as ours, rig.stock() as stock:
         sides = {"Threadline": ours, "stock": stock}
         rates = await in_turn(
-            {
-                name: partial(wrk, side.port, [ANONYMOUS], connections=4)
-                for name, side in sides.items()
-            },
+            {name: partial(side.wrk, [ANONYMOUS], connections=4) for name, side in sides.items()},
             rig.seconds,
         )
     for name, rate in rates.items():
@@ -104,14 +101,15 @@ async def execution_alone(rig: Rig, report: Report) -> None:
 
 
 async def by_thread_size(rig: Rig, report: Report) -> None:
+    async def read(key: str, sort: Sort, limit: int) -> bytes:
+        return await client.send(Call(request(PAGE, key=key, sort=sort.name, limit=limit)))
+
     async with rig.threadline(page_cache_mb=0) as side, connect(side.port) as client:
         for sort in Sort:
+            # Not every sort fills a page in both threads, and the two pages must be of one size.
             keys = ("untouched", "huge")
-            reads = [
-                partial(client.send, Call(request(PAGE, key=key, sort=sort.name))) for key in keys
-            ]
-            small, huge = await _milliseconds(*reads)
-            shown = [len(comments_of(await read())) for read in reads]
-            figure = f"{small:.1f} ms for {shown[0]} comments; {huge:.1f} ms for {shown[1]}"
-            report.figure(f"Uncached page, {sort.name}", "the thread; one of 100,000", figure)
+            limit = min([len(comments_of(await read(key, sort, 200))) for key in keys])
+            small, huge = await _milliseconds(*(partial(read, key, sort, limit) for key in keys))
+            work = f"Uncached page of {limit}, {sort.name}"
+            report.figure(work, "the thread; one of 100,000", f"{small:.1f} ms; {huge:.1f} ms")
             report.ratio(f"100,000 comments / the thread, {sort.name}", huge / small, "≤", 1.5)

@@ -1,8 +1,9 @@
 """Many votes on one comment, beside as many spread over a thread."""
 
 import asyncio
+from functools import partial
 
-from benchmarks.load import Call, data_of, send_all, wrk
+from benchmarks.load import Call, data_of, in_turn, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
 from benchmarks.workload import VOTE, request
@@ -44,21 +45,17 @@ async def hot_and_spread(rig: Rig, report: Report) -> None:
         spread, hot = ballots(ids), ballots([ids[0]] * _COMMENTS)
         # This checks the answers, which wrk does not, and signs the voters in.
         await send_all(side.port, spread + hot)
-        seconds = 2 * rig.seconds
-        spread_rate = (await wrk(side.port, spread, seconds)).per_second
+        runs = {"spread": partial(side.wrk, spread), "hot": partial(side.wrk, hot)}
+        spread_rate, hot_rate = (
+            rate.per_second for rate in (await in_turn(runs, rig.seconds)).values()
+        )
         before = await _version(side, ids[0])
-        hot_rate = (await wrk(side.port, hot, seconds)).per_second
+        await side.wrk(hot, rig.seconds)
         writes = await _version(side, ids[0]) - before
     report.figure("Votes", f"spread over {_COMMENTS:,} comments", f"{spread_rate:,.0f}/s")
-    report.figure(
-        "Votes",
-        "on one comment",
-        f"{hot_rate:,.0f}/s, and {writes} writes to its row in {seconds} s",
-    )
+    figure = f"{hot_rate:,.0f}/s, and {writes} writes to its row in {rig.seconds} s"
+    report.figure("Votes", "on one comment", figure)
     report.ratio("Votes on one comment / spread", hot_rate / spread_rate, "≥", 0.9)
-    report.ratio(
-        f"Votes on one comment / the planning load of {_PLANNING_LOAD:,}/s",
-        hot_rate / _PLANNING_LOAD,
-    )
-    # There is a flush every second, and one more after the last vote.
-    report.ratio("Writes to that comment's row / flushes", writes / (seconds + 1), "≤", 1)
+    report.ratio("Votes on one comment / the planning load of 1,000/s", hot_rate / _PLANNING_LOAD)
+    # A flush is due at the end of each second in which there were votes.
+    report.ratio("Writes to that comment's row / flushes due", writes / (rig.seconds + 1), "≤", 1)

@@ -4,14 +4,18 @@ import json
 
 COMMENT = """id parentId depth state createdAt author { id name } body bodyHtml
     upvotes downvotes score replyCount viewerVote"""
-PAGE = f"""query Page($key: String!, $sort: CommentSort) {{
+PAGE = f"""query Page($key: String!, $sort: CommentSort, $limit: Int) {{
   thread(key: $key) {{
     commentCount eventCursor
-    tree(sort: $sort) {{ comments {{ {COMMENT} }} more {{ parentId count cursor }} }}
+    tree(sort: $sort, limit: $limit) {{ comments {{ {COMMENT} }} more {{ parentId count cursor }} }}
   }}
 }}"""
 EVENTS = f"""subscription Events($key: String!) {{
-  threadEvents(key: $key) {{ cursor ... on CommentAdded {{ comment {{ {COMMENT} }} }} }}
+  threadEvents(key: $key) {{
+    cursor
+    ... on CommentAdded {{ comment {{ {COMMENT} }} }}
+    ... on CountsChanged {{ comments {{ id score viewerVote }} }}
+  }}
 }}"""
 POST = """mutation Post($key: String!, $body: String!) {
   postComment(input: {threadKey: $key, body: $body}) { comment { id } }

@@ -122,6 +122,21 @@ async def test_the_read_after_a_resync_has_what_it_stands_for(api, other_api, ru
         await importing
 
 
+async def test_an_author_sees_more_than_the_kept_page_and_the_group(api, alice, bob, sql, key):
+    held = await alice.post(key, "held")
+    cursor = await alice.cursor(key)
+    await sql.execute(
+        "UPDATE comments SET state = 'pending' FROM threads WHERE thread_id = id AND key = $1", key
+    )
+    for reader, body in ((api, None), (alice, "held"), (bob, None)):
+        assert bodies(await comments_on(reader, key)) == [body]
+    async with subscribe(alice, key, cursor) as author, subscribe(bob, key, cursor) as other:
+        for _ in range(2):
+            await bob.post(key, parent=held)
+            assert bodies((await author.next())["comment"]["ancestors"]) == ["held"]
+            assert bodies((await other.next())["comment"]["ancestors"]) == [None]
+
+
 async def test_a_crowd_causes_one_rebuild(stores, statements_of, alice, key):
     await alice.post(key, "old")
     async with in_process(**stores) as local:
@@ -134,7 +149,7 @@ async def test_a_crowd_causes_one_rebuild(stores, statements_of, alice, key):
 
         pages, statements = await statements_of(crowd())
     assert {tuple(bodies(page)) for page in pages} == {("old", "new")}
-    assert sum("FROM comments" in statement for statement in statements) == 1
+    assert sum("AS slice" in statement for statement in statements) == 1
 
 
 async def test_concurrent_votes_and_lookups_share_statements(stores, statements_of, alice, key):

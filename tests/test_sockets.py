@@ -152,3 +152,20 @@ async def test_a_restart_ends_every_connection_so_that_clients_come_back(start_s
         with pytest.raises((httpx.RemoteProtocolError, httpx.ReadError)):
             await stream.until("a cursor that never comes")
         assert api.server.log == "", "it had to wait for a connection"
+
+
+async def test_a_write_that_has_begun_outlives_its_socket(alice, sql, key):
+    post = 'mutation { postComment(input: {threadKey: "%s", body: "x"}) { __typename } }'
+    await alice.post(key)
+
+    async def waits_for_the_thread():
+        assert await sql.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
+
+    async def has_both():
+        assert (await alice.thread(key))["commentCount"] == 2
+
+    async with sql.transaction(), open_socket(alice) as socket:
+        await sql.execute("SELECT FROM threads WHERE key = $1 FOR NO KEY UPDATE", key)
+        await socket.send("subscribe", id="1", payload={"query": post % key})
+        await eventually(waits_for_the_thread)
+    await eventually(has_both)

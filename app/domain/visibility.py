@@ -14,7 +14,7 @@ def is_author(viewer: Viewer | None, comment: Comment) -> bool:
 
 def can_find(viewer: Viewer | None, comment: Comment) -> bool:
     """What was ever public stays addressable, if only as a placeholder."""
-    return comment.was_public or is_author(viewer, comment) or _moderates(viewer)
+    return comment.was_public or is_author(viewer, comment) or sees_all_hidden(viewer)
 
 
 def can_read(viewer: Viewer | None, comment: Comment) -> bool:
@@ -22,14 +22,10 @@ def can_read(viewer: Viewer | None, comment: Comment) -> bool:
     return (
         is_public(comment.state, comment.shadowed)
         or (is_author(viewer, comment) and comment.state is not State.REMOVED)
-        or _moderates(viewer)
+        or sees_all_hidden(viewer)
     )
 
 
-def sees_only_public(viewer: Viewer | None) -> bool:
-    """Whether the two rules above give this viewer just what they give an anonymous one."""
-    return not _moderates(viewer)
-
-
-def _moderates(viewer: Viewer | None) -> bool:
+def sees_all_hidden(viewer: Viewer | None) -> bool:
+    """Everybody else sees what the public does, and their own hidden comments."""
     return viewer is not None and viewer.moderates

@@ -1,6 +1,7 @@
 """Parses and validates each document once."""
 
 import asyncio
+from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -20,6 +21,7 @@ from graphql.execution.values import VariableValues
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
 from app.execution.answers import Refusal
+from app.execution.flights import Flights
 from app.execution.requests import Request
 from app.execution.shape import check_shape
 
@@ -52,14 +54,12 @@ class Documents:
     def __init__(self, schema: GraphQLSchema) -> None:
         self._schema = schema
         self._valid = LRUCache[str, _Checked](_KEPT_BYTES, lambda checked: checked.size)
+        self._checking = Flights[str, _Checked]()
 
     async def prepare(self, request: Request) -> Operation:
-        checked = self._valid.get(request.query)
-        if checked is None:
-            # In a thread, because validating a hostile document can take most of a second.
-            checked = self._valid[request.query] = await asyncio.to_thread(
-                self._check, request.query
-            )
+        checked = self._valid.get(request.query) or await self._checking.join(
+            request.query, partial(self._check_and_keep, request.query)
+        )
         document = checked.document
         definition = get_operation_ast(document, request.operation_name)
         if definition is None:
@@ -79,6 +79,11 @@ class Documents:
             variables,
             checked.size + request.size,
         )
+
+    async def _check_and_keep(self, query: str) -> _Checked:
+        # In a thread, because validating a hostile document can take most of a second.
+        checked = self._valid[query] = await asyncio.to_thread(self._check, query)
+        return checked
 
     def _check(self, query: str) -> _Checked:
         try:

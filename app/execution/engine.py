@@ -1,6 +1,7 @@
 """The one way in for every transport. Takes the quickest path that gives the reference's answer."""
 
-from contextlib import aclosing
+import asyncio
+from contextlib import aclosing, suppress
 from typing import NamedTuple
 
 import strawberry
@@ -9,12 +10,12 @@ from graphql import OperationType
 from app.actions.services import Caller, Services
 from app.domain.errors import TooCostly, Unavailable
 from app.domain.identity import Site
-from app.domain.visibility import sees_only_public
+from app.domain.visibility import sees_all_hidden
 from app.execution import reference
 from app.execution.answers import Result, cause_of
-from app.execution.contract import Context, Feed, MakeContext
+from app.execution.contract import Feed, MakeContext
 from app.execution.documents import Documents, Operation
-from app.execution.groups import Group, Member, Outlet
+from app.execution.groups import Group, Member, Outlet, new_shelf
 from app.execution.pages import KeptPages, Page
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
@@ -46,6 +47,9 @@ class Engine:
         self._pages = KeptPages(services.db, services.settings.page_cache_mb * 2**20, self._render)
         self._keeps_pages = services.settings.page_cache_mb > 0
         self._groups: dict[object, Group] = {}
+        self._shelf = new_shelf()
+        # For an anonymous reader: the answer, if there is one that needs no waiting.
+        self.ready_page = self._pages.take
 
     async def prepare(self, request: Request, site: Site) -> Operation:
         """Raises Refusal for a request that cannot run."""
@@ -54,30 +58,35 @@ class Engine:
 
     async def execute(self, operation: Operation, caller: Caller) -> Answer:
         if self._is_fast and operation.type is OperationType.QUERY:
-            is_shared = self._keeps_pages and sees_only_public(caller.viewer)
+            is_shared = self._keeps_pages and not sees_all_hidden(caller.viewer)
             try:
                 return await (self._from_kept_page if is_shared else self._afresh)(
                     operation, caller
                 )
             except (NeedsReference, Unavailable):
                 pass  # The reference puts each error in its place.
-        context = self._make_context(caller, None)
         if self._is_fast and operation.type is OperationType.MUTATION:
-            return Answer((await self._mutate(operation, context)).encode())
-        return Answer((await reference.execute(self._schema, operation, context)).encode())
+            # A write that has begun is finished, even if its socket closes.
+            return Answer((await asyncio.shield(self._mutate(operation, caller))).encode())
+        return Answer((await self._by_reference(operation, caller)).encode())
 
-    async def _mutate(self, operation: Operation, context: Context) -> Result:
+    async def _mutate(self, operation: Operation, caller: Caller) -> Result:
         plan, outcome = self._plans.of(operation), None
         if plan.write and plan.run:
-            run = Run(context, operation.variables, slots=None)
+            run = Run(self._make_context(caller, None), operation.variables, slots=None)
             [outcome] = await plan.write(run, [None])
-            try:
+            with suppress(TooCostly, Unavailable):
                 [data] = await plan.run(run, [outcome])
-            except TooCostly as overrun:
-                return Result(None, [overrun])
-            if not run.has_failed:
-                return Result(data)
-        return await reference.execute(self._schema, operation, context, outcome)
+                if not run.has_failed:
+                    return Result(data)
+        return await self._by_reference(operation, caller, outcome)
+
+    async def _by_reference(
+        self, operation: Operation, caller: Caller, root: object = None
+    ) -> Result:
+        return await reference.execute(
+            self._schema, operation, self._make_context(caller, None), root
+        )
 
     async def _afresh(self, operation: Operation, caller: Caller) -> Answer:
         template = await self._render(operation, caller)
@@ -88,8 +97,10 @@ class Engine:
         if caller.viewer is None:
             return Answer(page.body, page if page.template.may_be_kept else None)
         footprint = await self._footprint(page.template, caller)
+        if footprint.has_hidden_comments:
+            return await self._afresh(operation, caller)
         if footprint.has_written_since:
-            page = await self._pages.get(caller.site, operation, must_be_current=True)
+            page = await self._pages.get(caller.site, operation, lag=0)
             footprint = await self._footprint(page.template, caller)
         return Answer(await page.template.fill(caller.viewer, footprint))
 
@@ -118,7 +129,7 @@ class Engine:
     async def _serve_in_group(
         self, operation: Operation, caller: Caller, feed: Feed, outlet: Outlet
     ) -> None:
-        audience = Caller(caller.site, None) if sees_only_public(caller.viewer) else caller
+        audience = caller if sees_all_hidden(caller.viewer) else Caller(caller.site, None)
         plan = self._plans.of(operation)
         variables = repr([operation.variables.coerced.get(name, ...) for name in plan.variables])
         key = (feed.key, plan.shape, variables, audience.viewer)
@@ -127,6 +138,7 @@ class Engine:
             if group is None:
                 group = self._groups[key] = Group(
                     self._db,
+                    self._shelf,
                     stream,
                     lambda event: self._render(operation, audience, feed.show(event)),
                 )
@@ -146,9 +158,7 @@ class Engine:
 
     async def _render_alone(self, operation: Operation, caller: Caller, event: object) -> bytes:
         async def attempt() -> bytes:
-            # A context of its own, or the event would show rows loaded for an earlier one.
-            context = self._make_context(caller, None)
-            result = await reference.execute(self._schema, operation, context, event)
+            result = await self._by_reference(operation, caller, event)
             for error in map(cause_of, result.errors):
                 if isinstance(error, Unavailable):
                     raise error

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from app.domain.events import Event, Position, with_counts_merged
 from app.domain.identity import Viewer
@@ -22,9 +23,17 @@ _EVENTS_AT_ONCE = 20
 _BYTES_AT_ONCE = 256 * 1024
 # After so many sockets, the process turns to its other work.
 _MEMBERS_AT_ONCE = 250
-_KEPT_BYTES = 2**20
+_KEPT_BYTES = 32 * 2**20
+_KEPT_SECONDS = 5
+
+# Events rendered lately, for members who are catching up. All groups share one.
+Shelf = TTLCache[object, Template]
 
 log = logging.getLogger(__name__)
+
+
+def new_shelf() -> Shelf:
+    return TTLCache(_KEPT_BYTES, _KEPT_SECONDS, getsizeof=lambda template: template.size)
 
 
 class Outlet(Protocol):
@@ -50,7 +59,11 @@ class Group:
     """Members who are up to date are served by one loop. The others catch up in their own tasks."""
 
     def __init__(
-        self, db: Database, stream: Stream, render: Callable[[Event], Awaitable[Template]]
+        self,
+        db: Database,
+        shelf: Shelf,
+        stream: Stream,
+        render: Callable[[Event], Awaitable[Template]],
     ) -> None:
         self._db = db
         self._stream = stream
@@ -58,10 +71,9 @@ class Group:
         self._position = stream.head
         # Each with the future that wakes its own task when it falls behind.
         self._in_step: dict[Member, asyncio.Future[None]] = {}
-        self._rendering = Flights[tuple[Event, Position], Template]()
-        self._rendered = LRUCache[tuple[Event, Position], Template](
-            _KEPT_BYTES, lambda template: min(template.size, _KEPT_BYTES)
-        )
+        self._rendering = Flights[object, Template]()
+        self._shelf = shelf
+        self._mark = object()
         self.size = 0
         self._loop = asyncio.create_task(self._lead())
 
@@ -83,19 +95,21 @@ class Group:
     async def _catch_up(self, member: Member) -> None:
         bodies: list[bytes] = []
         for event in await self._events_after(member.position):
-            try:
-                template = await self._template(event)
-                footprint = NO_FOOTPRINT
-                if member.viewer and template.shows_votes:
-                    asking = (member.viewer.user.id, template.screens)
-                    footprint = await patiently(partial(self._db.together, footprints.read, asking))
-                bodies.append(await template.fill(member.viewer, footprint))
-            except NeedsReference:
-                bodies.append(await member.render_alone(event))
+            bodies.append(await self._body_for(member, event))
             member.position = event.position
             if sum(map(len, bodies)) > _BYTES_AT_ONCE:
                 break
         await member.outlet.send(bodies)
+
+    async def _body_for(self, member: Member, event: Event) -> bytes:
+        with suppress(NeedsReference):
+            template, footprint = await self._template(event), NO_FOOTPRINT
+            if member.viewer:
+                asking = (member.viewer.user.id, template.screens)
+                footprint = await patiently(partial(self._db.together, footprints.read, asking))
+            if not footprint.has_hidden_comments:
+                return await template.fill(member.viewer, footprint)
+        return await member.render_alone(event)
 
     async def _lead(self) -> None:
         while True:
@@ -137,7 +151,10 @@ class Group:
                 continue
             bodies = for_public
             if viewer := member.viewer:
-                footprint = found.get(viewer.user.id, NO_FOOTPRINT)
+                footprint = found[viewer.user.id]
+                if footprint.has_hidden_comments:
+                    self._release(member)
+                    continue
                 bodies = [await template.fill(viewer, footprint) for template in templates]
             if member.outlet.offer(bodies):
                 member.position = position
@@ -149,8 +166,8 @@ class Group:
     async def _footprints(
         self, members: list[Member], templates: list[Template]
     ) -> dict[int, Footprint]:
-        screens = [screen for each in templates if each.shows_votes for screen in each.screens]
-        users = {member.viewer.user.id for member in members if member.viewer} if screens else set()
+        screens = [screen for template in templates for screen in template.screens]
+        users = {member.viewer.user.id for member in members if member.viewer}
         asking = [(user_id, screens) for user_id in users]
         found = await patiently(partial(footprints.read, self._db, asking))
         return dict(zip(users, found, strict=True))
@@ -165,12 +182,14 @@ class Group:
 
     async def _template(self, event: Event) -> Template:
         # Shared only while the head stands still, so that it never shows what was removed since.
-        key = (event, self._stream.head)
-        if template := self._rendered.get(key):
+        key = (self._mark, event, self._stream.head)
+        if template := self._shelf.get(key):
             return template
-        return await self._rendering.join(key, partial(self._render_and_keep, key))
+        return await self._rendering.join(key, partial(self._render_and_shelve, key, event))
 
-    async def _render_and_keep(self, key: tuple[Event, Position]) -> Template:
-        template = self._rendered[key] = await self._render(key[0])
+    async def _render_and_shelve(self, key: object, event: Event) -> Template:
+        template = await patiently(partial(self._render, event))
         log.debug("Rendered an event of %d bytes", template.length)
+        if template.size <= self._shelf.maxsize:
+            self._shelf[key] = template
         return template

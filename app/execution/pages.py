@@ -23,7 +23,6 @@ from app.store.footprints import NO_FOOTPRINT
 
 # For what changes without an event, such as a name.
 _LIFETIME_SECONDS = 60
-# A page's heads are checked for every request, up to this rate. So only a busy page ever lags.
 _CHECK_SECONDS = 0.3
 _CHECKS_IN_A_BURST = 20
 _BUSY_SECONDS = 0.05
@@ -47,8 +46,7 @@ class Page:
         self.expires_at = read_at + _LIFETIME_SECONDS
         # The page has every event that was committed before this moment.
         self.true_at = read_at
-        self.next_check_at = 0.0
-        self.busy_until = 0.0
+        self.pace = _Pace()
 
     @property
     def size(self) -> int:
@@ -67,6 +65,28 @@ class Page:
         )
 
 
+class _Pace:
+    """How often a page's heads are checked: for every request, until those come too quickly."""
+
+    def __init__(self) -> None:
+        # A token bucket, kept as the time at which it next has a token.
+        self._due_at = 0.0
+        self._busy_until = 0.0
+
+    def is_due(self, now: float) -> bool:
+        return now >= self._due_at
+
+    def is_busy(self, now: float) -> bool:
+        return now < self._busy_until
+
+    def note_check(self, now: float) -> None:
+        earliest = now - _CHECKS_IN_A_BURST * _CHECK_SECONDS
+        self._due_at = min(max(self._due_at, earliest), now) + _CHECK_SECONDS
+
+    def note_unchecked_read(self, now: float) -> None:
+        self._busy_until = now + _BUSY_SECONDS
+
+
 class KeptPages:
     def __init__(self, db: Database, most_bytes: int, render: Render) -> None:
         self._db = db
@@ -78,22 +98,26 @@ class KeptPages:
     def peek(self, site: Site, request: Request) -> Page | None:
         return self._pages.get((site.id, request.digest))
 
-    async def get(self, site: Site, operation: Operation, *, must_be_current: bool = False) -> Page:
-        """A quiet page is checked before it is served. A busy one is checked as it is served."""
-        now, key = time.monotonic(), (site.id, operation.request.digest)
-        oldest = now if must_be_current else now - PAGE_LAG_SECONDS
+    def take(self, site: Site, request: Request) -> Page | None:
+        """The page, if it may be served now. A busy one is checked as it goes on being served."""
+        now, key = time.monotonic(), (site.id, request.digest)
         page = self._pages.get(key)
-        if page and page.true_at >= oldest:
-            is_due = now >= page.next_check_at and key not in self._refreshes
-            if not is_due or now < page.busy_until:
-                if is_due:
-                    self._refreshes.start(key, partial(self._refresh, key, site, operation))
-                page.busy_until = now + _BUSY_SECONDS
-                return page
-        while True:
+        if page is None or page.true_at < now - PAGE_LAG_SECONDS:
+            return None
+        if page.pace.is_due(now) and key not in self._refreshes:
+            if not page.pace.is_busy(now):
+                return None
+            self._refreshes.start(key, partial(self._refresh, key, site, page.operation))
+        page.pace.note_unchecked_read(now)
+        return page
+
+    async def get(self, site: Site, operation: Operation, lag: float = PAGE_LAG_SECONDS) -> Page:
+        """A page that was true `lag` seconds ago, or later. Callers share one check or rebuild."""
+        oldest, key = time.monotonic() - lag, (site.id, operation.request.digest)
+        page = self.take(site, operation.request)
+        while page is None or page.true_at < oldest:
             page = await self._refreshes.join(key, partial(self._refresh, key, site, operation))
-            if page.true_at >= oldest:
-                return page
+        return page
 
     async def _refresh(self, key: _Key, site: Site, operation: Operation) -> Page:
         now, old = time.monotonic(), self._pages.get(key)
@@ -102,10 +126,8 @@ class KeptPages:
             page.true_at = now
         else:
             page = await self._rebuild(key, site, operation)
-        # A token bucket, kept as the time at which it next has a token.
-        due, page.busy_until = (old.next_check_at, old.busy_until) if old else (0, 0)
-        earliest = now - _CHECKS_IN_A_BURST * _CHECK_SECONDS
-        page.next_check_at = min(max(due, earliest), now) + _CHECK_SECONDS
+            page.pace = old.pace if old else page.pace
+        page.pace.note_check(now)
         return page
 
     async def _is_unchanged(self, page: Page) -> bool:

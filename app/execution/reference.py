@@ -29,9 +29,8 @@ from app.execution.documents import Operation
 
 async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
     outcomes = await asyncio.gather(*awaitables, return_exceptions=True)
-    for outcome in outcomes:
-        if isinstance(outcome, BaseException):
-            raise outcome
+    if failures := [outcome for outcome in outcomes if isinstance(outcome, BaseException)]:
+        raise max(failures, key=lambda failure: isinstance(failure, TooCostly))
     return outcomes
 
 

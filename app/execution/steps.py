@@ -23,7 +23,7 @@ from graphql import (
 from graphql.execution.values import VariableValues
 from graphql.pyutils import gather_with_cancel
 
-from app.domain.errors import TooCostly
+from app.domain.errors import TooCostly, Unavailable
 from app.execution.contract import Context
 
 # JSON has no bare NUL, so no text can imitate this.
@@ -65,7 +65,7 @@ class Run:
         if not any(issubclass(kind, Exception) for kind in set(map(type, values))):
             return values
         for value in values:
-            if isinstance(value, TooCostly):
+            if isinstance(value, TooCostly | Unavailable):
                 raise value
         self.has_failed = True
         return [None if isinstance(value, Exception) else value for value in values]

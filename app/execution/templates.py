@@ -97,10 +97,6 @@ class Template:
                 places.personal.append(place)
         return places
 
-    @property
-    def shows_votes(self) -> bool:
-        return bool(self._places.by_comment)
-
     @cached_property
     def screens(self) -> list[Screen]:
         numbers = defaultdict(list)

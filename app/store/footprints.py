@@ -28,6 +28,7 @@ class Footprint:
     # By (thread id, number). It may include comments that are not on screen.
     votes: dict[tuple[int, int], Vote] = field(default_factory=dict)
     has_written_since: bool = False
+    has_hidden_comments: bool = False
 
 
 NO_FOOTPRINT = Footprint()
@@ -52,13 +53,14 @@ async def read(db: Session, viewers: Sequence[tuple[int, list[Screen]]]) -> list
         **{name: [screen.columns[name] for screen in screens] for name in screens[0].columns},
     )
     up, down = Vote.UP, Vote.DOWN
-    for user_id, place, last_write, signed_numbers in rows:
+    for user_id, place, last_write, has_hidden, signed_numbers in rows:
         thread = screens[place - 1].thread
-        votes = {(thread.id, abs(n)): up if n > 0 else down for n in signed_numbers if n}
-        has_written_since = (last_write or 0) > thread.last_sequence
+        votes = {(thread.id, abs(n) - 1): up if n > 0 else down for n in signed_numbers if n}
         for index in pairs[user_id, place]:
-            earlier = footprints[index]
-            footprints[index] = Footprint(
-                earlier.votes | votes, earlier.has_written_since or has_written_since
-            )
+            if footprints[index] is NO_FOOTPRINT:
+                footprints[index] = Footprint()
+            footprint = footprints[index]
+            footprint.votes |= votes
+            footprint.has_written_since |= (last_write or 0) > thread.last_sequence
+            footprint.has_hidden_comments |= bool(has_hidden)
     return footprints

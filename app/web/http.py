@@ -63,7 +63,15 @@ class GraphQLOverHttp:
         raw = await http.body() if is_post else http.scope["query_string"]
         known = self._requests.get((is_post, raw))
         request = known[0] if known else engine.request_from(_parameters(is_post, raw))
-        caller = Caller(site, await services.gate.viewer(site, http.header(b"authorization")))
+        authorization = http.header(b"authorization")
+        if (
+            not authorization
+            and not sse.is_accepted(http)
+            and (page := engine.ready_page(site, request))
+        ):
+            await send_page(http, page)
+            return
+        caller = Caller(site, await services.gate.viewer(site, authorization))
         operation = await engine.prepare(request, site)
 
         if operation.type is OperationType.SUBSCRIPTION:

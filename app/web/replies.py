@@ -49,7 +49,8 @@ async def send_page(http: Exchange, page: Page) -> None:
     headers = [_PRIVATE]
     if http.scope["method"] != "POST":
         headers = [_PUBLIC, _VARY, (b"etag", page.etag)]
-        if (known := http.header(b"if-none-match")) and page.etag[2:].decode() in known:
+        known = http.header(b"if-none-match")
+        if known == "*" or page.etag[2:].decode() in known:
             await http.respond(304, headers)
             return
     body = page.body

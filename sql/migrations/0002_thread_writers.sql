@@ -1,4 +1,4 @@
--- Where each user last wrote, so that any process knows when a kept page is too old for them.
+-- What tells any process that a kept page won't do: a viewer's last write, or hidden comments.
 -- depends: 0001_core
 
 -- migrate: apply
@@ -9,6 +9,9 @@ CREATE TABLE thread_writers (
     last_sequence bigint NOT NULL,
     PRIMARY KEY (thread_id, user_id)
 );
+
+CREATE INDEX comments_hidden ON comments (thread_id, author_id)
+    WHERE (state <> 'published' OR shadowed) AND author_id IS NOT NULL;
 
 -- migrate: rollback
 -- Migrations only go forward.

@@ -1,6 +1,6 @@
 -- name: footprints
--- For many viewers at once: their last write in a thread, and their votes on the comments on
--- screen, each as number * value. Viewers with neither have no row.
+-- For many viewers at once: their last write in a thread, whether they have hidden comments there,
+-- and their votes on the comments on screen, each as (number + 1) * value. Others have no row.
 WITH screen AS MATERIALIZED (
     SELECT place, numbers, size, lowest, highest,
         -- The thread may have been empty when the screen was read.
@@ -15,10 +15,16 @@ WITH screen AS MATERIALIZED (
             SELECT last_sequence FROM thread_writers
             WHERE thread_id = screen.id AND user_id = viewer.user_id
         ) AS last_write,
+        (
+            SELECT true FROM comments
+            WHERE thread_id = screen.id AND author_id = viewer.user_id
+                AND (state <> 'published' OR shadowed)
+            LIMIT 1
+        ) AS has_hidden,
         -- Most viewers have fewer votes than the screen has comments, and one scan reads them all.
         -- For the others, each comment is looked up, so that the cost stays that of the screen.
         CASE WHEN cardinality(scanned.votes) <= size THEN scanned.votes ELSE ARRAY(
-            SELECT number * (
+            SELECT (number + 1) * (
                 SELECT value FROM votes
                 WHERE (thread_id, number, user_id) = (screen.id, shown.number, viewer.user_id)
             )
@@ -28,7 +34,7 @@ WITH screen AS MATERIALIZED (
     JOIN screen USING (place)
     CROSS JOIN LATERAL (
         SELECT ARRAY(
-            SELECT number * value FROM votes
+            SELECT (number + 1) * value FROM votes
             WHERE user_id = viewer.user_id AND thread_id = screen.id
                 AND number BETWEEN lowest AND highest
             LIMIT size + 1
@@ -36,4 +42,6 @@ WITH screen AS MATERIALIZED (
         OFFSET 0
     ) AS scanned
 )
-SELECT user_id, place, last_write, votes FROM found WHERE last_write IS NOT NULL OR votes <> '{}';
+SELECT user_id, place, last_write, has_hidden, votes
+FROM found
+WHERE last_write IS NOT NULL OR has_hidden OR votes <> '{}';

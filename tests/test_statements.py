@@ -3,6 +3,7 @@
 import asyncpg
 import pytest
 
+from tests.support.api import refusal
 from tests.support.local import in_process
 from tests.support.queries import nested_replies
 
@@ -88,3 +89,16 @@ async def test_a_failed_vote_lookup_leaves_the_page_standing(local_api, monkeypa
     answer = (await local_api.signed_in().send(query, key=key)).json()
     assert answer["data"]["thread"]["comments"]["nodes"] == [{"body": "text", "viewerVote": None}]
     assert answer["errors"][0]["extensions"]["code"] == "UNAVAILABLE"
+
+
+async def test_an_unexpected_fault_is_logged_and_not_shown(local_api, monkeypatch, caplog, key):
+    async def broken_fetch(*_):
+        raise RuntimeError("a private detail")
+
+    await local_api.thread(key)
+    monkeypatch.setattr(asyncpg.Connection, "fetch", broken_fetch)
+    # The first fails in a resolver, and the second already as its user is looked up.
+    for reader in (local_api, local_api.signed_in()):
+        error = await refusal(reader.thread(key))
+        assert (error.code, "private" in error.message) == ("INTERNAL", False)
+    assert "a private detail" in caplog.text

@@ -59,12 +59,10 @@ class Engine:
     async def execute(self, operation: Operation, caller: Caller) -> Answer:
         if self._is_fast and operation.type is OperationType.QUERY:
             is_shared = self._keeps_pages and not sees_all_hidden(caller.viewer)
-            try:
-                return await (self._from_kept_page if is_shared else self._afresh)(
-                    operation, caller
-                )
-            except (NeedsReference, Unavailable):
-                pass  # The reference puts each error in its place.
+            answer = self._from_kept_page if is_shared else self._afresh
+            # The reference puts each error in its place.
+            with suppress(NeedsReference, Unavailable):
+                return await answer(operation, caller)
         if self._is_fast and operation.type is OperationType.MUTATION:
             # A write that has begun is finished, even if its socket closes.
             return Answer((await asyncio.shield(self._mutate(operation, caller))).encode())

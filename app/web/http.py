@@ -57,6 +57,8 @@ class GraphQLOverHttp:
                 await send_json(http, status, refusal.body)
         except ClientDisconnect:
             pass
+        except Exception as error:
+            await send_json(http, 500, Refusal([error]).body)
 
     async def _answer(self, http: Exchange, services: Services, site: Site, is_post: bool) -> None:
         engine: Engine = http.scope["state"]["engine"]
@@ -64,11 +66,8 @@ class GraphQLOverHttp:
         known = self._requests.get((is_post, raw))
         request = known[0] if known else engine.request_from(_parameters(is_post, raw))
         authorization = http.header(b"authorization")
-        if (
-            not authorization
-            and not sse.is_accepted(http)
-            and (page := engine.ready_page(site, request))
-        ):
+        is_plain = not (authorization or sse.is_accepted(http))
+        if is_plain and (page := engine.ready_page(site, request)):
             await send_page(http, page)
             return
         caller = Caller(site, await services.gate.viewer(site, authorization))

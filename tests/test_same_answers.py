@@ -98,6 +98,16 @@ async def test_generated_mutations(world, reference):
         assert fast.text == expected.text, (query, document.variables)
 
 
+async def test_introspection_beside_other_fields(api, alice, reference, key):
+    await alice.post(key)
+    query = """query($key: String!) {
+      __type(name: "Vote") { enumValues { name } } thread(key: $key) { commentCount }
+    }"""
+    answer = await api(query, key=key)
+    assert answer == await reference(query, key=key)
+    assert (len(answer["__type"]["enumValues"]), answer["thread"]["commentCount"]) == (3, 1)
+
+
 async def test_a_mutation_whose_payload_fails_is_made_once(alice, key):
     query = """mutation($key: String!) {
       postComment(input: {threadKey: $key, body: "once"}) {

@@ -73,10 +73,14 @@ class Engine:
         if plan.write and plan.run:
             run = Run(self._make_context(caller, None), operation.variables, slots=None)
             [outcome] = await plan.write(run, [None])
-            with suppress(TooCostly, Unavailable):
+            try:
                 [data] = await plan.run(run, [outcome])
                 if not run.has_failed:
                     return Result(data)
+            except TooCostly as overrun:
+                return Result(None, [overrun])
+            except Unavailable:
+                pass
         return await self._by_reference(operation, caller, outcome)
 
     async def _by_reference(

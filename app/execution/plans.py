@@ -121,7 +121,9 @@ class _Planner:
             return Step(steps.constant(parent.name), steps.leaves(GraphQLString), waits=False)
         field = parent.fields.get(node.name.value)
         if not (field and (definition := definition_of(field))) or definition.extensions:
-            raise _Unsupported
+            # Fails as it runs, so that the rest of the query is still held to the budget here.
+            unsupported = steps.checked(steps.constant(_Unsupported()))
+            return Step(unsupported, steps.unchanged, waits=False)
         complete, waits = self._completion(field.type, details)
         if definition.is_subscription:
             return Step(steps.unchanged, complete, waits)

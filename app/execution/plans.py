@@ -102,12 +102,13 @@ class _Planner:
             run, _ = self._objects(root, fields)
         except (_Unsupported, GraphQLError):
             return Plan(None, operation.size)
-        text = operation.request.query
-        if operation.type is OperationType.SUBSCRIPTION:
-            text = _without_arguments(text, next(iter(fields.values()))[0].node)
+        if operation.type is not OperationType.SUBSCRIPTION:
+            return Plan(run, operation.size, write=self._write)
+        text = _without_arguments(operation.request.query, next(iter(fields.values()))[0].node)
+        # Without the nulls, or a null `after` would part its subscriber from the others.
         flags = [switch for switch in switches if switch[1] is not None]
         shape = hashlib.sha256(ascii((text, operation.request.operation_name, flags)).encode())
-        return Plan(run, operation.size, shape.digest(), tuple(self._used.names), self._write)
+        return Plan(run, operation.size, shape.digest(), tuple(self._used.names))
 
     def _objects(
         self, parent: GraphQLObjectType, fields: GroupedFieldSet

@@ -174,7 +174,7 @@ def objects(steps: Mapping[str, Step]) -> Transform:
         if len(waiting) > 1:
             calls = (steps[key].column(run, sources) for key in waiting)
             columns = dict(zip(waiting, await gather_with_cancel(*calls), strict=True))
-        # Filling in copies of one dict is twice as quick as building each.
+        # Filling in copies of one dict is quicker than building each.
         rows = [blank.copy() for _ in sources]
         for key, step in steps.items():
             column = columns.get(key) or await step.column(run, sources)

@@ -92,8 +92,6 @@ class Hub:
                 log.exception("Could not read the heads of live threads")
 
     async def _confirm(self, keys: Collection[ThreadKey]) -> None:
-        if not keys:
-            return
         heads = {key: self._streams[key].head for key in keys if key in self._streams}
         found = await asyncio.gather(*(self._db.together(threads.by_key, key) for key in keys))
         for key, thread in zip(keys, found, strict=True):

@@ -29,11 +29,8 @@ async def read(
     asked = []
     for slice in slices:
         (thread_id, number, sort, total), _, after, before, from_end = slice
-        scan, parent, needed = (
-            (sort, after, before, from_end),
-            (thread_id, number),
-            slice.rows_needed,
-        )
+        scan, parent = (sort, after, before, from_end), (thread_id, number)
+        needed = slice.rows_needed
         asked.append((slice, scan, parent, needed))
         if total:
             sizes[scan][parent] = max(needed, sizes[scan].get(parent, 0))

@@ -1,0 +1,1 @@
+"""Scores comments. What a score leads to is for the actions."""

@@ -1,0 +1,12 @@
+"""What the classifier learns from."""
+
+from typing import NamedTuple
+
+LABELS = ("toxicity", "spam")
+
+
+class Example(NamedTuple):
+    text: str
+    is_positive: bool
+    # Where it comes from, such as a page. Examples of one source are held out together.
+    source: str = ""

@@ -1,0 +1,1 @@
+"""Scores comments for toxicity and spam, locally. Its modules need the `classifier` extra."""

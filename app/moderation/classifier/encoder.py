@@ -1,0 +1,78 @@
+"""Texts to vectors, by a sentence-embedding model under onnxruntime."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from huggingface_hub.utils.tqdm import disable_progress_bars
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from app.domain.errors import SetupError
+from app.moderation.classifier.passages import passages_of
+
+# A row for each passage of one text.
+Embedding = NDArray[np.float32]
+
+_MODEL_WIDTH = 384
+WIDTH = 2 * _MODEL_WIDTH
+
+# Not the quantised file, whose results depend on the processor.
+_WEIGHTS, _VOCABULARY = "onnx/model.onnx", "tokenizer.json"
+_MOST_TOKENS = 256
+# Gives the two halves of a row about the same spread, so that one penalty suits both.
+_PEAK_SCALE = 1 / 7
+_ONLY_ERRORS = 3
+
+
+class Encoder:
+    def __init__(self, model: str) -> None:
+        """`model` is a folder, or else a name on the Hugging Face hub. Raises SetupError."""
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _ONLY_ERRORS
+        try:
+            tokenizer = Tokenizer.from_file(_locate(model, _VOCABULARY))
+            self._session = onnxruntime.InferenceSession(
+                _locate(model, _WEIGHTS), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # the three libraries' errors have no narrower base
+            reason = " ".join(str(error).split())
+            raise SetupError(f"Cannot load the model {model}: {reason}") from error
+        if self._session.get_outputs()[0].shape[-1] != _MODEL_WIDTH:
+            raise SetupError(f"The model {model} is not all-MiniLM-L6-v2, which the heads need.")
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+
+    def embed(self, texts: Sequence[str]) -> list[Embedding]:
+        """Blocks, and is thread-safe. A text that the model cannot read gets no rows."""
+        return [self._embedding(text) for text in texts]
+
+    def _embedding(self, text: str) -> Embedding:
+        rows = [self._row(passage) for passage in passages_of(text)]
+        return np.array(rows, np.float32).reshape(-1, WIDTH)
+
+    def _row(self, passage: str) -> NDArray[np.float32]:
+        # One at a time: with no padding, a result cannot depend on its neighbours.
+        ids = np.array([self._tokenizer.encode(passage).ids], np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        tokens = self._session.run(None, inputs)[0][0]
+        # The mean is the usual sentence embedding. The peaks keep what a single word adds.
+        mean = tokens.mean(axis=0)
+        return np.concatenate([mean / np.linalg.norm(mean), tokens.max(axis=0) * _PEAK_SCALE])
+
+
+def _locate(model: str, file: str) -> str:
+    if Path(model).is_dir():
+        return str(Path(model, file))
+    disable_progress_bars()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    return hf_hub_download(model, file, token=False)

@@ -1,0 +1,1 @@
+"""Trains and measures the classifier's shipped heads. See scripts/train-heads."""

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -62,6 +63,10 @@ def _rate(text: str) -> str:
     return text
 
 
+def has_classifier() -> bool:
+    return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
+
+
 Rate = Annotated[str, AfterValidator(_rate)]
 Seconds = Annotated[float, Field(ge=0, le=10**9)]
 Interval = Annotated[float, Field(gt=0, le=10**9)]
@@ -107,9 +112,18 @@ class Settings(BaseSettings):
     )
 
     rate_limits: bool = Field(True, description="`off` lifts all rate limits, for load tests")
-    post_rate: Rate = Field("15/minute", description="posts per user, and as many edits")
+    post_rate: Rate = Field("15/minute", description="posts per user; as many edits, and reports")
     vote_rate: Rate = Field("120/minute", description="votes per user")
     edit_window_seconds: Seconds = Field(900, description="how long an author may edit")
+    classifier: bool = Field(
+        default_factory=has_classifier, description="score comments with the local model"
+    )
+    classifier_model: str = Field(
+        "Xenova/all-MiniLM-L6-v2", description="the model's name on Hugging Face, or its folder"
+    )
+    private_endpoints: bool = Field(
+        False, description="let sites have the server call private and loopback addresses"
+    )
     upkeep_seconds: Interval = Field(60, description="how often to recount votes and trim logs")
     slow_reader_seconds: Interval = Field(10, description="how long a live reader may stall")
     page_cache_mb: int = Field(256, ge=0, description="memory for kept pages in each process")

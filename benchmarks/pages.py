@@ -10,7 +10,7 @@ from benchmarks import peers
 from benchmarks.load import Call, Rate, connect, fetch, in_turn, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
-from benchmarks.workload import PAGE, POST, VOTE, request
+from benchmarks.workload import PAGE, POST, VOTE, new_text, request
 
 ANONYMOUS = Call(request(PAGE, key="page"))
 VIEWERS, VOTES_EACH = 1_000, 10
@@ -112,8 +112,10 @@ async def _while_busy(
 ) -> Rate:
     """The readers themselves post 10 comments and cast 200 votes a second."""
     rng, tokens = random.Random(), rig.tokens[:VIEWERS]
-    post = request(POST, key="page", body="A new comment, of about the usual length. " * 3)
-    posts = [Call(post, rng.choice(tokens)) for _ in range(10 * seconds)]
+    posts = [
+        Call(request(POST, key="page", body=new_text()), rng.choice(tokens))
+        for _ in range(10 * seconds)
+    ]
     votes = [
         Call(request(VOTE, id=rng.choice(ids), vote=rng.choice(["UP", "DOWN"])), rng.choice(tokens))
         for _ in range(200 * seconds)

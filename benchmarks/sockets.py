@@ -12,7 +12,7 @@ from benchmarks import peers
 from benchmarks.load import HOST, Call, data_of, fetch, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
-from benchmarks.workload import EVENTS, POST, VOTE, request
+from benchmarks.workload import EVENTS, POST, VOTE, new_text, request
 
 SOCKETS = 10_000
 # Stock reads and renders once for each socket, and at full size runs out of database connections.
@@ -96,10 +96,7 @@ Causes = list[tuple[Call, str]]
 
 
 def _posts(rig: Rig) -> Causes:
-    texts = [
-        f"Event number {n}, with about as much text as most comments have. " * 2
-        for n in range(_EVENTS)
-    ]
+    texts = [new_text() for _ in range(_EVENTS)]
     return [(Call(request(POST, key="live", body=text), rig.tokens[0]), text) for text in texts]
 
 

@@ -1,6 +1,7 @@
 """The documents that every side is asked to serve."""
 
 import json
+import random
 
 COMMENT = """id parentId depth state createdAt author { id name } body bodyHtml
     upvotes downvotes score replyCount viewerVote"""
@@ -27,3 +28,8 @@ VOTE = """mutation Vote($id: ID!, $vote: Vote!) {
 
 def request(query: str, **variables: object) -> bytes:
     return json.dumps({"query": query, "variables": variables}).encode()
+
+
+def new_text() -> str:
+    """Never the same twice, or it would be held as a repeat."""
+    return f"Comment number {random.getrandbits(32)}, with about as much text as most have. " * 2

@@ -6,6 +6,7 @@ Set THREADLINE_DATABASE_URL or THREADLINE_REDIS_URL to test against other server
 import asyncio
 import contextvars
 from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
 
 import asyncpg
 import httpx
@@ -17,6 +18,7 @@ from app.settings import Settings
 from tests.support import reddit
 from tests.support.api import Api, unique
 from tests.support.processes import SECRET, serving, threadline
+from tests.support.sites import Site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
@@ -33,6 +35,7 @@ def stores(tmp_path_factory):
             "redis_url": running.redis_url,
             "jwt_secret": SECRET,
             "rate_limits": "off",
+            "classifier": "off",
         }
 
 
@@ -72,6 +75,11 @@ def moderator(api):
 
 
 @pytest.fixture
+async def site(api, sql):
+    return await Site.create(api, sql)
+
+
+@pytest.fixture
 def key():
     return unique("thread")
 
@@ -86,6 +94,27 @@ def start_server(stores, http):
             yield Api(http, server.url, server=server)
 
     return start
+
+
+@pytest.fixture
+async def own_database(start_server, stores, sql):
+    """Starts a process whose jobs no other takes. Yields it and a connection to its database."""
+    name = unique("own").replace("-", "_")
+    await sql.execute(f"CREATE DATABASE {name}")
+    parts = urlsplit(stores["database_url"])
+    url = f"{parts.scheme}://{parts.netloc}/{name}?{parts.query}"
+
+    @asynccontextmanager
+    async def start(**settings):
+        async with start_server(database_url=url, **settings) as server:
+            connection = await asyncpg.connect(url)
+            try:
+                yield server, connection
+            finally:
+                await connection.close()
+
+    yield start
+    await sql.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

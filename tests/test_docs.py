@@ -3,6 +3,7 @@ import re
 from app.settings import Settings
 from tests.support.live import subscribe
 from tests.support.processes import ROOT
+from tests.support.sites import HELD
 
 
 def read(page):
@@ -19,6 +20,14 @@ async def test_the_examples_of_the_api_guide_run(alice, key):
                 assert (await reader.next())["comment"]["id"] == variables["id"]
         else:
             assert all((await alice(example, key=key, **variables)).values())
+
+
+async def test_the_examples_of_the_moderation_guide_run(site, key):
+    comment = await site.user().post(key, HELD)
+    examples = re.findall(r"```graphql\n(.*?)```", read("moderation.md"), re.DOTALL)
+    assert len(examples) > 3
+    for example in examples:
+        assert all((await site.admin(example, id=comment["id"])).values())
 
 
 def test_every_setting_is_documented():

@@ -6,52 +6,107 @@ from collections import Counter
 
 import pytest
 
-from tests.support.api import SORTS, eventually
+from tests.support.api import SORTS, eventually, refusal
 from tests.support.live import Mirror, subscribe
+from tests.support.sites import HELD
+
+PUBLIC = {"state": "PUBLISHED", "shadowed": False}
+REFUSALS = ("LOCKED", "NOT_FOUND")
 
 
 class Crowd:
-    """Users who act at random, and a plain model of what they should have caused."""
+    """Users and a moderator who act at random, and a plain model of what they should cause."""
 
-    def __init__(self, servers, key, seed):
-        self.rng, self.key = random.Random(seed), key
-        self.users = [server.signed_in() for server in servers * 3]
-        self.parents, self.texts, self.authors, self.votes = {}, {}, {}, {}
+    def __init__(self, site, servers, key, seed):
+        self.rng, self.site, self.key = random.Random(seed), site, key
+        self.users = [site.on(server).signed_in() for server in servers * 3]
+        self.parents, self.authors, self.votes = {}, {}, {}
+        # Of the comments that are not deleted. Those in `texts` are public.
+        self.texts, self.hidden_texts = {}, {}
+        self.in_shadow, self.locked = set(), set()
 
     async def act(self, times):
+        own = [self.post] * 5 + [self.edit, self.delete, self.delete] + [self.vote] * 4
+        moderating = [self.post_held, self.hold, self.remove, self.approve, self.approve]
+        actions = [*own, *moderating, self.pin, self.lock, self.shadow_ban]
         for _ in range(times):
-            actions = [self.post] * 4 + [self.edit, self.delete, self.delete] + [self.vote] * 4
             await (self.rng.choice(actions) if self.texts else self.post)()
 
-    async def post(self):
-        user, text = self.rng.choice(self.users), f"text {self.rng.random()}"
+    def branch_of(self, id):
+        return {id, *self.branch_of(self.parents[id])} if id else set()
+
+    async def post(self, text=""):
+        user, text = self.rng.choice(self.users), f"{self.rng.random()} {text}"
         # Placeholders and pruned comments take replies too.
         parent = self.rng.choice([None, None, *list(self.parents)[-6:]])
-        id = (await user.post(self.key, text, parent and {"id": parent}))["id"]
-        self.parents[id], self.texts[id], self.authors[id] = parent, text, user
+        if self.branch_of(parent) & self.locked:
+            assert (await refusal(user.post(self.key, text, {"id": parent}))).code in REFUSALS
+            return
+        if parent and not await user.comment({"id": parent}, "id"):
+            parent = None
+        comment = await user.post(self.key, text, parent and {"id": parent})
+        id = comment["id"]
+        self.parents[id], self.authors[id] = parent, user
+        is_public = (await self.site.moderator.comment(comment, "state shadowed")) == PUBLIC
+        assert not (is_public and (user in self.in_shadow or HELD in text))
+        (self.texts if is_public else self.hidden_texts)[id] = text
 
-    async def edit(self):
-        id = self.rng.choice(list(self.texts))
-        self.texts[id] = f"edited {self.rng.random()}"
-        await self.authors[id].edit({"id": id}, self.texts[id])
+    async def post_held(self):
+        await self.post(HELD)
+
+    async def edit(self, text=""):
+        id, text = self.rng.choice(list(self.texts)), f"edited {self.rng.random()} {text}"
+        if self.branch_of(id) & self.locked:
+            return
+        await self.authors[id].edit({"id": id}, text)
+        if self.authors[id] not in self.in_shadow:
+            del self.texts[id]
+            (self.hidden_texts if HELD in text else self.texts)[id] = text
+
+    async def hold(self):
+        await self.edit(HELD)
 
     async def delete(self):
-        id = self.rng.choice(list(self.texts)[-8:])
+        id = self.rng.choice([*self.hidden_texts, *self.texts][-8:])
         await self.authors[id].delete({"id": id})
-        del self.texts[id]
+        del (self.texts if id in self.texts else self.hidden_texts)[id]
 
     async def vote(self):
         id = self.rng.choice(list(self.texts))
         user = self.rng.choice([user for user in self.users if user is not self.authors[id]])
-        vote = self.votes[id, user] = self.rng.choice(["UP", "UP", "DOWN", "NONE"])
+        vote = self.rng.choice(["UP", "UP", "DOWN", "NONE"])
         await user.vote({"id": id}, vote)
+        if user not in self.in_shadow:
+            self.votes[id, user] = vote
+
+    async def remove(self):
+        id = self.rng.choice(list(self.texts))
+        await self.site.decide({"id": id}, "REMOVE")
+        self.hidden_texts[id] = self.texts.pop(id)
+
+    async def approve(self):
+        if self.hidden_texts:
+            id = self.rng.choice(list(self.hidden_texts))
+            await self.site.decide({"id": id}, "APPROVE")
+            self.texts[id] = self.hidden_texts.pop(id)
+
+    async def pin(self):
+        id, pinned = self.rng.choice(list(self.texts)), self.rng.random() < 0.7
+        await self.site.moderator.mutate("pinComment", "__typename", commentId=id, pinned=pinned)
+
+    async def lock(self):
+        id = self.rng.choice([*self.locked, self.rng.choice(list(self.parents))])
+        self.locked ^= {id} if self.locked <= {id} else set()
+        locked = id in self.locked
+        await self.site.moderator.mutate("lockBranch", "__typename", commentId=id, locked=locked)
+
+    async def shadow_ban(self):
+        user = self.rng.choice(self.users[:2])
+        self.in_shadow ^= {user}
+        await self.site.ban(user, "SHADOW" if user in self.in_shadow else "NONE")
 
     def expected(self):
-        listed = set()
-        for id in self.texts:
-            while id:
-                listed.add(id)
-                id = self.parents[id]
+        listed = set().union(*map(self.branch_of, self.texts))
         replies = Counter(self.parents[id] for id in listed)
         votes = Counter((id, vote) for (id, _), vote in self.votes.items())
         return {
@@ -73,14 +128,15 @@ def summary(comment):
 
 
 @pytest.mark.parametrize("seed", range(6))
-async def test_a_page_plus_its_events_equals_a_fresh_page(
-    api, other_api, moderator, sql, key, seed
-):
-    crowd = Crowd([api, other_api], key, seed)
+async def test_a_page_plus_its_events_equals_a_fresh_page(site, api, other_api, key, seed):
+    # No record or repeat then hides what the model takes for public.
+    await site.set_policy(holdAbove=0.89, removeAbove=1)
+    crowd = Crowd(site, [api, other_api], key, seed)
+    api, other_api, moderator = site.reader, site.on(other_api), site.moderator
     await crowd.act(50)
 
     # The page is read while the crowd goes on, and the reader drops out once on the way.
-    activity = asyncio.create_task(crowd.act(120))
+    activity = asyncio.create_task(crowd.act(150))
     page = await api.thread(
         key,
         """title url commentCount eventCursor
@@ -96,21 +152,32 @@ async def test_a_page_plus_its_events_equals_a_fresh_page(
         fresh = await api.whole_tree(key, first=500, replies=500, depth=20, limit=500)
         assert {comment["id"]: summary(comment) for comment in fresh} == crowd.expected()
 
-    async def is_flushed():
-        query = "SELECT count(*) FROM votes WHERE value * weight <> counted"
-        assert await sql.fetchval(query) == 0
-
-    await eventually(is_flushed)
+    await site.settled()
     await eventually(is_as_modelled)
-    await moderator.update_thread(key, title="The end")
+    await moderator.update_thread(key, title="The end", locked=True, slowModeSeconds=9)
     thread = await moderator.thread(key)
     async with subscribe(api, key, event["cursor"]) as reader:
         for event in await reader.until(thread["eventCursor"]):
             mirror.apply(event)
-    assert mirror.thread == {"title": "The end", "url": None, "commentCount": len(crowd.texts)}
+    assert mirror.thread == {
+        "title": "The end",
+        "url": None,
+        "commentCount": len(crowd.texts),
+        "locked": True,
+        "slowModeSeconds": 9,
+    }
 
     for sort in SORTS:
         shape = {name: crowd.rng.randint(1, 4) for name in ("first", "replies", "depth")}
         fresh = await api.whole_tree(key, sort=sort, limit=crowd.rng.randint(1, 12), **shape)
         assert len(fresh) == len(mirror.listed), (sort, shape)
         assert {comment["id"]: comment for comment in fresh} == mirror.listed, (sort, shape)
+
+    # Each author's own view is whole too: true counts, and every comment that they can read.
+    for user in crowd.users:
+        own = await user.whole_tree(key, first=3, replies=2, depth=3)
+        replies = Counter(comment["parentId"] for comment in own)
+        assert [c["replyCount"] for c in own] == [replies[c["id"]] for c in own]
+        assert (await user.page(key))["totalCount"] == replies[None]
+        published = sum(comment["state"] == "PUBLISHED" for comment in own)
+        assert (await user.thread(key))["commentCount"] == published

@@ -10,7 +10,9 @@ from tests.support.api import Api, eventually, unique
 from tests.support.documents import Document
 from tests.support.live import subscribe
 from tests.support.processes import serving
+from tests.support.sites import HELD
 
+PRIVILEGED = ("policy", "account", "bannedAccounts", "reviewQueue", "brigades", "auditLog")
 SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
 
 
@@ -18,6 +20,19 @@ SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
 def reference(stores, http):
     with serving(**stores, fast_path="off") as server:
         yield Api(http, server.url)
+
+
+async def moderate(moderator, users, key):
+    """Gives one user a held comment, and another a shadow ban. Returns the new comments."""
+    top = await users[0].post(key)
+    held, removed = await users[1].post(key, HELD, top), await users[2].post(key, parent=top)
+    await moderator.mutate(
+        "moderateComment", "__typename", commentId=removed["id"], decision="REMOVE"
+    )
+    await moderator.mutate("pinComment", "__typename", commentId=top["id"])
+    await moderator.mutate("banUser", "__typename", userId=await users[3].user_id(), kind="SHADOW")
+    await users[3].vote(top)
+    return [top, held, removed, await users[3].post(key, parent=top)]
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +45,7 @@ async def world(api, sql):
         posted = []
         for number in range(25):
             author, parent = rng.choice(users[:3]), rng.choice([None, *posted[-3:]])
-            body = rng.choice(["plain", "**я** 🙌", SLOT_LIKE])
+            body = rng.choice(["plain", "**я** 🙌", SLOT_LIKE]) + f" {key} {number}"
             posted.append(
                 await author.post(key, body, parent, idempotencyKey=f"{key}{number}{body}")
             )
@@ -45,8 +60,9 @@ async def world(api, sql):
         assert not await sql.fetchval("SELECT count(*) FROM votes WHERE value * weight <> counted")
 
     await eventually(is_flushed)
-    moderator = api.signed_in(role="moderator")
+    moderator = api.signed_in(role="admin")
     await moderator.update_thread(keys[0], title=SLOT_LIKE)
+    comments += await moderate(moderator, users, keys[0])
     ids = [*(comment["id"] for comment in comments), comments[0]["author"]["id"], "forged"]
     cursor = (await api.page(keys[0], first=1))["pageInfo"]["endCursor"]
     pools = {
@@ -67,10 +83,11 @@ async def test_generated_queries(world, reference, seed):
     pools, readers, _ = world
     rng, outcomes = random.Random(seed), Counter()
     for _ in range(40):
-        document = Document(rng, pools)
+        is_for_staff = rng.random() < 0.25
+        document = Document(rng, pools, unwanted=() if is_for_staff else PRIVILEGED)
         query = document.operation("query", document.selection("Query", 5))
         # Later readers get the page that was kept for the first.
-        for reader in rng.sample(readers, 3):
+        for reader in rng.sample(readers, 3) + readers[-1:] * is_for_staff:
             fast, expected = [
                 await each.send(query, **document.variables)
                 for each in (reader, reader.through(reference))

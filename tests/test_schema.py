@@ -15,9 +15,6 @@ from app.web.explorer import examples
 from tests.support.live import subscribe
 from tests.support.processes import ROOT
 
-# The core's moderation mutations, which this version does not serve.
-MODERATION = ("report", "moderat", "ban", "erase")
-
 
 async def served_schema(api):
     return build_client_schema(await api(get_introspection_query()))
@@ -34,12 +31,9 @@ async def test_the_committed_schema_is_the_served_one(api):
     ), "run scripts/write-schema"
 
 
-async def test_the_core_is_served_unchanged_but_for_moderation(api):
+async def test_the_core_is_served_unchanged(api):
     core, served = read_schema("tests/support/core.graphql"), await served_schema(api)
-    for change in find_breaking_changes(core, served):
-        removed = change.description.lower().removeprefix("field ").removeprefix("mutation.")
-        assert change.type.name in ("TYPE_REMOVED", "FIELD_REMOVED"), change
-        assert removed.startswith(MODERATION), change
+    assert find_breaking_changes(core, served) == []
     dangers = {change.type.name for change in find_dangerous_changes(core, served)}
     assert "ARG_DEFAULT_VALUE_CHANGE" not in dangers
 

@@ -30,6 +30,7 @@ class Elements(HTMLParser):
         "می\u200cخواهم",
         "e\u0301 and é",
         "  spaces kept \r\n",
+        "&#" + "1" * 5000,
         "\U0001fae9",  # an emoji newer than Python's Unicode tables
     ],
     ids=lambda body: ascii(body[:8]),

@@ -9,7 +9,8 @@ from cachetools import TTLCache
 
 from app.access import tokens
 from app.domain.errors import NotFound, Unauthenticated, Unavailable
-from app.domain.identity import DEFAULT_SITE, Site, Viewer
+from app.domain.identity import DEFAULT_SITE, Role, Site, Viewer
+from app.domain.standing import NO_BAN
 from app.settings import Settings
 from app.store import sites, users
 from app.store.database import Session
@@ -42,7 +43,7 @@ class Gate:
         self._settings = settings
         # Each with the time at which to read it again.
         self._sites: dict[str, tuple[Site, float]] = {}
-        # The whole site is in the key, so that a new secret ends the old tokens at once.
+        # The whole site is in the key, so that a new secret, a ban or an erasure ends them all.
         self._viewers = TTLCache[tuple[Site, str], Viewer](_MOST_VIEWERS, _VIEWER_SECONDS)
 
     async def site(self, slug: str) -> Site:
@@ -50,14 +51,15 @@ class Gate:
         site, due = self._sites.get(slug, (None, 0.0))
         now = time.monotonic()
         if site is None:
-            return await self._read_site(slug)
+            return await self.read_site(slug)
         if now >= due:
             self._sites[slug] = (site, now + _SITE_SECONDS)
             with suppress(Unavailable):
-                return await self._read_site(slug)
+                return await self.read_site(slug)
         return site
 
-    async def _read_site(self, slug: str) -> Site:
+    async def read_site(self, slug: str) -> Site:
+        """After a change, so that this process follows at once. The others do within 2 s."""
         stored = await sites.by_slug(self._db, slug) if SLUG.fullmatch(slug) else None
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
@@ -76,6 +78,8 @@ class Gate:
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send the token as `Bearer <token>`.")
         claims = await tokens.verify(site, token.strip())
-        user = await users.sign_in(self._db, site.id, claims)
-        viewer = self._viewers[site, authorization] = Viewer(user, claims.role, claims.expires_at)
+        user, ban = await users.sign_in(self._db, site.id, claims)
+        ban = ban.as_told if claims.role is Role.MEMBER else NO_BAN
+        viewer = Viewer(user, claims.role, claims.expires_at, ban, claims)
+        self._viewers[site, authorization] = viewer
         return viewer

@@ -1,6 +1,5 @@
 """Per-user rate limits, shared through Redis. While it is away, each process keeps its own."""
 
-import math
 import time
 from enum import Enum, auto
 
@@ -21,6 +20,7 @@ _REST_SECONDS = 5
 class Activity(Enum):
     POST = auto()
     EDIT = auto()
+    REPORT = auto()
     VOTE = auto()
 
 
@@ -30,6 +30,7 @@ class RateLimits:
         self._rates = {
             Activity.POST: limits.parse(settings.post_rate),
             Activity.EDIT: limits.parse(settings.post_rate),
+            Activity.REPORT: limits.parse(settings.post_rate),
             Activity.VOTE: limits.parse(settings.vote_rate),
         }
         storage = RedisStorage(
@@ -60,4 +61,4 @@ class RateLimits:
         rate, counter = self._rates[activity], (activity.name, str(viewer.user.id))
         if not await limiter.hit(rate, *counter):
             window = await limiter.get_window_stats(rate, *counter)
-            raise RateLimited(max(math.ceil(window.reset_time - time.time()), 1))
+            raise RateLimited(window.reset_time - time.time())

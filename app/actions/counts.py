@@ -10,7 +10,7 @@ from app.domain.events import Kind
 from app.domain.ids import CommentId
 from app.domain.ranks import Tally
 from app.domain.records import Thread
-from app.store import threads, votes
+from app.store import merges, threads, votes
 from app.store.database import LockTimeout
 
 # Keeps transactions short, and an event within what one subscription may load.
@@ -19,6 +19,10 @@ _MOST_CLAIMS = 20
 _FEW_COMMENTS = 50
 
 log = logging.getLogger(__name__)
+
+
+class _Strayed(Exception):
+    """Votes were claimed in these threads, which have been merged into others."""
 
 
 async def flush_votes(services: Services) -> None:
@@ -32,7 +36,13 @@ async def flush_votes(services: Services) -> None:
                 is_drained = await _claim(write, changes, skipped)
                 if changes:
                     await threads.give_up_on_slow_locks(write.db)
-                    await _apply(write, await _lock_threads(write, changes), changes)
+                    locked = await _lock_threads(write, changes)
+                    if merged := [thread.id for thread in locked.values() if thread.merged_into]:
+                        raise _Strayed(merged)
+                    await _apply(write, locked, changes)
+        except _Strayed as strayed:
+            await merges.forward_stray_votes(services.db, strayed.args[0])
+            is_drained = False
         except LockTimeout:
             # An import holds a thread. Its votes wait for a later flush, and the others go on.
             skipped |= await threads.locked_by_others(services.db, {id.thread_id for id in changes})

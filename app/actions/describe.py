@@ -1,15 +1,17 @@
 """Changing a thread's own fields."""
 
+from collections.abc import Iterator
 from typing import TypedDict
 
 from app.actions.services import Caller, Services
 from app.actions.write import writing_as
 from app.domain import limits
-from app.domain.errors import Forbidden
 from app.domain.events import Kind
 from app.domain.keys import normal_key
-from app.domain.permissions import can_update_threads, signed_in
-from app.domain.text import check_text, check_url
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import as_moderator
+from app.domain.records import Thread
+from app.domain.text import check_note, check_text, check_url
 from app.store import threads
 
 
@@ -18,20 +20,35 @@ class Description(TypedDict, total=False):
 
     title: str | None
     url: str | None
+    locked: bool
+    slow_mode_seconds: int
 
 
-async def update_thread(services: Services, caller: Caller, key: str, new: Description) -> None:
-    if not can_update_threads(signed_in(caller.viewer)):
-        raise Forbidden("Only a moderator can update a thread.")
-    key = normal_key(key)
-    if (title := new.get("title")) is not None:
+async def update_thread(
+    services: Services, caller: Caller, key: str, changes: Description, reason: str | None
+) -> None:
+    as_moderator(caller.viewer)
+    key, reason = normal_key(key), check_note("reason", reason)
+    if (title := changes.get("title")) is not None:
         check_text("title", title, limits.TITLE_CHARACTERS)
-    if (url := new.get("url")) is not None:
+    if (url := changes.get("url")) is not None:
         check_url("url", url)
+    seconds = changes.get("slow_mode_seconds", 0)
+    limits.in_range("slowModeSeconds", seconds, 0, limits.SLOW_MODE_SECONDS)
 
     async with writing_as(services, caller, key) as write:
-        thread = await threads.lock_or_create(write.db, caller.site.id, key)
-        title, url = new.get("title", thread.title), new.get("url", thread.url)
-        if (title, url) != (thread.title, thread.url):
-            await threads.describe(write.db, thread.id, title, url)
-            await write.emit(Kind.THREAD_CHANGED, {thread: []})
+        old = await threads.lock_or_create(write.db, caller.site.id, key)
+        if (new := old._replace(**changes)) != old:
+            await threads.save_fields(write.db, new)
+            for action, detail in _differences(old, new):
+                await write.audit(caller, Deed(action, None, old.id, None, reason, detail))
+            await write.emit(Kind.THREAD_CHANGED, {old: []})
+
+
+def _differences(old: Thread, new: Thread) -> Iterator[tuple[AuditAction, str | None]]:
+    if (new.title, new.url) != (old.title, old.url):
+        yield AuditAction.DESCRIBE_THREAD, None
+    if new.locked != old.locked:
+        yield AuditAction.LOCK if new.locked else AuditAction.UNLOCK, None
+    if new.slow_mode_seconds != old.slow_mode_seconds:
+        yield AuditAction.SET_SLOW_MODE, f"{new.slow_mode_seconds} s"

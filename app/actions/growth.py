@@ -3,7 +3,8 @@
 from app.domain.errors import Locked
 from app.domain.listing import Branch, relist
 from app.domain.paths import LAST_NUMBER, numbers_in, place_under
-from app.domain.records import State, Thread
+from app.domain.records import Thread
+from app.domain.visibility import is_public
 from app.store import comments, threads
 from app.store.comments import Draft, NewComment
 from app.store.database import Transaction
@@ -19,7 +20,7 @@ class Growth:
         if number > LAST_NUMBER:
             raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
         place = place_under(parent_path, number)
-        branch = Branch(number, place.parent, place.path, draft.state is State.PUBLISHED)
+        branch = Branch(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
         self.added.append(NewComment(draft, place, branch))
         return branch
 

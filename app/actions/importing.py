@@ -11,6 +11,7 @@ from app.domain.identity import Site
 from app.domain.imports import ImportedComment, ImportedThread
 from app.domain.markdown import render_markdown
 from app.domain.paths import numbers_in
+from app.domain.records import State
 from app.store import comments, threads, users
 from app.store.comments import Draft
 
@@ -57,11 +58,13 @@ async def import_thread(
             summary.orphans += bool(comment.parent_source_id and not parent_path)
             summary.too_deep += bool(parent_path) and branch.parent != numbers_in(parent_path)[-1]
 
-        description = (thread.title or source.title, thread.url or source.url)
+        described = thread._replace(
+            title=thread.title or source.title, url=thread.url or source.url
+        )
         if new:
             await growth.save(write.db)
-        if new or description != (thread.title, thread.url):
-            await threads.describe(write.db, thread.id, *description)
+        if new or described != thread:
+            await threads.save_fields(write.db, described)
             await write.emit(Kind.RESYNC, {thread: []})
 
     await comments.note_bulk_load(services.db, len(new))
@@ -84,6 +87,9 @@ def _parents_first(by_id: Mapping[str, ImportedComment]) -> Iterator[ImportedCom
 
 
 def _draft(comment: ImportedComment, authors: Mapping[str, int], html: str | None) -> Draft:
+    if comment.author and comment.author not in authors:  # They have been erased.
+        comment = comment._replace(state=State.DELETED, author=None, body=None, edited_at=None)
+        html = None
     return Draft(
         comment.state,
         authors[comment.author] if comment.author else None,

@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 from app.access.rate_limits import Activity
 from app.actions.growth import Growth
+from app.actions.moderation.screening import file_review, order_checks
 from app.actions.services import Caller, Services
-from app.actions.write import Write, find_comment, writing_as
+from app.actions.write import Write, found_by, writing_as
 from app.domain import limits
-from app.domain.errors import BadInput, Conflict
+from app.domain.errors import BadInput, Conflict, RateLimited
 from app.domain.events import Kind
+from app.domain.identity import Viewer
 from app.domain.ids import CommentId, comment_id
 from app.domain.keys import normal_key
-from app.domain.markdown import render_markdown
-from app.domain.permissions import signed_in
-from app.domain.records import State, Thread
+from app.domain.permissions import admit, check_open, signed_in, takes_replies_from
+from app.domain.records import Comment, State, Thread
+from app.domain.standing import Standing
 from app.domain.text import check_body, check_text
-from app.store import retries, threads
+from app.domain.verdicts import Route, SignalKind, Verdict
+from app.moderation.precheck import Text, judge, read_text
+from app.store import comments, erasure, retries, standings, threads
 from app.store.comments import Draft
 from app.store.database import Session
 
@@ -39,28 +43,65 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
     if attempt and (earlier := await _earlier_result(services.db, attempt)):
         return earlier
     await services.rate_limits.spend(viewer, Activity.POST)
-    body_html = await asyncio.to_thread(render_markdown, body)
+    text = await asyncio.to_thread(read_text, body, caller.site.policy)
 
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
-        parent_path = await _parent_path(write, caller, thread, post.parent)
-        draft = Draft(
-            State.PUBLISHED,
-            viewer.user.id,
-            body,
-            body_html,
-            # Taken under the lock, so that NEW follows the order of commits.
-            created_at=datetime.now(UTC),
-            idempotency_key=post.idempotency_key,
-        )
-        growth = Growth(thread)
-        id = CommentId(thread.id, growth.add(parent_path, draft).number)
+        id = CommentId(thread.id, thread.last_number + 1)
         while attempt and not await retries.claim(write.db, attempt, id):
             if earlier := await _earlier_result(write.db, attempt):
                 return earlier
+        parent = await _parent(write, caller, thread, post.parent)
+        parent_path = parent.path if parent else ""
+        standing = await standings.lock(write.db, viewer.user.id)
+        shadowed = admit(viewer, standing) or bool(
+            parent and parent.shadowed and not parent.was_public
+        )
+        check_open(viewer, thread, parent_path)
+        await _keep_slow_mode(write, viewer, thread)
+        await _note_author(write, viewer, standing, text)
+
+        verdict = Verdict() if viewer.moderates else judge(text, standing, caller.site.policy)
+        if parent and not parent.was_public and parent.state is not State.PUBLISHED:
+            verdict = verdict.at_least(Route.HOLD, SignalKind.HIDDEN_PARENT)
+        state = verdict.state_from(State.PUBLISHED)
+        # The time is taken under the lock, so that NEW follows the order of commits.
+        draft = Draft(state, viewer.user.id, body, text.html, datetime.now(UTC))
+        growth = Growth(thread)
+        growth.add(
+            parent_path, draft._replace(idempotency_key=post.idempotency_key, shadowed=shadowed)
+        )
         await growth.save(write.db)
-        await write.emit(Kind.COMMENT_ADDED, {thread: [id.number]})
+        if not shadowed:
+            await _announce(write, viewer, thread, id, verdict)
+        if not (shadowed or viewer.moderates or state is State.REMOVED):
+            await order_checks(services, write, caller, id, 1, text)
     return id
+
+
+async def _keep_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
+    if (gap := thread.slow_mode_seconds) and not viewer.moderates:
+        wait = await standings.wait_to_post(write.db, thread.id, viewer.user.id, gap)
+        if wait is not None:
+            raise RateLimited(wait, "This thread is in slow mode")
+
+
+async def _note_author(write: Write, viewer: Viewer, standing: Standing, text: Text) -> None:
+    if standing.erasure and viewer.claims:
+        await erasure.begin_afresh(write.db, viewer.user.id, viewer.claims)
+    await standings.remember_text(write.db, viewer.user.id, standing, text.fingerprint)
+
+
+async def _announce(
+    write: Write, viewer: Viewer, thread: Thread, id: CommentId, verdict: Verdict
+) -> None:
+    is_published, is_removed = verdict.route < Route.HOLD, verdict.route is Route.REMOVE
+    await standings.adjust(write.db, viewer.user.id, published=is_published, removed=is_removed)
+    if is_published:
+        await write.emit(Kind.COMMENT_ADDED, {thread: [id.number]})
+    if verdict.route is not Route.PUBLISH:
+        as_sent = (await comments.by_id(write.db, [id]))[id]._replace(state=State.PUBLISHED)
+        await file_review(write, thread, as_sent, verdict, earlier=None)
 
 
 def _attempt(user_id: int, thread_key: str, post: Post) -> retries.Attempt | None:
@@ -78,10 +119,16 @@ async def _earlier_result(db: Session, attempt: retries.Attempt) -> CommentId | 
     return earlier.result if earlier else None
 
 
-async def _parent_path(write: Write, caller: Caller, thread: Thread, id: CommentId | None) -> str:
+async def _parent(
+    write: Write, caller: Caller, thread: Thread, id: CommentId | None
+) -> Comment | None:
     if id is None:
-        return ""
+        return None
+    if id.thread_id != thread.id and (home := (await threads.homes(write.db, [id])).get(id)):
+        _, id = home
     if id.thread_id != thread.id:
         raise BadInput("parentId", "is not a comment of this thread")
-    _, parent = await find_comment(write.db, caller, thread, id)
-    return parent.path
+    _, parent = found_by(caller, thread, (await comments.by_id(write.db, [id])).get(id))
+    if not takes_replies_from(caller.viewer, parent):
+        raise Conflict("This comment has never been public. Approve it first.")
+    return parent

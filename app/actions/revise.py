@@ -4,26 +4,30 @@ import asyncio
 from datetime import UTC, datetime
 
 from app.access.rate_limits import Activity
+from app.actions import transitions
+from app.actions.moderation.screening import file_review, order_checks
 from app.actions.services import Caller, Services
-from app.actions.write import writing_as
+from app.actions.write import Write, found_by, writing_as
 from app.domain.errors import Forbidden
-from app.domain.events import Kind
 from app.domain.ids import CommentId
-from app.domain.listing import relist
-from app.domain.markdown import render_markdown
-from app.domain.paths import numbers_in
-from app.domain.permissions import can_delete, editable_until, signed_in
-from app.domain.records import State
+from app.domain.overlay import ShadowEdit
+from app.domain.permissions import admit, can_delete, check_open, editable_until, signed_in
+from app.domain.policy import Policy
+from app.domain.records import Comment, State, Thread
+from app.domain.standing import Standing
 from app.domain.text import check_body
-from app.domain.visibility import is_author, is_public
-from app.store import comments, threads
+from app.domain.verdicts import Verdict
+from app.domain.visibility import is_author
+from app.moderation.content import Content
+from app.moderation.precheck import Text, judge, read_text
+from app.store import comments, overlays, reviews, standings
 
 
 async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
-    viewer = signed_in(caller.viewer)
+    viewer, policy = signed_in(caller.viewer), caller.site.policy
     check_body(body)
     await services.rate_limits.spend(viewer, Activity.EDIT)
-    body_html = await asyncio.to_thread(render_markdown, body)
+    text = await asyncio.to_thread(read_text, body, policy)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
@@ -31,30 +35,52 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
             raise Forbidden("Only its author can edit a comment.")
         if not editable_until(viewer, comment, services.settings.edit_window):
             raise Forbidden("This comment can no longer be edited.")
-        if body == comment.body:
-            return
-        await comments.revise(write.db, id, body, body_html, datetime.now(UTC))
-        if is_public(comment.state, comment.shadowed):
-            await write.emit(Kind.COMMENT_CHANGED, {thread: [id.number]})
+        standing = await standings.lock(write.db, viewer.user.id)
+        is_in_shadow = admit(viewer, standing)
+        check_open(viewer, thread, comment.path)
+        id, now = comment.id, datetime.now(UTC)
+        if is_in_shadow and not comment.shadowed:
+            await overlays.save_edit(write.db, id, ShadowEdit(body, text.html, now))
+        elif body != comment.body:
+            await comments.revise(write.db, id, body, text.html, now)
+            is_checked = not (viewer.moderates or comment.shadowed)
+            verdict = (
+                await _judge(write, comment, text, standing, policy) if is_checked else Verdict()
+            )
+            state = verdict.state_from(comment.state)
+            await transitions.move(write, thread, comment, state, comment.shadowed)
+            await file_review(write, thread, comment, verdict, await reviews.of(write.db, id))
+            if is_checked:
+                await order_checks(services, write, caller, id, comment.revision + 1, text)
 
 
-async def delete_comment(services: Services, caller: Caller, id: CommentId) -> None:
+async def _judge(
+    write: Write, old: Comment, text: Text, standing: Standing, policy: Policy
+) -> Verdict:
+    assert old.author
+    # With only its punctuation or case corrected, a comment is no repeat of itself.
+    if text.fingerprint in (None, Content.of(old.body_html or "").fingerprint):
+        return judge(text._replace(fingerprint=None), standing, policy)
+    await standings.remember_text(write.db, old.author.id, standing, text.fingerprint)
+    return judge(text, standing, policy)
+
+
+async def delete_comment(
+    services: Services, caller: Caller, id: CommentId
+) -> tuple[Thread, Comment]:
+    """Returns the placeholder, which nobody can find afterwards if the comment was never public."""
     viewer = signed_in(caller.viewer)
     async with writing_as(services, caller, id.thread_id) as write:
-        thread, comment = await write.lock_comment(caller, id)
-        if comment.state is State.DELETED:
-            return  # A retry succeeds, though there is no author left to check.
+        thread, comment = await write.lock_any_comment(id)
+        if (
+            thread
+            and comment
+            and thread.site_id == caller.site.id
+            and comment.state is State.DELETED
+        ):
+            return thread, comment  # A retry succeeds, though there is no author left to check.
+        thread, comment = found_by(caller, thread, comment)
         if not can_delete(viewer, comment):
             raise Forbidden("Only its author can delete a comment.")
-        await comments.erase(write.db, id)
-        relisting = relist(await comments.branches(write.db, thread.id, numbers_in(comment.path)))
-        await comments.save_listing(write.db, thread.id, relisting.changed.values())
-        await threads.adjust_counts(
-            write.db,
-            thread.id,
-            added=0,
-            public_change=-is_public(comment.state, comment.shadowed),
-            top_level_change=relisting.top_level_change,
-        )
-        if comment.was_public:
-            await write.emit(Kind.COMMENT_CHANGED, {thread: [id.number]})
+        await transitions.erase(write, thread, [comment])
+        return (await comments.with_threads(write.db, [id]))[id]

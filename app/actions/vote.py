@@ -5,30 +5,42 @@ from app.actions.services import Caller, Services
 from app.actions.write import found_by
 from app.domain.errors import Conflict, Forbidden
 from app.domain.ids import CommentId
-from app.domain.permissions import can_vote, signed_in
+from app.domain.permissions import admit, signed_in
 from app.domain.records import Comment, Thread, Vote
-from app.domain.visibility import is_author
-from app.store import comments, threads, votes
+from app.domain.standing import Standing
+from app.domain.visibility import is_author, is_public, placeholder_state
+from app.store import comments, overlays, standings, votes
 from app.store.database import Session
+from app.store.votes import Ballot
 
 
 async def vote_comment(
     services: Services, caller: Caller, id: CommentId, vote: Vote
 ) -> tuple[Thread, Comment]:
-    """Returns the comment with counts that already include the vote."""
-    viewer = signed_in(caller.viewer)
+    """Returns the comment with counts that already include the vote, or that its overlay will."""
+    viewer, policy = signed_in(caller.viewer), caller.site.policy
     await services.rate_limits.spend(viewer, Activity.VOTE)
-    thread, comment = found_by(caller, *await services.db.together(_read_targets, id))
-    if is_author(viewer, comment):
-        raise Forbidden("You cannot vote on your own comment.")
-    if not can_vote(viewer, comment):
-        raise Conflict(f"This comment is {comment.state}, and takes no votes.")
-    return thread, await services.db.together(votes.cast, votes.Ballot(id, viewer.user.id, vote))
+    # Again only if a merge moves the comment meanwhile.
+    while True:
+        target, standing = await services.db.together(_read, (id, viewer.user.id))
+        is_in_shadow = admit(viewer, standing)
+        thread, comment = found_by(caller, *target or (None, None))
+        if is_author(viewer, comment):
+            raise Forbidden("You cannot vote on your own comment.")
+        if not is_public(comment.state, comment.shadowed):
+            raise Conflict(f"This comment is {placeholder_state(comment)}, and takes no votes.")
+        if is_in_shadow:
+            await overlays.save_vote(services.db, comment.id, viewer.user.id, vote)
+            return thread, comment
+        weight, is_new = standing.vote_weight(policy), standing.is_new(policy)
+        ballot = Ballot(comment.id, viewer.user.id, vote, weight, is_new)
+        if counted := await services.db.together(votes.cast, ballot):
+            return thread, counted
 
 
-async def _read_targets(
-    db: Session, ids: list[CommentId]
-) -> list[tuple[Thread | None, Comment | None]]:
-    their_threads = await threads.by_id(db, {id.thread_id for id in ids})
-    found = await comments.by_id(db, set(ids))
-    return [(their_threads.get(id.thread_id), found.get(id)) for id in ids]
+async def _read(
+    db: Session, asked: list[tuple[CommentId, int]]
+) -> list[tuple[tuple[Thread, Comment] | None, Standing]]:
+    found = await comments.with_threads(db, {id for id, _ in asked})
+    voters = await standings.of_writers(db, {user_id for _, user_id in asked})
+    return [(found.get(id), voters[user_id]) for id, user_id in asked]

@@ -1,10 +1,12 @@
 """A transaction that logs its events, and announces them once it has committed.
 
-Locks are taken in one order: vote rows, thread rows by id, comments. Whoever changes a comment
-holds its thread's lock, so what they read of that thread stays true until they commit.
+Locks are taken in one order: vote rows, thread rows by id, comments, one user's standing, the
+moderators' log. Whoever changes a comment holds its thread's lock, so what they read of that thread
+stays true until they commit.
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -12,12 +14,15 @@ from dataclasses import dataclass, field
 from app.actions.services import Caller, Services
 from app.domain.errors import NotFound
 from app.domain.events import Event, Kind
-from app.domain.identity import Viewer
+from app.domain.identity import User, Viewer
 from app.domain.ids import CommentId
+from app.domain.moderation import DESK_KEY, Deed
 from app.domain.records import Comment, Thread
 from app.domain.visibility import can_find
-from app.store import comments, events, threads
+from app.store import audit, comments, events, threads, users
 from app.store.database import Session, Transaction
+
+_MOST_NOTICES = 20
 
 
 @dataclass
@@ -25,14 +30,35 @@ class Write:
     db: Transaction
     writer: Viewer | None
     events: list[Event] = field(default_factory=list)
+    # By site: the kind of each event for its moderators, and the id that it is about.
+    notices: dict[int, list[tuple[Kind, int]]] = field(default_factory=lambda: defaultdict(list))
 
-    async def emit(self, kind: Kind, changes: Mapping[Thread, Sequence[int]]) -> None:
-        writer_id = self.writer.user.id if self.writer else None
-        self.events += await events.append(self.db, kind, changes, writer_id)
+    async def emit(
+        self, kind: Kind, changes: Mapping[Thread, Sequence[int]], in_name_of: User | None = None
+    ) -> None:
+        """The writer's next read has the change, on any process."""
+        writer = in_name_of or (self.writer.user if self.writer else None)
+        self.events += await events.append(self.db, kind, changes, writer.id if writer else None)
+
+    def tell_moderators(self, site_id: int, kind: Kind, id: int) -> None:
+        self.notices[site_id].append((kind, id))
+
+    async def audit(self, caller: Caller, deed: Deed) -> None:
+        await audit.add(
+            self.db, caller.site.id, caller.viewer.user.id if caller.viewer else None, deed
+        )
 
     async def lock_comment(self, caller: Caller, id: CommentId) -> tuple[Thread, Comment]:
-        thread = (await threads.lock(self.db, [id.thread_id])).get(id.thread_id)
-        return await find_comment(self.db, caller, thread, id)
+        return found_by(caller, *await self.lock_any_comment(id))
+
+    async def lock_any_comment(self, id: CommentId) -> tuple[Thread | None, Comment | None]:
+        """After a merge, the comment has another id than the one asked for."""
+        while home := (await threads.homes(self.db, [id])).get(id):
+            before, now = home
+            thread = (await threads.lock(self.db, [before.id]))[before.id]
+            if thread.merged_into == before.merged_into:
+                return thread, (await comments.by_id(self.db, [now])).get(now)
+        return None, None
 
 
 @asynccontextmanager
@@ -40,22 +66,31 @@ async def writing(services: Services, writer: Viewer | None = None) -> AsyncIter
     async with services.db.transaction() as db:
         write = Write(db, writer)
         yield write
+        await _log_notices(write)
     await services.hub.announce(write.events)
+
+
+async def _log_notices(write: Write) -> None:
+    """Last of all, because a whole site shares the log's lock."""
+    for site_id, notices in write.notices.items():
+        desk = await threads.lock_or_create(write.db, site_id, DESK_KEY)
+        for kind, *ids in notices if len(notices) <= _MOST_NOTICES else [(Kind.RESYNC,)]:
+            write.events += await events.append(write.db, kind, {desk: ids}, None)
 
 
 @asynccontextmanager
 async def writing_as(services: Services, caller: Caller, thread: str | int) -> AsyncIterator[Write]:
-    """A user's write to the thread with this key or id. Their next read has it, on any process."""
+    """A user's write to the thread with this key or id."""
     # Writers queue here, or those of one locked thread would take all the pool's connections.
     turn = services.thread_turns.setdefault((caller.site.id, thread), asyncio.Lock())
     async with turn, writing(services, caller.viewer) as write:
         yield write
 
 
-async def find_comment(
-    db: Session, caller: Caller, thread: Thread | None, id: CommentId
-) -> tuple[Thread, Comment]:
-    return found_by(caller, thread, (await comments.by_id(db, [id])).get(id))
+async def find_user(db: Session, caller: Caller, id: int) -> User:
+    if user := (await users.by_id(db, caller.site.id, [id])).get(id):
+        return user
+    raise NotFound("There is no such user.")
 
 
 def found_by(

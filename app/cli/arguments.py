@@ -42,8 +42,26 @@ def parse_arguments() -> argparse.Namespace:
     token.add_argument("--name", help="the name shown on comments; default: USER")
     token.add_argument("--days", type=float, default=30, help="how long it lasts; default: 30")
 
-    for of_one_site in (importing, token):
+    train = command(
+        "train",
+        "train",
+        "Refit a site's classifier to its moderators' decisions.",
+        *_STORAGE,
+        "classifier_model",
+    )
+    source = train.add_mutually_exclusive_group()
+    source.add_argument("--csv", type=Path, metavar="FILE", help="learn from this file instead")
+    source.add_argument("--reset", action="store_true", help="go back to the shipped heads")
+    train.add_argument("--dry-run", action="store_true", help="print the figures, and save nothing")
+
+    for of_one_site in (importing, token, train):
         of_one_site.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
+
+    domains = command("domains", "domains", "Load a list of bad domains; or list all.", *_STORAGE)
+    change = domains.add_mutually_exclusive_group()
+    change.add_argument("file", nargs="?", type=Path, metavar="FILE", help="replaces the list")
+    change.add_argument("--clear", action="store_true", help="drop the list")
+    domains.add_argument("--list", default="default", metavar="NAME", help="default: default")
 
     site = command("site", "site", "Create, change or show a site; or list all.", *_STORAGE)
     site.add_argument("slug", nargs="?", metavar="SLUG")

@@ -1,13 +1,15 @@
 """What the commands need before they can work: servers, a secret and a migrated database."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 from app.actions.services import Services, open_services
+from app.domain.errors import SetupError
 from app.embedded.data_dir import jwt_secret, with_servers
-from app.settings import Settings
+from app.settings import Settings, has_classifier
 from app.store.migrations import migrate_database
 
 T = TypeVar("T")
@@ -19,6 +21,14 @@ def prepared(settings: Settings) -> Iterator[Settings]:
         assert running.database_url
         asyncio.run(migrate_database(running.database_url))
         yield running.model_copy(update={"jwt_secret": jwt_secret(settings)})
+
+
+def check_classifier() -> None:
+    if not has_classifier():
+        raise SetupError(
+            f"the classifier is not installed: run `{sys.executable} -m pip install "
+            "'.[classifier]'` in Threadline's source folder"
+        )
 
 
 def with_services(settings: Settings, work: Callable[[Services], Awaitable[T]]) -> T:

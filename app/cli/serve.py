@@ -13,7 +13,7 @@ from uvicorn.supervisors import Multiprocess
 from app.access.tokens import SHORTEST_SAFE_SECRET
 from app.cli import LOG_FORMAT
 from app.cli.demo import DEMO_KEY, set_up_demo
-from app.cli.environment import prepared, with_services
+from app.cli.environment import check_classifier, prepared, with_services
 from app.domain import limits
 from app.domain.errors import SetupError
 from app.main import create_app
@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
+    if settings.classifier:
+        check_classifier()
     _allow_many_sockets()
     # The port first: it is the quickest thing to fail.
     with _listen(settings) as listener, prepared(settings) as ready:

@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
 
 from app.actions.services import Services
 from app.actions.sites import save_site
@@ -10,6 +9,8 @@ from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.settings import Settings, check_secret, parse_origins
 from app.store import sites
+
+_SHOWN = ("id", "slug", *sites.SiteChanges._fields)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -32,7 +33,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
             site = await services.gate.site(arguments.slug)
         if writes:
             site = await save_site(services, arguments.slug, changes)
-        return json.dumps(asdict(site), indent=2)
+        return json.dumps({name: getattr(site, name) for name in _SHOWN}, indent=2)
 
     with prepared(settings) as ready:
         print(with_services(ready, report))

@@ -1,5 +1,6 @@
 """The failures that callers are told about. Anything else reaches them as INTERNAL."""
 
+import math
 from typing import ClassVar
 
 
@@ -41,10 +42,9 @@ class Locked(ThreadlineError):
 class RateLimited(ThreadlineError):
     code = "RATE_LIMITED"
 
-    def __init__(self, retry_after: int) -> None:
-        super().__init__(
-            f"Too many requests. Try again in {retry_after} s.", retryAfter=retry_after
-        )
+    def __init__(self, seconds: float, cause: str = "Too many requests") -> None:
+        wait = max(math.ceil(seconds), 1)
+        super().__init__(f"{cause}. Try again in {wait} s.", retryAfter=wait)
 
 
 class TooCostly(ThreadlineError):

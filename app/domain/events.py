@@ -48,6 +48,9 @@ class Kind(StrEnum):
     COUNTS_CHANGED = "counts_changed"
     THREAD_CHANGED = "thread_changed"
     RESYNC = "resync"
+    # In the moderators' log, where the numbers are ids of reviews and of brigades.
+    REVIEW_CHANGED = "review_changed"
+    BRIGADE_CHANGED = "brigade_changed"
 
 
 class Event(NamedTuple):

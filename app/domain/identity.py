@@ -5,6 +5,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from app.domain.policy import Policy
+from app.domain.standing import NO_BAN, Ban, BanKind
+
 DEFAULT_SITE = "default"
 ANY_ORIGIN = "*"
 # The provider of users who sign in on the host site. Each import format is a provider too.
@@ -26,6 +29,9 @@ class Site:
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     allowed_origins: tuple[str, ...] = (ANY_ORIGIN,)
+    viewers_version: int = 0
+    # Left out of the hash, which every signed-in request computes.
+    policy: Policy = field(default=Policy(), compare=False)
 
     def allows_origin(self, origin: str) -> bool:
         return ANY_ORIGIN in self.allowed_origins or origin in self.allowed_origins
@@ -50,12 +56,20 @@ class Claims(NamedTuple):
 
 
 _NOBODY = User(0, "", None)
+_ANY_BAN = Ban(BanKind.BAN)
 
 
 class Viewer(NamedTuple):
     user: User
     role: Role
     expires_at: float
+    # Up to 2 s old, so it only tells which controls to show. Writes read their own.
+    ban: Ban = NO_BAN
+    claims: Claims | None = None
+
+    @property
+    def is_banned(self) -> bool:
+        return self.ban is not NO_BAN and self.ban.in_force is BanKind.BAN
 
     @property
     def moderates(self) -> bool:
@@ -64,4 +78,4 @@ class Viewer(NamedTuple):
     @property
     def as_stranger(self) -> "Viewer":
         """Someone of the same standing who has written nothing."""
-        return Viewer(_NOBODY, self.role, 0)
+        return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_banned else NO_BAN)

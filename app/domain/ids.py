@@ -1,6 +1,7 @@
 """Public ids. Clients store them, so their form is permanent."""
 
 import re
+from enum import StrEnum
 from typing import NamedTuple
 
 from app.domain.errors import BadInput
@@ -23,6 +24,18 @@ class UserId(NamedTuple):
     number: int
 
 
+class RecordKind(StrEnum):
+    """What moderators work with. These have ids, but `node` does not find them."""
+
+    REVIEW = "r"
+    BRIGADE = "b"
+    AUDIT_ENTRY = "a"
+
+
+def record_id(kind: RecordKind, number: int) -> str:
+    return seal(f"{kind}:{number}".encode())
+
+
 def comment_id(thread_id: int, number: int) -> str:
     return seal(b"c:%d:%d" % (thread_id, number))
 
@@ -40,13 +53,11 @@ _BIGINT, _INTEGER = "(0|[1-9][0-9]{0,17})", "(0|[1-9][0-9]{0,8})"
 _COMMENT = re.compile(f"c:{_BIGINT}:{_INTEGER}")
 _THREAD = re.compile(f"t:{_INTEGER}:(.+)", re.DOTALL)
 _USER = re.compile(f"u:{_BIGINT}")
+_BRIGADE = re.compile(f"{RecordKind.BRIGADE}:{_INTEGER}")
 
 
 def parse_id(field: str, text: str) -> CommentId | ThreadId | UserId:
-    try:
-        content = unseal(text).decode()
-    except ValueError:
-        content = ""
+    content = _content(text)
     if match := _COMMENT.fullmatch(content):
         return CommentId(int(match[1]), int(match[2]))
     if match := _THREAD.fullmatch(content):
@@ -61,3 +72,23 @@ def parse_comment_id(field: str, text: str) -> CommentId:
     if not isinstance(parsed, CommentId):
         raise BadInput(field, "is not the id of a comment")
     return parsed
+
+
+def parse_user_id(field: str, text: str) -> int:
+    parsed = parse_id(field, text)
+    if not isinstance(parsed, UserId):
+        raise BadInput(field, "is not the id of a user")
+    return parsed.number
+
+
+def parse_brigade_id(field: str, text: str) -> int:
+    if match := _BRIGADE.fullmatch(_content(text)):
+        return int(match[1])
+    raise BadInput(field, "is not the id of a brigade")
+
+
+def _content(text: str) -> str:
+    try:
+        return unseal(text).decode()
+    except ValueError:
+        return ""

@@ -23,8 +23,16 @@ def place_under(parent_path: str, number: int) -> Place:
     """Where a new comment goes. A reply to the last level becomes that comment's sibling."""
     above = parent_path[: (LEVELS - 1) * _BLOCK]
     parent = int(above[-_BLOCK:], _BASE) if above else TOP
-    block = "".join(_DIGITS[number // _BASE**power % _BASE] for power in reversed(range(_BLOCK)))
-    return Place(parent, len(above) // _BLOCK, above + block)
+    return Place(parent, len(above) // _BLOCK, above + _block(number))
+
+
+def shifted(path: str, offset: int) -> str:
+    """The path once every number of its thread has risen by the offset."""
+    return "".join(_block(number + offset) for number in numbers_in(path))
+
+
+def _block(number: int) -> str:
+    return "".join(_DIGITS[number // _BASE**power % _BASE] for power in reversed(range(_BLOCK)))
 
 
 def numbers_in(path: str) -> list[int]:

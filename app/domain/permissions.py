@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-from app.domain.errors import Unauthenticated
-from app.domain.identity import Viewer
-from app.domain.records import Comment, State
-from app.domain.visibility import is_author
+from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
+from app.domain.identity import Role, Viewer
+from app.domain.records import Comment, State, Thread
+from app.domain.standing import BanKind, Erasure, Standing
+from app.domain.visibility import is_author, is_public
 
 
 def signed_in(viewer: Viewer | None) -> Viewer:
@@ -14,13 +15,66 @@ def signed_in(viewer: Viewer | None) -> Viewer:
     return viewer
 
 
-def can_comment(viewer: Viewer | None) -> bool:
-    return viewer is not None
+def as_moderator(viewer: Viewer | None) -> Viewer:
+    if not (viewer := signed_in(viewer)).moderates:
+        raise Forbidden("Only a moderator can do this.")
+    return viewer
 
 
-def can_vote(viewer: Viewer | None, comment: Comment) -> bool:
+def as_admin(viewer: Viewer | None) -> Viewer:
+    if (viewer := signed_in(viewer)).role is not Role.ADMIN:
+        raise Forbidden("Only an admin can do this.")
+    return viewer
+
+
+def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
+    """For a user's personal data."""
+    if (viewer := signed_in(viewer)).user.id != user_id and viewer.role is not Role.ADMIN:
+        raise Forbidden("Only that user or an admin can do this.")
+    return viewer
+
+
+def admit(viewer: Viewer, standing: Standing) -> bool:
+    """Refuses a user who may not write now. Returns whether they are shadow-banned."""
+    if standing.erasure is Erasure.RUNNING:
+        raise Conflict("This account is being erased. Try again shortly.")
+    ban = BanKind.NONE if viewer.moderates else standing.ban.in_force
+    if ban is BanKind.BAN:
+        until = standing.ban.until and standing.ban.until.isoformat()
+        raise Forbidden(f"You are banned{f' until {until}' if until else ''}.", bannedUntil=until)
+    return ban is BanKind.SHADOW
+
+
+def check_open(viewer: Viewer, thread: Thread, path: str) -> None:
+    if is_locked_for(viewer, thread, path):
+        raise Locked(f"This {'thread' if thread.locked else 'branch'} is locked.")
+
+
+def is_locked_for(viewer: Viewer, thread: Thread, path: str) -> bool:
+    """Whether the thread, or a branch that has this path, is closed to the viewer's words."""
+    return (thread.locked or path.startswith(thread.locked_paths)) and not viewer.moderates
+
+
+def can_comment(viewer: Viewer | None, thread: Thread, path: str = "") -> bool:
+    return viewer is not None and not viewer.is_banned and not is_locked_for(viewer, thread, path)
+
+
+def takes_replies_from(viewer: Viewer | None, comment: Comment) -> bool:
+    """A moderator finds every comment, but a public reply would give away a hidden one."""
+    return comment.was_public or is_author(viewer, comment)
+
+
+def can_reply(viewer: Viewer | None, thread: Thread, comment: Comment) -> bool:
+    return can_comment(viewer, thread, comment.path) and takes_replies_from(viewer, comment)
+
+
+def can_judge(viewer: Viewer | None, comment: Comment) -> bool:
+    """By a vote or a report."""
     return (
-        viewer is not None and comment.state is State.PUBLISHED and not is_author(viewer, comment)
+        viewer is not None
+        and not viewer.is_banned
+        and is_public(comment.state, comment.shadowed)
+        and not is_author(viewer, comment)
     )
 
 
@@ -34,7 +88,3 @@ def editable_until(viewer: Viewer | None, comment: Comment, window: timedelta) -
 
 def can_delete(viewer: Viewer | None, comment: Comment) -> bool:
     return is_author(viewer, comment)
-
-
-def can_update_threads(viewer: Viewer) -> bool:
-    return viewer.moderates

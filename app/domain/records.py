@@ -25,10 +25,21 @@ class Thread(NamedTuple):
     top_level_count: int = 0
     last_number: int = 0
     last_sequence: int = 0
+    merged_into: int | None = None
+    merged_offset: int | None = None
+    locked: bool = False
+    slow_mode_seconds: int = 0
+    locked_paths: tuple[str, ...] = ()
 
     @property
     def head(self) -> Position:
         return Position(self.digest, self.epoch, self.last_sequence)
+
+    def forward(self, number: int) -> CommentId:
+        """Where one of its comments is now. A merge always points at a thread that is in use."""
+        if self.merged_into and self.merged_offset is not None and 0 < number <= self.last_number:
+            return CommentId(self.merged_into, number + self.merged_offset)
+        return CommentId(self.id, number)
 
 
 class State(StrEnum):
@@ -56,7 +67,9 @@ class Comment(NamedTuple):
     was_public: bool
     listed: bool
     pinned: bool
+    locked: bool
     version: int
+    revision: int
     body: str | None
     body_html: str | None
     idempotency_key: str | None
@@ -65,6 +78,7 @@ class Comment(NamedTuple):
     reply_count: int
     upvotes: int
     downvotes: int
+    # As the indexes have it, for cursors. `with_vote` leaves it alone.
     score: int
     best_rank: float
     hot_rank: float
@@ -74,3 +88,18 @@ class Comment(NamedTuple):
     @property
     def id(self) -> CommentId:
         return CommentId(self.thread_id, self.number)
+
+    def with_vote(self, vote: int, counted: int) -> "Comment":
+        """With one user's vote in place of what the counts have of it so far."""
+        return self._replace(
+            upvotes=self.upvotes + (vote > 0) - (counted > 0),
+            downvotes=self.downvotes + (vote < 0) - (counted < 0),
+        )
+
+
+class Revision(NamedTuple):
+    """An earlier text of a comment."""
+
+    revision: int
+    body: str
+    written_at: datetime

@@ -13,7 +13,7 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Spaces, controls, and marks with no letter to sit on.
 _INKLESS_CATEGORIES = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"})
 # Fillers that Unicode files under letters or symbols, and ranges it reserves as invisible.
-_INKLESS_OTHERS = re.compile(
+INKLESS_OTHERS = re.compile(
     "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
 )
 _WEB_URL = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
@@ -21,9 +21,16 @@ _WEB_URL = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
 
 def is_blank(text: str) -> bool:
     return all(
-        unicodedata.category(character) in _INKLESS_CATEGORIES or _INKLESS_OTHERS.match(character)
+        unicodedata.category(character) in _INKLESS_CATEGORIES or INKLESS_OTHERS.match(character)
         for character in text
     )
+
+
+def unescaped(text: str) -> str:
+    try:
+        return html.unescape(text)
+    except ValueError:  # `&#` and more digits than Python will make a number of
+        return text
 
 
 def check_text(field: str, text: str, most: int) -> str:
@@ -36,9 +43,18 @@ def check_text(field: str, text: str, most: int) -> str:
     return text
 
 
+def check_note(field: str, note: str | None) -> str | None:
+    """For an optional remark, which a form sends as an empty text when it is left out."""
+    return (
+        None
+        if note is None or not note.strip()
+        else check_text(field, note, limits.NOTE_CHARACTERS)
+    )
+
+
 def check_body(body: str) -> str:
     check_text("body", body, limits.BODY_CHARACTERS)
-    if is_blank(html.unescape(body)):  # Markdown shows `&nbsp;` as the character
+    if is_blank(unescaped(body)):  # Markdown shows `&nbsp;` as the character
         raise BadInput("body", "is blank")
     return body
 

@@ -26,6 +26,15 @@ def can_read(viewer: Viewer | None, comment: Comment) -> bool:
     )
 
 
+def can_read_history(viewer: Viewer | None, comment: Comment) -> bool:
+    return sees_all_hidden(viewer) or (is_author(viewer, comment) and can_read(viewer, comment))
+
+
+def placeholder_state(comment: Comment) -> State:
+    """A shadowed comment is found only once a reply to it is approved, and then looks removed."""
+    return State.REMOVED if comment.state is State.PUBLISHED else comment.state
+
+
 def sees_all_hidden(viewer: Viewer | None) -> bool:
     """Everybody else sees what the public does, and their own hidden comments."""
     return viewer is not None and viewer.moderates

@@ -99,7 +99,7 @@ class Engine:
         if caller.viewer is None:
             return Answer(page.body, page if page.template.may_be_kept else None)
         footprint = await self._footprint(page.template, caller)
-        if footprint.has_hidden_comments:
+        if footprint.sees_more:
             return await self._afresh(operation, caller)
         if footprint.has_written_since:
             page = await self._pages.get(caller.site, operation, lag=0)

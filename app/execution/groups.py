@@ -107,7 +107,7 @@ class Group:
             if member.viewer:
                 asking = (member.viewer.user.id, template.screens)
                 footprint = await patiently(partial(self._db.together, footprints.read, asking))
-            if not footprint.has_hidden_comments:
+            if not footprint.sees_more:
                 return await template.fill(member.viewer, footprint)
         return await member.render_alone(event)
 
@@ -152,7 +152,7 @@ class Group:
             bodies = for_public
             if viewer := member.viewer:
                 footprint = found[viewer.user.id]
-                if footprint.has_hidden_comments:
+                if footprint.sees_more:
                     self._release(member)
                     continue
                 bodies = [await template.fill(viewer, footprint) for template in templates]

@@ -132,7 +132,9 @@ class _Planner:
             return Step(steps.attribute(definition.python_name), complete, waits)
         arguments = self._arguments(field, definition, node)
         function = cast("Callable[..., Any]", definition.base_resolver.wrapped_func)
-        read = steps.resolver(function, arguments, definition.is_async)
+        read = steps.resolver(
+            function, arguments, is_async=definition.is_async, is_leaf=not node.selection_set
+        )
         if parent is self._schema.mutation_type:
             self._write, read = read, steps.unchanged
         is_slot = is_viewer_field(field)

@@ -8,6 +8,7 @@ from typing import Any
 import graphql.execution.executor
 from graphql import (
     ExecutionResult,
+    GraphQLError,
     GraphQLLeafType,
     GraphQLObjectType,
     GraphQLSchema,
@@ -54,7 +55,13 @@ async def _run(executor: "_Executor") -> Result:
         await executor.fill_viewer_fields(outcome.data)
     except TooCostly as overrun:
         return Result(None, [overrun])
-    return Result(outcome.data, executor.collected_errors.errors)
+    # In the order of the document, and not of which statement came back first.
+    return Result(outcome.data, sorted(executor.collected_errors.errors, key=_place_of))
+
+
+def _place_of(error: GraphQLError) -> tuple[list[int], list[int], str]:
+    path = error.path or []
+    return list(error.positions or ()), [step for step in path if isinstance(step, int)], str(path)
 
 
 async def feed_of(schema: GraphQLSchema, operation: Operation, context: Context) -> Feed:

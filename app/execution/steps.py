@@ -57,7 +57,8 @@ class Run:
     variables: VariableValues
     # The viewer fields left open, each with its object. None: they are resolved in place.
     slots: list[tuple[Step, object]] | None = field(default_factory=list)
-    uses_loaders: bool = True
+    # Then no leaf waits for a loader.
+    knows_votes: bool = False
     has_failed: bool = False
 
     def without_errors(self, values: Column) -> Column:
@@ -92,7 +93,11 @@ def attribute(name: str) -> Transform:
 
 
 def resolver(
-    function: Callable[..., Any], arguments: Callable[[Run], dict[str, Any]], is_async: bool
+    function: Callable[..., Any],
+    arguments: Callable[[Run], dict[str, Any]],
+    *,
+    is_async: bool,
+    is_leaf: bool,
 ) -> Transform:
     """Gives an exception as a value."""
 
@@ -102,7 +107,7 @@ def resolver(
             if not is_async:
                 return [function(source, **given) for source in sources]
             # Only side by side do the calls share a loader's batch.
-            if len(sources) > 1 and run.uses_loaders:
+            if len(sources) > 1 and not (is_leaf and run.knows_votes):
                 calls = (function(source, **given) for source in sources)
                 return await asyncio.gather(*calls, return_exceptions=True)
             return [await function(source, **given) for source in sources]

@@ -140,7 +140,7 @@ class Template:
         self, parts: list[bytes], places: Collection[int], viewer: Viewer | None, votes: KnownVotes
     ) -> None:
         context = self._make_context(Caller(self._site, viewer), votes)
-        run = Run(context, self._variables, slots=None, uses_loaders=False)
+        run = Run(context, self._variables, slots=None, knows_votes=True)
         by_step: dict[Step, list[int]] = defaultdict(list)
         for place in places:
             by_step[self._slots[place][0]].append(place)

@@ -9,12 +9,15 @@ from datetime import timedelta
 from functools import partial
 
 from app.actions.counts import flush_votes
+from app.actions.moderation.erase import resume_erasures
 from app.actions.services import Services
 from app.domain.errors import Unavailable
 from app.jobs import upkeep
+from app.jobs.checks import check_jobs
 from app.store import housekeeping
 
-_FLUSH_SECONDS = 1
+_BEAT_SECONDS = 1
+_BRIGADE_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +25,22 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def running_jobs(services: Services) -> AsyncIterator[None]:
     upkeep_seconds = services.settings.upkeep_seconds
-    tasks = [asyncio.create_task(_repeat("flush", _FLUSH_SECONDS, partial(flush_votes, services)))]
-    for name, job in {"recount": upkeep.recount_active, "trim": upkeep.trim}.items():
-        turn = partial(_take_turn, services, name, upkeep_seconds, job)
-        tasks.append(asyncio.create_task(_repeat(name, upkeep_seconds, turn)))
+    # Each in a task of its own, so that a slow one delays no other.
+    in_every_process: dict[str, Callable[[], Awaitable[None]]] = {
+        "flush": partial(flush_votes, services),
+        "erasure": partial(resume_erasures, services),
+        **{f"{kind} check": job for kind, job in check_jobs(services).items()},
+    }
+    in_turns = {
+        "recount": (upkeep_seconds, upkeep.recount_active),
+        "trim": (upkeep_seconds, upkeep.trim),
+        "brigades": (min(upkeep_seconds, _BRIGADE_SECONDS), upkeep.watch_for_brigades),
+    }
+    work = [_repeat(name, _BEAT_SECONDS, job) for name, job in in_every_process.items()] + [
+        _repeat(name, seconds, partial(_take_turn, services, name, seconds, job))
+        for name, (seconds, job) in in_turns.items()
+    ]
+    tasks = [asyncio.create_task(loop) for loop in work]
     try:
         yield
     finally:

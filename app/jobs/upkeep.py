@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 from app.actions import counts
+from app.actions.moderation.brigades import flag_brigades
 from app.actions.services import Services
+from app.domain.ids import CommentId
 from app.store import events, retries
 from app.store.housekeeping import Span
 
@@ -15,9 +17,18 @@ _OVERLAP = timedelta(seconds=5)
 
 
 async def recount_active(services: Services, span: Span) -> None:
+    for ids in await _voted_on(services, span):
+        await counts.recount(services, ids)
+
+
+async def watch_for_brigades(services: Services, span: Span) -> None:
+    for ids in await _voted_on(services, span):
+        await flag_brigades(services, ids)
+
+
+async def _voted_on(services: Services, span: Span) -> list[list[CommentId]]:
     active = await events.recently_counted(services.db, span.since - _OVERLAP, span.until)
-    for start in range(0, len(active), counts.BATCH):
-        await counts.recount(services, active[start : start + counts.BATCH])
+    return [active[start : start + counts.BATCH] for start in range(0, len(active), counts.BATCH)]
 
 
 async def trim(services: Services, span: Span) -> None:

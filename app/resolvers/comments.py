@@ -5,7 +5,7 @@ import strawberry
 from app.actions.post import Post, post_comment
 from app.actions.revise import delete_comment, edit_comment
 from app.actions.vote import vote_comment
-from app.domain.ids import CommentId, parse_comment_id
+from app.domain.ids import parse_comment_id
 from app.schema.comment import Comment
 from app.schema.context import Info
 from app.schema.fields import resolver
@@ -19,7 +19,7 @@ from app.schema.mutations import (
     VoteCommentInput,
     VoteCommentPayload,
 )
-from app.schema.thread import Thread, find_comment
+from app.schema.thread import as_written, find_comment, written
 
 
 @strawberry.type
@@ -40,13 +40,15 @@ class CommentMutations:
         parent = None if input.parent_id is None else parse_comment_id("parentId", input.parent_id)
         post = Post(input.thread_key, parent, input.body, input.idempotency_key)
         id = await post_comment(info.context.services, info.context.caller, post)
-        return PostCommentPayload(comment=await _written(info, id))
+        return PostCommentPayload(comment=await written(info, id))
 
-    @resolver("Replaces the text, until `viewerEditableUntil`.")
+    @resolver(
+        "Replaces the text, until `viewerEditableUntil`. The new text is checked like a post."
+    )
     async def edit_comment(self, info: Info, input: EditCommentInput) -> EditCommentPayload:
         id = parse_comment_id("commentId", input.comment_id)
         await edit_comment(info.context.services, info.context.caller, id, input.body)
-        return EditCommentPayload(comment=await _written(info, id))
+        return EditCommentPayload(comment=await written(info, id))
 
     @resolver(
         "Erases the text, the author and the revisions. Replies stay, under a "
@@ -54,21 +56,14 @@ class CommentMutations:
     )
     async def delete_comment(self, info: Info, input: DeleteCommentInput) -> DeleteCommentPayload:
         id = parse_comment_id("commentId", input.comment_id)
-        await delete_comment(info.context.services, info.context.caller, id)
-        return DeleteCommentPayload(comment=await _written(info, id))
+        placeholder = await delete_comment(info.context.services, info.context.caller, id)
+        return DeleteCommentPayload(comment=await as_written(info, *placeholder))
 
     @resolver("Sets the viewer's vote. Sending the same value again changes nothing.")
     async def vote_comment(self, info: Info, input: VoteCommentInput) -> VoteCommentPayload:
         context = info.context
         id = parse_comment_id("commentId", input.comment_id)
         thread, comment = await vote_comment(context.services, context.caller, id, input.vote)
-        context.forget_reads()
-        context.loaders.viewer_vote.prime(id, input.vote)
-        return VoteCommentPayload(comment=Comment(Thread.of(thread), comment, context.viewer))
-
-
-async def _written(info: Info, id: CommentId) -> Comment:
-    info.context.forget_reads()
-    comment = await find_comment(info, id)
-    assert comment, "comments are never dropped"
-    return comment
+        shown = await as_written(info, thread, comment)
+        context.loaders.viewer_vote.prime(comment.id, input.vote)
+        return VoteCommentPayload(comment=shown)

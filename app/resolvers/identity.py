@@ -8,7 +8,7 @@ from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
 from app.schema.thread import Thread, find_comment
-from app.schema.user import User, Viewer
+from app.schema.user import Ban, User, Viewer
 
 
 @strawberry.type
@@ -22,11 +22,15 @@ class IdentityQueries:
                 return await find_comment(info, comment_id)
             case ThreadId(site_id, key) if site_id == info.context.caller.site.id:
                 return await Thread.load(info, normal_key(key, "id"))
-            case UserId(number) if user := await info.context.loaders.user.load(number):
-                return User(user)
+            case UserId(number):
+                return await User.load(info, number)
         return None
 
     @viewer_field("Who is signed in. Null without a token.")
     def viewer(self, info: Info) -> Viewer | None:
         viewer = info.context.viewer
-        return Viewer(user=User(viewer.user), role=viewer.role) if viewer else None
+        return (
+            Viewer(user=User(viewer.user), role=viewer.role, ban=Ban.of(viewer.ban))
+            if viewer
+            else None
+        )

@@ -5,25 +5,33 @@ from datetime import datetime
 import strawberry
 from strawberry.schema.config import StrawberryConfig
 
+from app.resolvers.accounts import AccountMutations, AccountQueries
 from app.resolvers.comments import CommentMutations, CommentQueries
 from app.resolvers.identity import IdentityQueries
+from app.resolvers.moderation import ModerationMutations, ModerationQueries, ModerationSubscriptions
+from app.resolvers.policy import PolicyMutations, PolicyQueries
 from app.resolvers.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
 from app.schema.basics import DATE_TIME
 from app.schema.events import EVENT_TYPES
+from app.schema.moderation.events import MODERATION_EVENT_TYPES
 
 
 @strawberry.type(description="Reading needs no token.")
-class Query(IdentityQueries, CommentQueries, ThreadQueries):
+class Query(
+    PolicyQueries, AccountQueries, ModerationQueries, IdentityQueries, CommentQueries, ThreadQueries
+):
     pass
 
 
 @strawberry.type(description="Writing needs a token.")
-class Mutation(ThreadMutations, CommentMutations):
+class Mutation(
+    PolicyMutations, AccountMutations, ModerationMutations, ThreadMutations, CommentMutations
+):
     pass
 
 
 @strawberry.type(description="Over WebSocket or server-sent events.")
-class Subscription(ThreadSubscriptions):
+class Subscription(ModerationSubscriptions, ThreadSubscriptions):
     pass
 
 
@@ -31,6 +39,6 @@ schema = strawberry.Schema(
     Query,
     Mutation,
     Subscription,
-    types=EVENT_TYPES.values(),
+    types=[*EVENT_TYPES.values(), *MODERATION_EVENT_TYPES.values()],
     config=StrawberryConfig(scalar_map={datetime: DATE_TIME}),
 )

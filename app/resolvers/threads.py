@@ -4,6 +4,7 @@ from typing import Annotated
 import strawberry
 
 from app.actions.describe import Description, update_thread
+from app.actions.moderation.merge import change_key, merge_threads
 from app.domain import limits
 from app.domain.errors import BadInput
 from app.domain.events import Position
@@ -12,6 +13,12 @@ from app.execution.contract import Feed
 from app.schema.context import Info
 from app.schema.events import ThreadEvent, show_event
 from app.schema.fields import resolver, subscription
+from app.schema.moderation.mutations import (
+    ChangeThreadKeyInput,
+    ChangeThreadKeyPayload,
+    MergeThreadsInput,
+    MergeThreadsPayload,
+)
 from app.schema.mutations import UpdateThreadInput, UpdateThreadPayload
 from app.schema.thread import Thread
 
@@ -47,16 +54,38 @@ class ThreadQueries:
 
 @strawberry.type
 class ThreadMutations:
-    @resolver("Sets a thread's title and URL. For moderators and partners.")
+    @resolver("Sets a thread's title, URL, lock and slow mode. For moderators and partners.")
     async def update_thread(self, info: Info, input: UpdateThreadInput) -> UpdateThreadPayload:
         description = Description()
         if input.title:
             description["title"] = input.title.value
         if input.url:
             description["url"] = input.url.value
-        await update_thread(info.context.services, info.context.caller, input.key, description)
-        info.context.forget_reads()
-        return UpdateThreadPayload(thread=await Thread.load(info, normal_key(input.key)))
+        if input.locked:
+            description["locked"] = bool(input.locked.value)
+        if input.slow_mode_seconds:
+            description["slow_mode_seconds"] = input.slow_mode_seconds.value or 0
+        context = info.context
+        await update_thread(context.services, context.caller, input.key, description, input.reason)
+        return UpdateThreadPayload(thread=await _changed(info, input.key))
+
+    @resolver("For moderators. The thread's id stays, and its old keys go on naming it.")
+    async def change_thread_key(
+        self, info: Info, input: ChangeThreadKeyInput
+    ) -> ChangeThreadKeyPayload:
+        await change_key(info.context.services, info.context.caller, input.key, input.new_key)
+        return ChangeThreadKeyPayload(thread=await _changed(info, input.key))
+
+    @resolver(
+        "For moderators. Moves a thread's comments into another, for good. They get new ids, and "
+        "the old ids and keys go on resolving."
+    )
+    async def merge_threads(self, info: Info, input: MergeThreadsInput) -> MergeThreadsPayload:
+        context = info.context
+        await merge_threads(
+            context.services, context.caller, input.key, input.into_key, input.reason
+        )
+        return MergeThreadsPayload(thread=await _changed(info, input.key))
 
 
 @strawberry.type
@@ -77,6 +106,11 @@ class ThreadSubscriptions:
         position = None if after is None else Position.parse(after)
         thread = (info.context.caller.site.id, key)
         return Feed(info.context.services.hub, thread, position, partial(show_event, key))
+
+
+async def _changed(info: Info, key: str) -> Thread:
+    info.context.forget_reads()
+    return await Thread.load(info, normal_key(key))
 
 
 def _normal_or_error(key: str) -> str | BadInput:

@@ -8,8 +8,12 @@ import strawberry
 from strawberry.schema.types.base_scalars import wrap_parser
 
 from app.domain.identity import Role
+from app.domain.moderation import AuditAction, BrigadeStatus, Decision, ReportReason, ReviewStatus
+from app.domain.policy import Premoderation
 from app.domain.records import State, Vote
 from app.domain.sorts import Sort
+from app.domain.standing import BanKind, Erasure
+from app.domain.verdicts import SignalKind
 
 
 def _parse_instant(text: str) -> datetime:
@@ -45,6 +49,37 @@ _publish(
 )
 _publish(Vote, "Vote", "A vote on a comment. NONE withdraws one.")
 _publish(Role, "Role", "What the `role` claim of the viewer's token allows.")
+_publish(ReportReason, "ReportReason", "Why a reader reports a comment.")
+_publish(
+    Decision,
+    "ModerationDecision",
+    "APPROVE publishes a comment, or restores it. REMOVE keeps its text for moderators only.",
+)
+_publish(
+    BanKind,
+    "BanKind",
+    "BAN: the user cannot post, edit, vote or report. SHADOW: they can, and nobody else sees it. "
+    "NONE lifts a ban.",
+)
+_publish(
+    ReviewStatus,
+    "ReviewStatus",
+    "Waiting are FLAGGED, which is public, and HELD, which is not. APPROVED is by a moderator, and "
+    "REMOVED by one or by the site's rules. WITHDRAWN: the comment was deleted.",
+)
+_publish(SignalKind, "SignalKind", "What a check found. docs/moderation.md describes each.")
+_publish(
+    BrigadeStatus,
+    "BrigadeStatus",
+    "OPEN: waiting for a moderator. VOIDED: its votes do not count. KEPT: they do.",
+)
+_publish(AuditAction, "AuditAction", "What an entry of the audit log records.")
+_publish(
+    Premoderation,
+    "Premoderation",
+    "Which comments are held whatever their score. FIRST: those of a user with none published.",
+)
+_publish(Erasure, "Erasure", "How far the erasing of a user has come.")
 
 SortArgument = Annotated[Sort | None, strawberry.argument(description="The order of siblings.")]
 

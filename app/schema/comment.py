@@ -5,20 +5,36 @@ import strawberry
 
 from app.domain import identity, permissions, records
 from app.domain.ids import comment_id
+from app.domain.lists import Stretch
 from app.domain.pages import Siblings
 from app.domain.paths import numbers_in
 from app.domain.records import State, Vote
 from app.domain.sorts import Sort
-from app.domain.visibility import can_read, is_author
+from app.domain.visibility import (
+    can_read,
+    can_read_history,
+    is_author,
+    placeholder_state,
+    sees_all_hidden,
+)
 from app.schema.basics import Node, SortArgument
-from app.schema.connection import After, Before, CommentConnection, First, Last
+from app.schema.connection import Before, CommentConnection, First, Last
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
+from app.schema.lists import After, Connection, Size
 from app.schema.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
 from app.schema.user import User
 
 if TYPE_CHECKING:
+    from app.schema.moderation.review import Review
     from app.schema.thread import Thread
+
+
+@strawberry.type(description="An earlier text of a comment.")
+class Revision:
+    revision: int = strawberry.field(description="1 for the text as first posted.")
+    body: str = strawberry.field(description="The Markdown as typed.")
+    written_at: datetime = strawberry.field(description="When it was posted or saved.")
 
 
 @strawberry.type(description="A comment, or the placeholder of one that the viewer may not read.")
@@ -65,7 +81,7 @@ class Comment(Node):
         self.created_at = record.created_at
         self.upvotes = record.upvotes
         self.downvotes = record.downvotes
-        self.score = record.score
+        self.score = record.upvotes - record.downvotes
         self.reply_count = record.reply_count
         if can_read(viewer, record):
             self.author = User(record.author) if record.author else None
@@ -74,6 +90,19 @@ class Comment(Node):
             self.edited_at = record.edited_at
         else:
             self.author = self.body = self.body_html = self.edited_at = None
+            self.state = placeholder_state(record)
+
+    @resolver("Whether a moderator has put it first among its siblings.")
+    def pinned(self) -> bool:
+        return self.record.pinned
+
+    @resolver("Whether it is the top of a locked branch, in which only moderators post and edit.")
+    def locked(self) -> bool:
+        return self.record.locked
+
+    @resolver("1 at first, and one more with each edit.")
+    def revision(self) -> int:
+        return self.record.revision
 
     @resolver("The comment that it replies to.")
     async def parent(self, info: Info) -> Optional["Comment"]:
@@ -110,6 +139,32 @@ class Comment(Node):
         root = Siblings.under(self.record, sort or Sort.BEST)
         return await CommentTree.load(info, self.thread, root, after, first, replies, depth, limit)
 
+    @resolver("Whether a shadow ban hides it. Null for all but moderators.")
+    def shadowed(self, info: Info) -> bool | None:
+        return self.record.shadowed if sees_all_hidden(info.context.viewer) else None
+
+    @resolver("Why it was singled out, and what came of it. Null for all but moderators.")
+    async def review(
+        self, info: Info
+    ) -> Annotated["Review", strawberry.lazy("app.schema.moderation.review")] | None:
+        from app.schema.moderation.review import Review
+
+        if not sees_all_hidden(info.context.viewer):
+            return None
+        record = await info.context.side_loaders.review_of.load(self.record.id)
+        return Review.of(record) if record else None
+
+    @viewer_field("Its earlier texts, newest first. Null for all but its author and moderators.")
+    async def revisions(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Revision] | None:
+        if not can_read_history(info.context.viewer, self.record):
+            return None
+        stretch, found = Stretch.of("revisions", first, after), []
+        if self.record.revision > 1:
+            found = await info.context.side_loaders.revisions.load((self.record.id, stretch))
+        return Connection.of(stretch, [(key, Revision(**old._asdict())) for key, old in found])
+
     @viewer_field(
         "NONE without a token. Null only when the lookup failed; the page is still served."
     )
@@ -138,12 +193,17 @@ class Comment(Node):
 
     @viewer_field("Whether the viewer can vote on it.")
     def viewer_can_vote(self, info: Info) -> bool:
-        return permissions.can_vote(info.context.viewer, self.record)
+        return permissions.can_judge(info.context.viewer, self.record)
+
+    @viewer_field("Whether the viewer can report it.")
+    def viewer_can_report(self, info: Info) -> bool:
+        return permissions.can_judge(info.context.viewer, self.record)
 
     @viewer_field("Whether the viewer can reply to it.")
     def viewer_can_reply(self, info: Info) -> bool:
-        return permissions.can_comment(info.context.viewer)
+        return permissions.can_reply(info.context.viewer, self.thread.record, self.record)
 
     def _editable_until(self, info: Info) -> datetime | None:
-        window = info.context.services.settings.edit_window
-        return permissions.editable_until(info.context.viewer, self.record, window)
+        viewer, window = info.context.viewer, info.context.services.settings.edit_window
+        is_open = permissions.can_comment(viewer, self.thread.record, self.record.path)
+        return permissions.editable_until(viewer, self.record, window) if is_open else None

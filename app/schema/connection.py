@@ -9,6 +9,7 @@ from app.domain.errors import BadInput
 from app.domain.pages import Page, Siblings, Slice
 from app.schema.context import Info
 from app.schema.fields import resolver
+from app.schema.lists import Edge, PageInfo
 
 if TYPE_CHECKING:
     from app.schema.comment import Comment
@@ -19,22 +20,7 @@ LazyComment = Annotated["Comment", strawberry.lazy("app.schema.comment")]
 _PAGE_SIZE = f"At most {limits.PAGE}. Without `first` or `last`, a page has {limits.DEFAULT_PAGE}."
 First = Annotated[int | None, strawberry.argument(description=f"From the start. {_PAGE_SIZE}")]
 Last = Annotated[int | None, strawberry.argument(description=f"From the end. {_PAGE_SIZE}")]
-After = Annotated[str | None, strawberry.argument(description="A cursor to read on from.")]
 Before = Annotated[str | None, strawberry.argument(description="A cursor to read back from.")]
-
-
-@strawberry.type(description="A comment and its place in a list.")
-class CommentEdge:
-    cursor: str = strawberry.field(description="Valid in the same list with the same sort.")
-    node: LazyComment = strawberry.field(description="The comment.")
-
-
-@strawberry.type(description="Where a page stands in its list.")
-class PageInfo:
-    has_next_page: bool = strawberry.field(description="Whether the list goes on after the page.")
-    has_previous_page: bool = strawberry.field(description="Whether it begins before the page.")
-    start_cursor: str | None = strawberry.field(description="Of the first comment on the page.")
-    end_cursor: str | None = strawberry.field(description="Of the last comment on the page.")
 
 
 @strawberry.type(description="A page of sibling comments.")
@@ -67,10 +53,10 @@ class CommentConnection:
         return cls(thread=thread, slice=slice, total_count=siblings.total)
 
     @resolver("The page's comments, with their cursors.")
-    async def edges(self, info: Info) -> list[CommentEdge]:
+    async def edges(self, info: Info) -> list[Edge[LazyComment]]:
         page = await self._page(info)
         return [
-            CommentEdge(cursor=page.cursor(index), node=node)
+            Edge(cursor=page.cursor(index), node=node)
             for index, node in enumerate(self.thread.show(info, page.comments))
         ]
 

@@ -7,10 +7,14 @@ from typing import TypeAlias
 import strawberry
 
 from app.actions.services import Caller, Services
+from app.domain.lists import Stretch
 from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget
 from app.execution.contract import KnownVotes
 from app.schema.loaders import Loaders
+from app.schema.side_loaders import SideLoaders
+
+_ROWS_WORTH_A_STATEMENT = 10
 
 
 class Context:
@@ -25,13 +29,23 @@ class Context:
     def loaders(self) -> Loaders:
         return Loaders(self.services.db, self.caller, self.budget)
 
+    @cached_property
+    def side_loaders(self) -> SideLoaders:
+        return SideLoaders(self.services.db, self.caller.site.id, self.budget)
+
+    def stretch(self, list_name: str, first: int | None, after: str | None) -> Stretch:
+        """For a list that takes a statement of its own, and so costs all that it may hold."""
+        stretch = Stretch.of(list_name, first, after)
+        self.budget.spend_rows(max(stretch.size, _ROWS_WORTH_A_STATEMENT))
+        return stretch
+
     @property
     def threads_read(self) -> Collection[Thread]:
         return self.loaders.threads_read.values()
 
     @property
     def may_be_kept(self) -> bool:
-        return not self.loaders.has_missed
+        return not self.loaders.has_read_past_events
 
     async def viewer_vote(self, comment: Comment) -> Vote:
         if self._known_votes:
@@ -41,6 +55,7 @@ class Context:
     def forget_reads(self) -> None:
         """After a write, so that its payload does not show what an earlier mutation loaded."""
         vars(self).pop("loaders", None)
+        vars(self).pop("side_loaders", None)
 
 
 Info: TypeAlias = strawberry.Info[Context, None]

@@ -3,10 +3,11 @@
 import strawberry
 
 from app.domain.events import Event, Kind
+from app.domain.ids import CommentId
 from app.schema.comment import Comment
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.thread import Thread
+from app.schema.thread import Thread, get_comment
 
 
 @strawberry.interface(
@@ -17,7 +18,7 @@ from app.schema.thread import Thread
 )
 class ThreadEvent:
     key: strawberry.Private[str]
-    numbers: strawberry.Private[tuple[int, ...]]
+    event: strawberry.Private[Event]
     cursor: str = strawberry.field(description="Pass as `after` to resume from this event.")
 
     @resolver("The thread as it is now.")
@@ -25,7 +26,11 @@ class ThreadEvent:
         return await Thread.load(info, self.key)
 
     async def _comments(self, info: Info) -> list[Comment]:
-        return await (await Thread.load(info, self.key)).find(info, self.numbers)
+        thread_id, _, _, numbers = self.event
+        thread = await Thread.load(info, self.key)
+        found = await thread.find(info, numbers) if thread.record.id == thread_id else []
+        # Otherwise the thread has been merged into another, and a Resync follows.
+        return found or [await get_comment(info, CommentId(thread_id, n)) for n in numbers]
 
 
 @strawberry.type(description="A comment became public: posted, approved or restored.")
@@ -35,7 +40,9 @@ class CommentAdded(ThreadEvent):
         return (await self._comments(info))[0]
 
 
-@strawberry.type(description="A public comment was edited, deleted, removed, held or pinned.")
+@strawberry.type(
+    description="A public comment was edited, deleted, removed, held, pinned or locked."
+)
 class CommentChanged(ThreadEvent):
     @resolver("The comment as it is now.")
     async def comment(self, info: Info) -> Comment:
@@ -49,7 +56,7 @@ class CountsChanged(ThreadEvent):
         return await self._comments(info)
 
 
-@strawberry.type(description="The thread's own fields changed: title, URL, lock.")
+@strawberry.type(description="The thread's own fields changed: title, URL, key, lock, slow mode.")
 class ThreadChanged(ThreadEvent):
     pass
 
@@ -72,4 +79,4 @@ EVENT_TYPES: dict[Kind, type[ThreadEvent]] = {
 
 
 def show_event(key: str, event: Event) -> ThreadEvent:
-    return EVENT_TYPES[event.kind](key=key, numbers=event.numbers, cursor=event.position.cursor)
+    return EVENT_TYPES[event.kind](key=key, event=event, cursor=event.position.cursor)

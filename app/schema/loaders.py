@@ -1,30 +1,33 @@
 """The dataloaders of one operation: each turns the lookups of a whole level into one statement."""
 
+import asyncio
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from strawberry.dataloader import DataLoader
 
 from app.actions.services import Caller
 from app.domain.identity import User
 from app.domain.ids import CommentId
+from app.domain.overlay import Overlay
 from app.domain.pages import Page, Slice
 from app.domain.records import Comment, Thread, Vote
 from app.domain.visibility import can_find
 from app.execution.budget import Budget
-from app.store import comments, pages, threads, users, votes
-from app.store.database import Session
+from app.store import comments, overlays, pages, threads, users, votes
+from app.store.database import Database
 
 
 class Loaders:
-    def __init__(self, db: Session, caller: Caller, budget: Budget) -> None:
+    def __init__(self, db: Database, caller: Caller, budget: Budget) -> None:
         self._db = db
         self._site_id = caller.site.id
         self._viewer = caller.viewer
         self._budget = budget
         self.threads_read: dict[bytes, Thread] = {}
-        # Whether an id named a thread or a user that is not there. No event tells when it comes.
-        self.has_missed = False
+        # No event tells when a missing thread comes, or when a user is erased.
+        self.has_read_past_events = False
+        self._overlays: dict[int, Overlay] = {}
         self._comments: dict[tuple[int, int], Comment] = {}
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
@@ -45,27 +48,51 @@ class Loaders:
         self._budget.spend_comments(len(ids))
         return list(filter(None, await self._comment.load_many(ids)))
 
+    async def take_in(self, found: list[Thread]) -> list[Thread]:
+        """Gives threads as the viewer sees them, and as they were first read.
+
+        Comments are read only after their thread, so its `eventCursor` is older than all of them.
+        """
+        in_use = [thread for thread in found if not thread.merged_into]
+        if self._viewer:
+            unread = [thread.id for thread in in_use if thread.digest not in self.threads_read]
+            await self._load_overlays(self._viewer.user.id, list(filter(None, unread)))
+        for thread in in_use:
+            overlay = self._overlays.get(thread.id)
+            self.threads_read.setdefault(
+                thread.digest, overlay.over_thread(thread) if overlay else thread
+            )
+        return [
+            thread if thread.merged_into else self.threads_read[thread.digest] for thread in found
+        ]
+
+    def as_seen(self, comment: Comment) -> Comment:
+        overlay = self._overlays.get(comment.thread_id)
+        return overlay.over(comment) if overlay else comment
+
+    async def _load_overlays(self, user_id: int, thread_ids: list[int]) -> None:
+        asking = [self._db.together(overlays.exist, (id, user_id)) for id in thread_ids]
+        if overlaid := list(compress(thread_ids, await asyncio.gather(*asking))):
+            self._overlays = await overlays.read(self._db, user_id, set(overlaid)) | self._overlays
+
     async def _load_threads_by_key(self, keys: list[str]) -> list[Thread]:
-        found = await threads.by_key(self._db, [(self._site_id, key) for key in keys])
-        return [self._first_reading(thread) for thread in found]
+        return await self.take_in(
+            await threads.by_key(self._db, [(self._site_id, key) for key in keys])
+        )
 
     async def _load_threads_by_id(self, ids: list[int]) -> list[Thread | None]:
-        found = {
-            id: self._first_reading(thread)
-            for id, thread in (await threads.by_id(self._db, ids)).items()
-            if thread.site_id == self._site_id
-        }
-        self.has_missed |= len(found) < len(ids)
+        stored = (await threads.by_id(self._db, ids)).values()
+        of_site = await self.take_in(
+            [thread for thread in stored if thread.site_id == self._site_id]
+        )
+        found = {thread.id: thread for thread in of_site}
+        self.has_read_past_events |= len(found) < len(ids)
         return [found.get(id) for id in ids]
-
-    def _first_reading(self, thread: Thread) -> Thread:
-        """Comments are read only after their thread, so this `eventCursor` is older than all."""
-        return self.threads_read.setdefault(thread.digest, thread)
 
     async def _load_comments(self, ids: list[CommentId]) -> list[Comment | None]:
         if unread := [id for id in ids if id not in self._comments]:
             self._budget.spend_rows(len(unread))
-            self._remember((await comments.by_id(self._db, unread)).values())
+            self._remember(map(self.as_seen, (await comments.by_id(self._db, unread)).values()))
         return [
             comment if comment and can_find(self._viewer, comment) else None
             for comment in map(self._comments.get, ids)
@@ -73,7 +100,9 @@ class Loaders:
 
     async def _load_pages(self, levels: list[tuple[Slice, ...]]) -> list[list[Page]]:
         budget, slices = self._budget, list(chain(*levels))
-        loaded = await pages.read(self._db, slices, max(budget.rows_left, 0), budget.spend_rows)
+        loaded = await pages.read(
+            self._db, slices, max(budget.rows_left, 0), budget.spend_rows, self._overlays
+        )
         self._remember(comment for page in loaded for comment in page.comments)
         in_order = iter(loaded)
         return [list(islice(in_order, len(level))) for level in levels]
@@ -83,9 +112,11 @@ class Loaders:
 
     async def _load_users(self, ids: list[int]) -> list[User | None]:
         found = await users.by_id(self._db, self._site_id, ids)
-        self.has_missed |= len(found) < len(ids)
+        self.has_read_past_events = True
         return [found.get(id) for id in ids]
 
     async def _load_viewer_votes(self, ids: list[CommentId]) -> list[Vote]:
         cast = await votes.of_user(self._db, self._viewer.user.id, ids) if self._viewer else {}
+        for thread_id, overlay in self._overlays.items():
+            cast |= {CommentId(thread_id, n): shadow.vote for n, shadow in overlay.votes.items()}
         return [cast.get(id, Vote.NONE) for id in ids]

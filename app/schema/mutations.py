@@ -1,5 +1,7 @@
 """The inputs and payloads of mutations."""
 
+from typing import Any
+
 import strawberry
 
 from app.domain import limits
@@ -8,11 +10,16 @@ from app.domain.records import Vote
 from app.domain.sorts import Sort
 from app.schema.basics import SortArgument
 from app.schema.comment import Comment
-from app.schema.connection import CommentEdge
 from app.schema.fields import resolver
+from app.schema.lists import Edge
 from app.schema.thread import Thread
 
 _BODY = f"Markdown, of at most {limits.BODY_CHARACTERS:,} characters."
+
+
+def reason_field() -> Any:
+    description = f"For the audit log. At most {limits.NOTE_CHARACTERS:,} characters."
+    return strawberry.field(default=None, description=description)
 
 
 @strawberry.input(description="A new comment.")
@@ -51,18 +58,25 @@ class UpdateThreadInput:
     key: str = strawberry.field(description="The thread need not have comments yet.")
     title: strawberry.Maybe[str | None] = strawberry.field(description="Plain text.")
     url: strawberry.Maybe[str | None] = strawberry.field(description="An http(s) URL.")
+    locked: strawberry.Maybe[bool | None] = strawberry.field(description="See `Thread.locked`.")
+    slow_mode_seconds: strawberry.Maybe[int | None] = strawberry.field(
+        description=f"At most {limits.SLOW_MODE_SECONDS:,}. 0 ends slow mode."
+    )
+    reason: str | None = reason_field()
 
 
 @strawberry.type(description="The result of `postComment`.")
 class PostCommentPayload:
-    comment: Comment = strawberry.field(description="The new comment.")
+    comment: Comment = strawberry.field(
+        description="The new comment. Its `state` tells if it was held or removed."
+    )
 
     @resolver("For adding the comment to a connection that a client holds.")
-    def comment_edge(self, sort: SortArgument = Sort.BEST) -> CommentEdge:
+    def comment_edge(self, sort: SortArgument = Sort.BEST) -> Edge[Comment]:
         record = self.comment.record
         siblings = Siblings(record.thread_id, record.parent, sort or Sort.BEST, total=0)
         # Its place is not counted; that only blurs `MoreComments.count` after this cursor.
-        return CommentEdge(cursor=siblings.cursor(record, came_before=0), node=self.comment)
+        return Edge(cursor=siblings.cursor(record, came_before=0), node=self.comment)
 
 
 @strawberry.type(description="The result of `editComment`.")

@@ -3,15 +3,17 @@ from collections.abc import Iterable
 import strawberry
 
 from app.domain import permissions, records
+from app.domain.errors import NotFound
 from app.domain.ids import CommentId, comment_id, thread_id
 from app.domain.pages import Siblings
 from app.domain.paths import TOP
 from app.domain.sorts import Sort
 from app.schema.basics import Node, SortArgument
 from app.schema.comment import Comment
-from app.schema.connection import After, Before, CommentConnection, First, Last
+from app.schema.connection import Before, CommentConnection, First, Last
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
+from app.schema.lists import After
 from app.schema.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
 
 
@@ -22,7 +24,9 @@ class Thread(Node):
         description="The same before and after the first comment; `node` resolves it even while "
         "the thread is empty."
     )
-    key: str = strawberry.field(description="The key in its normal form.")
+    key: str = strawberry.field(
+        description="Its present key, in normal form. Earlier keys go on naming it."
+    )
     title: str | None = strawberry.field(description="Set by `updateThread` or by an import.")
     url: str | None = strawberry.field(
         description="Where the article is, for links in notifications and feeds. Set like `title`."
@@ -32,6 +36,12 @@ class Thread(Node):
     )
     event_cursor: str = strawberry.field(
         description="Subscribe after the first page's cursor to miss nothing that the page lacks."
+    )
+    locked: bool = strawberry.field(
+        description="Whether only moderators can post and edit. Votes and reports go on."
+    )
+    slow_mode_seconds: int = strawberry.field(
+        description="How long each user must wait between two posts here. 0: not at all."
     )
 
     @classmethod
@@ -44,6 +54,8 @@ class Thread(Node):
             url=record.url,
             comment_count=record.comment_count,
             event_cursor=record.head.cursor,
+            locked=record.locked,
+            slow_mode_seconds=record.slow_mode_seconds,
         )
 
     @classmethod
@@ -80,7 +92,7 @@ class Thread(Node):
 
     @viewer_field("Whether the viewer can post here.")
     def viewer_can_comment(self, info: Info) -> bool:
-        return permissions.can_comment(info.context.viewer)
+        return permissions.can_comment(info.context.viewer, self.record)
 
     def top_level(self, sort: Sort | None) -> Siblings:
         return Siblings(self.record.id, TOP, sort or Sort.BEST, self.record.top_level_count)
@@ -100,5 +112,33 @@ class Thread(Node):
 
 async def find_comment(info: Info, id: CommentId) -> Comment | None:
     record = await info.context.loaders.thread_by_id.load(id.thread_id)
-    found = await Thread.of(record).find(info, [id.number]) if record else []
+    if record is None:
+        return None
+    if (moved := record.forward(id.number)) != id:
+        return await find_comment(info, moved)
+    found = await Thread.of(record).find(info, [id.number])
     return found[0] if found else None
+
+
+async def get_comment(info: Info, id: CommentId) -> Comment:
+    """One that the viewer is known to be able to find."""
+    if comment := await find_comment(info, id):
+        return comment
+    # A merge came between reading the thread and reading the comment.
+    info.context.forget_reads()
+    if comment := await find_comment(info, id):
+        return comment
+    raise NotFound("This comment has been deleted.")
+
+
+async def written(info: Info, id: CommentId) -> Comment:
+    """For a mutation's payload."""
+    info.context.forget_reads()
+    return await get_comment(info, id)
+
+
+async def as_written(info: Info, thread: records.Thread, comment: records.Comment) -> Comment:
+    """For a mutation whose action has the records at hand."""
+    info.context.forget_reads()
+    [thread] = await info.context.loaders.take_in([thread])
+    return Comment(Thread.of(thread), info.context.loaders.as_seen(comment), info.context.viewer)

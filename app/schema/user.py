@@ -1,8 +1,12 @@
+from datetime import datetime
+
 import strawberry
 
-from app.domain import identity
+from app.domain import identity, standing
 from app.domain.ids import user_id
+from app.domain.standing import BanKind
 from app.schema.basics import Node
+from app.schema.context import Info
 
 
 @strawberry.type(description="The public profile of someone who comments.")
@@ -15,8 +19,25 @@ class User(Node):
         self.name = user.name
         self.avatar_url = user.avatar_url
 
+    @classmethod
+    async def load(cls, info: Info, id: int | None) -> "User | None":
+        user = None if id is None else await info.context.loaders.user.load(id)
+        return cls(user) if user else None
+
+
+@strawberry.type(description="A ban that is in force.")
+class Ban:
+    kind: BanKind = strawberry.field(description="BAN or SHADOW.")
+    until: datetime | None = strawberry.field(description="Null: for good.")
+    reason: str | None = strawberry.field(description="The moderator's words, as plain text.")
+
+    @classmethod
+    def of(cls, ban: standing.Ban) -> "Ban | None":
+        return None if ban.in_force is BanKind.NONE else cls(**ban._asdict())
+
 
 @strawberry.type(description="What only the signed-in reader sees. User stays public.")
 class Viewer:
     user: User = strawberry.field(description="The viewer as others see them.")
     role: identity.Role = strawberry.field(description="What the viewer may do on this site.")
+    ban: Ban | None = strawberry.field(description="Set while the viewer cannot write.")

@@ -7,12 +7,14 @@ from asyncpg import Record
 from app.domain.identity import User
 from app.domain.ids import CommentId
 from app.domain.listing import Branch
+from app.domain.lists import Stretch
 from app.domain.paths import Place
 from app.domain.ranks import Ranks, Tally, rank
-from app.domain.records import Comment, State, Thread
+from app.domain.records import Comment, Revision, State, Thread
 from app.domain.visibility import is_public
+from app.store import lists, threads
 from app.store.database import Session, Transaction
-from app.store.queries import query
+from app.store.queries import id_columns, query
 
 # A subquery rather than a join, so that the planner can only look up the authors it shows.
 _PROFILE = "(SELECT ARRAY[name, avatar_url] FROM users WHERE id = author_id) AS profile"
@@ -37,6 +39,7 @@ class Draft(NamedTuple):
     source_id: str | None = None
     base_upvotes: int = 0
     base_downvotes: int = 0
+    shadowed: bool = False
 
 
 class NewComment(NamedTuple):
@@ -57,13 +60,22 @@ def to_comment(row: Record) -> Comment:
     return tuple.__new__(Comment, (_STATES[row[0]], author) + row[_PLAIN_COLUMNS])
 
 
-def id_columns(ids: Collection[CommentId]) -> dict[str, list[int]]:
-    return {"thread_ids": [id.thread_id for id in ids], "numbers": [id.number for id in ids]}
-
-
 async def by_id(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Comment]:
     rows = await db.fetch(query("comments_by_id", comment=COLUMNS), **id_columns(ids))
     return {comment.id: comment for comment in map(to_comment, rows)}
+
+
+async def with_threads(
+    db: Session, ids: Collection[CommentId]
+) -> dict[CommentId, tuple[Thread, Comment]]:
+    """By the ids asked for, which may be from before a merge."""
+    homes = await threads.homes(db, ids)
+    found = await by_id(db, {id for _, id in homes.values()})
+    if any(id not in found for _, id in homes.values()):
+        # A merge may have come between the two statements.
+        homes = await threads.homes(db, ids)
+        found = await by_id(db, {id for _, id in homes.values()})
+    return {old: (thread, found[id]) for old, (thread, id) in homes.items() if id in found}
 
 
 async def branches(db: Transaction, thread_id: int, numbers: Collection[int]) -> list[Branch]:
@@ -99,7 +111,8 @@ async def add(db: Transaction, thread: Thread, comments: Sequence[NewComment]) -
 def _new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
     draft, place, branch = comment
     tally = Tally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
-    was_public = draft.state is not State.PENDING
+    # What an import finds deleted or removed was public where it came from.
+    was_public = branch.listed or (bool(draft.source_id) and draft.state is not State.PENDING)
     return (
         *(thread.site_id, thread.id, branch.number, was_public, branch.listed, branch.reply_count),
         *(*draft, *place, *tally, *rank(tally, draft.created_at)),
@@ -123,8 +136,24 @@ async def revise(db: Transaction, id: CommentId, body: str, body_html: str, at: 
     )
 
 
-async def erase(db: Transaction, id: CommentId) -> None:
-    await db.fetch(query("erase_comment"), **id._asdict())
+async def revisions(
+    db: Session, ids: Sequence[CommentId], stretch: Stretch
+) -> dict[CommentId, lists.Keyed[Revision]]:
+    return await lists.read_for_comments(
+        db, query("revisions_of_comments"), stretch, lambda row: Revision(*row[3:]), ids
+    )
+
+
+async def set_state(db: Transaction, id: CommentId, state: State, shadowed: bool) -> None:
+    await db.fetch(query("set_comment_state"), **id._asdict(), state=state, shadowed=shadowed)
+
+
+async def set_marks(db: Transaction, id: CommentId, *, pinned: bool, locked: bool) -> None:
+    await db.fetch(query("set_comment_marks"), **id._asdict(), pinned=pinned, locked=locked)
+
+
+async def erase(db: Transaction, thread_id: int, numbers: Collection[int]) -> None:
+    await db.fetch(query("erase_comments"), thread_id=thread_id, numbers=numbers)
 
 
 async def note_bulk_load(db: Session, rows: int) -> None:

@@ -1,11 +1,12 @@
 """Reads slices of many sibling lists at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
+from app.domain.overlay import Overlay
 from app.domain.pages import Bookmark, Page, Slice
 from app.domain.records import Comment
 from app.domain.sorts import SORT_TERMS, Sort
@@ -19,7 +20,11 @@ _PARENT_OF = attrgetter("thread_id", "parent")
 
 
 async def read(
-    db: Session, slices: Sequence[Slice], most_rows: int, spend_rows: Callable[[int], None]
+    db: Session,
+    slices: Sequence[Slice],
+    most_rows: int,
+    spend_rows: Callable[[int], None],
+    overlays: Mapping[int, Overlay],
 ) -> list[Page]:
     """One statement for all slices that differ only in their parent and size.
 
@@ -43,11 +48,14 @@ async def read(
         found[scan] = {parent: list(siblings) for parent, siblings in groupby(rows, _PARENT_OF)}
 
     return [
-        _page(slice, found[scan].get(parent, []), needed) for slice, scan, parent, needed in asked
+        _page(slice, found[scan].get(parent, []), needed, overlays.get(parent[0]))
+        for slice, scan, parent, needed in asked
     ]
 
 
-def _page(slice: Slice, scanned: list[Comment], needed: int) -> Page:
+def _page(slice: Slice, scanned: list[Comment], needed: int, overlay: Overlay | None) -> Page:
+    if overlay:
+        scanned = overlay.over_scan(slice, scanned)
     kept = scanned[: slice.size]
     return Page(slice, kept[::-1] if slice.from_end else kept, len(scanned) >= needed)
 

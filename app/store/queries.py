@@ -5,10 +5,14 @@ this package supplies, such as a column list.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.domain.ids import CommentId
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel carries sql/ inside the package; a checkout has it alongside.
@@ -37,6 +41,14 @@ def query(name: str, **pieces: str) -> Query:
     parameters = tuple(dict.fromkeys(_PARAMETER.findall(text)))
     numbered = _PARAMETER.sub(lambda match: f"${parameters.index(match[1]) + 1}", text)
     return Query(name, numbered, parameters)
+
+
+def id_columns(ids: Collection[CommentId]) -> dict[str, list[int]]:
+    return {"thread_ids": [id.thread_id for id in ids], "numbers": [id.number for id in ids]}
+
+
+def comment_id_in(row: Record) -> CommentId:
+    return CommentId(row["thread_id"], row["number"])
 
 
 def array_literal(numbers: Iterable[int]) -> str:

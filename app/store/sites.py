@@ -1,12 +1,16 @@
 import secrets
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from asyncpg import Record
 
 from app.domain.identity import Site
-from app.store.database import Session
+from app.domain.policy import Policy
+from app.store.database import Session, Transaction
 from app.store.queries import query
+
+_COLUMNS = ", ".join(field.name for field in fields(Site))
 
 
 class SiteChanges(NamedTuple):
@@ -20,7 +24,7 @@ class SiteChanges(NamedTuple):
 
 
 async def by_slug(db: Session, slug: str) -> Site | None:
-    rows = await db.fetch(query("site_by_slug"), slug=slug)
+    rows = await db.fetch(query("site_by_slug", site=_COLUMNS), slug=slug)
     return _site(rows[0]) if rows else None
 
 
@@ -30,10 +34,34 @@ async def slugs(db: Session) -> list[str]:
 
 async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
     [row] = await db.fetch(
-        query("save_site"), slug=slug, new_secret=secrets.token_urlsafe(48), **changes._asdict()
+        query("save_site", site=_COLUMNS),
+        slug=slug,
+        new_secret=secrets.token_urlsafe(48),
+        **changes._asdict(),
     )
     return _site(row)
 
 
+async def lock_policy(db: Transaction, site_id: int) -> Policy:
+    [row] = await db.fetch(query("lock_policy"), id=site_id)
+    return _policy(row["policy"])
+
+
+async def save_policy(db: Transaction, site_id: int, policy: Policy) -> None:
+    stored = policy.model_dump_json(exclude_unset=True)
+    await db.fetch(query("save_policy"), id=site_id, policy=stored)
+
+
+async def outdate_viewers(db: Transaction, site_id: int) -> None:
+    await db.fetch(query("outdate_viewers"), id=site_id)
+
+
 def _site(row: Record) -> Site:
-    return replace(Site(**dict(row)), allowed_origins=tuple(row["allowed_origins"]))
+    origins, policy = tuple(row["allowed_origins"]), _policy(row["policy"])
+    return replace(Site(**dict(row)), allowed_origins=origins, policy=policy)
+
+
+# Sites are read again every few seconds, and their lists can be long.
+@lru_cache(maxsize=256)
+def _policy(stored: str) -> Policy:
+    return Policy.model_validate_json(stored)

@@ -1,5 +1,8 @@
 from collections.abc import Collection, Sequence
 
+from asyncpg import Record
+
+from app.domain.ids import CommentId
 from app.domain.keys import key_digest
 from app.domain.records import Thread
 from app.store.database import Session, Transaction
@@ -15,29 +18,48 @@ async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
     digests = [key_digest(site_id, key) for site_id, key in keys]
     rows = await db.fetch(query("threads_by_digest", thread=_COLUMNS), digests=digests)
     return [
-        Thread(*row) if row["id"] else Thread(site_id, key, key, digest, row["epoch"])
+        _thread(row) if row["id"] else Thread(site_id, key, key, digest, row["epoch"])
         for (site_id, key), digest, row in zip(keys, digests, rows, strict=True)
     ]
 
 
 async def by_id(db: Session, ids: Collection[int]) -> dict[int, Thread]:
     rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids)
-    return {row["id"]: Thread(*row) for row in rows}
+    return {row["id"]: _thread(row) for row in rows}
+
+
+async def homes(
+    db: Session, ids: Collection[CommentId]
+) -> dict[CommentId, tuple[Thread, CommentId]]:
+    """For each id, the thread that has its comment now, and its id there."""
+    found = await by_id(db, {id.thread_id for id in ids})
+    if targets := {thread.merged_into for thread in found.values() if thread.merged_into}:
+        found = await by_id(db, targets) | found
+    now = {id: found[id.thread_id].forward(id.number) for id in ids if id.thread_id in found}
+    return {old: (found[new.thread_id], new) for old, new in now.items()}
 
 
 async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
     rows = await db.fetch(query("lock_threads", thread=_COLUMNS), ids=ids)
-    return {row["id"]: Thread(*row) for row in rows}
+    return {row["id"]: _thread(row) for row in rows}
 
 
 async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
     digest = key_digest(site_id, key)
     locking = query("lock_thread_by_digest", thread=_COLUMNS)
     rows = await db.fetch(locking, digest=digest)
-    if not rows:
-        await db.fetch(query("create_thread"), site_id=site_id, key=key, digest=digest)
+    # A thread can be merged away while this waits for its lock.
+    while not rows or rows[0]["merged_into"]:
+        await create(db, site_id, key)
         rows = await db.fetch(locking, digest=digest)
-    return Thread(*rows[0])
+    return _thread(rows[0])
+
+
+async def create(db: Session, site_id: int, key: str) -> None:
+    """Unless the key is taken."""
+    await db.fetch(
+        query("create_thread"), site_id=site_id, key=key, digest=key_digest(site_id, key)
+    )
 
 
 async def give_up_on_slow_locks(db: Transaction) -> None:
@@ -60,5 +82,21 @@ async def adjust_counts(
     )
 
 
-async def describe(db: Transaction, thread_id: int, title: str | None, url: str | None) -> None:
-    await db.fetch(query("describe_thread"), id=thread_id, title=title, url=url)
+async def save_fields(db: Transaction, thread: Thread) -> None:
+    await db.fetch(query("save_thread_fields"), **thread._asdict())
+
+
+async def add_key(db: Transaction, thread: Thread, key: str) -> bool:
+    """Returns whether the key is the thread's now."""
+    digest = key_digest(thread.site_id, key)
+    [row] = await db.fetch(query("add_thread_key"), id=thread.id, key=key, digest=digest)
+    return bool(row["thread_id"] == thread.id)
+
+
+async def note_locked_branches(db: Transaction, thread_id: int) -> None:
+    await db.fetch(query("note_locked_branches"), id=thread_id)
+
+
+def _thread(row: Record) -> Thread:
+    # The paths come last, and as a list, which has no hash.
+    return Thread._make((*row[:-1], tuple(row[-1])))

@@ -8,7 +8,7 @@ from app.domain.ranks import FULL_WEIGHT, Ranks, Tally, rank
 from app.domain.records import Comment, Vote
 from app.store import comments
 from app.store.database import Session, Transaction
-from app.store.queries import query
+from app.store.queries import comment_id_in, id_columns, query
 
 _TALLY_COLUMNS = CommentId._fields + Tally._fields + Ranks._fields
 
@@ -17,6 +17,8 @@ class Ballot(NamedTuple):
     comment: CommentId
     user_id: int
     vote: Vote
+    weight: int
+    by_newcomer: bool
 
 
 class Claim(NamedTuple):
@@ -24,53 +26,55 @@ class Claim(NamedTuple):
     changes: dict[CommentId, Tally]
 
 
-async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Comment]:
-    """Stores the votes, and returns for each its comment, with counts that include it."""
-    last = {(ballot.comment, ballot.user_id): ballot.vote for ballot in ballots}
-    voters = {**comments.id_columns([id for id, _ in last]), "user_ids": [user for _, user in last]}
-    await db.fetch(query("cast_votes"), **voters, values=list(last.values()), weight=FULL_WEIGHT)
+async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Comment | None]:
+    """Stores the votes, and returns for each its comment, with counts that include it.
+
+    None if a merge has moved the comment meanwhile.
+    """
+    last = {(ballot.comment, ballot.user_id): ballot for ballot in ballots}
+    ids, user_ids, values, weights, by_newcomers = zip(*last.values(), strict=True)
+    voters = {**id_columns(ids), "user_ids": user_ids}
+    await db.fetch(
+        query("cast_votes"), **voters, values=values, weights=weights, by_newcomers=by_newcomers
+    )
     rows = await db.fetch(query("comments_with_counted_votes", comment=comments.COLUMNS), **voters)
-    by_voter = {(_comment_id(row), row["user_id"]): row for row in rows}
-    return [_including(vote, by_voter[id, user_id]) for id, user_id, vote in ballots]
-
-
-def _including(vote: Vote, row: Record) -> Comment:
-    stored = comments.to_comment(row)
-    upvotes = stored.upvotes + (vote > 0) - (row["counted"] > 0)
-    downvotes = stored.downvotes + (vote < 0) - (row["counted"] < 0)
-    return stored._replace(upvotes=upvotes, downvotes=downvotes, score=upvotes - downvotes)
+    by_voter = {(comment_id_in(row), row["user_id"]): row for row in rows}
+    return [
+        comments.to_comment(row).with_vote(ballot.vote, row["counted"] or 0)
+        if (row := by_voter.get((ballot.comment, ballot.user_id)))
+        else None
+        for ballot in ballots
+    ]
 
 
 async def of_user(db: Session, user_id: int, ids: Collection[CommentId]) -> dict[CommentId, Vote]:
-    rows = await db.fetch(query("votes_of_user"), user_id=user_id, **comments.id_columns(ids))
-    return {_comment_id(row): Vote(row["value"]) for row in rows}
+    rows = await db.fetch(query("votes_of_user"), user_id=user_id, **id_columns(ids))
+    return {comment_id_in(row): Vote(row["value"]) for row in rows}
 
 
 async def claim_uncounted(db: Transaction, most: int, skipped_threads: Collection[int]) -> Claim:
     rows = await db.fetch(query("claim_uncounted_votes"), most=most, skipped=skipped_threads)
-    return Claim(sum(row["votes"] for row in rows), {_comment_id(row): _tally(row) for row in rows})
+    return Claim(
+        sum(row["votes"] for row in rows), {comment_id_in(row): _tally(row) for row in rows}
+    )
 
 
 async def drift(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Tally]:
     """What must be added to the counts of those comments whose counts are wrong."""
-    rows = await db.fetch(query("count_drift"), full_weight=FULL_WEIGHT, **comments.id_columns(ids))
-    return {_comment_id(row): _tally(row) for row in rows}
+    rows = await db.fetch(query("count_drift"), full_weight=FULL_WEIGHT, **id_columns(ids))
+    return {comment_id_in(row): _tally(row) for row in rows}
 
 
 async def add_to_counts(db: Transaction, changes: Mapping[CommentId, Tally]) -> list[CommentId]:
     """Returns those of the comments that the public can find. Their threads must be locked."""
-    stored = await db.fetch(query("tallies"), **comments.id_columns(changes))
+    stored = await db.fetch(query("tallies"), **id_columns(changes))
     rows = []
     for row in stored:
-        tally = _tally(row).plus(changes[_comment_id(row)])
-        rows.append((*_comment_id(row), *tally, *rank(tally, row["created_at"])))
+        tally = _tally(row).plus(changes[comment_id_in(row)])
+        rows.append((*comment_id_in(row), *tally, *rank(tally, row["created_at"])))
     columns = {name: [row[index] for row in rows] for index, name in enumerate(_TALLY_COLUMNS)}
     await db.fetch(query("save_tallies"), **columns)
-    return [_comment_id(row) for row in stored if row["was_public"]]
-
-
-def _comment_id(row: Record) -> CommentId:
-    return CommentId(row["thread_id"], row["number"])
+    return [comment_id_in(row) for row in stored if row["was_public"]]
 
 
 def _tally(row: Record) -> Tally:

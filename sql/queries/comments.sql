@@ -35,8 +35,10 @@ WHERE thread_id = :thread_id AND source_id = ANY(:source_ids::text[]);
 INSERT INTO comments ({columns}) VALUES ({values});
 
 -- name: save_listing
--- Stores what `relist` changed.
-UPDATE comments SET listed = changed.listed, reply_count = changed.reply_count, version = version + 1
+-- Stores what `relist` changed. Whatever has been in a list stays addressable.
+UPDATE comments SET
+    listed = changed.listed, reply_count = changed.reply_count,
+    was_public = was_public OR changed.listed, version = version + 1
 FROM unnest(:numbers::integer[], :listed::boolean[], :reply_counts::integer[])
     AS changed (number, listed, reply_count)
 WHERE thread_id = :thread_id AND comments.number = changed.number;
@@ -51,16 +53,44 @@ WITH kept AS (
 )
 UPDATE comments SET
     body = :body, body_html = :body_html, edited_at = :edited_at,
+    shadow_body = NULL, shadow_html = NULL, shadow_edited_at = NULL,
     revision = revision + 1, version = version + 1
 WHERE thread_id = :thread_id AND number = :number;
 
--- name: erase_comment
--- Leaves a placeholder: no text, no author and no revisions.
-WITH forgotten AS (DELETE FROM revisions WHERE thread_id = :thread_id AND number = :number)
+-- name: revisions_of_comments
+-- The same stretch of the earlier texts of each of many comments, newest first.
+SELECT found.*
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+CROSS JOIN LATERAL (
+    SELECT ARRAY[-revision] AS key, thread_id, number, revision, body, written_at
+    FROM revisions
+    WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND revision < -(:after::bigint[])[1]
+    ORDER BY revision DESC
+    LIMIT :most
+) AS found;
+
+-- name: set_comment_state
+-- A hidden comment loses its pin.
+UPDATE comments SET
+    state = :state, shadowed = :shadowed, pinned = pinned AND :state = 'published',
+    version = version + 1
+WHERE thread_id = :thread_id AND number = :number;
+
+-- name: set_comment_marks
+-- Pins it, or locks the branch below it.
+UPDATE comments SET pinned = :pinned, locked = :locked, version = version + 1
+WHERE thread_id = :thread_id AND number = :number;
+
+-- name: erase_comments
+-- Leaves placeholders: no text, no author and no revisions.
+WITH forgotten AS (
+    DELETE FROM revisions WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[])
+)
 UPDATE comments SET
     state = 'deleted', author_id = NULL, body = NULL, body_html = NULL, idempotency_key = NULL,
-    edited_at = NULL, version = version + 1
-WHERE thread_id = :thread_id AND number = :number;
+    edited_at = NULL, shadow_body = NULL, shadow_html = NULL, shadow_edited_at = NULL,
+    pinned = false, version = version + 1
+WHERE thread_id = :thread_id AND number = ANY(:numbers);
 
 -- name: analyze_comments
 -- After a bulk load, so that the planner need not wait for autovacuum.

@@ -1,6 +1,7 @@
 -- name: footprints
 -- For many viewers at once: their last write in a thread, whether they have hidden comments there,
--- and their votes on the comments on screen, each as (number + 1) * value. Others have no row.
+-- their shadow votes, and their votes on the comments on screen, each as (number + 1) * value.
+-- Others have no row.
 WITH screen AS MATERIALIZED (
     SELECT place, numbers, size, lowest, highest,
         -- The thread may have been empty when the screen was read.
@@ -17,10 +18,13 @@ WITH screen AS MATERIALIZED (
         ) AS last_write,
         (
             SELECT true FROM comments
-            WHERE thread_id = screen.id AND author_id = viewer.user_id
-                AND (state <> 'published' OR shadowed)
+            WHERE thread_id = screen.id AND author_id = viewer.user_id AND {hidden}
             LIMIT 1
         ) AS has_hidden,
+        (
+            SELECT array_agg(ARRAY[number, value]) FROM shadow_votes
+            WHERE thread_id = screen.id AND user_id = viewer.user_id
+        ) AS in_shadow,
         -- Most viewers have fewer votes than the screen has comments, and one scan reads them all.
         -- For the others, each comment is looked up, so that the cost stays that of the screen.
         CASE WHEN cardinality(scanned.votes) <= size THEN scanned.votes ELSE ARRAY(
@@ -42,6 +46,6 @@ WITH screen AS MATERIALIZED (
         OFFSET 0
     ) AS scanned
 )
-SELECT user_id, place, last_write, has_hidden, votes
+SELECT user_id, place, last_write, has_hidden, in_shadow, votes
 FROM found
-WHERE last_write IS NOT NULL OR has_hidden OR votes <> '{}';
+WHERE last_write IS NOT NULL OR has_hidden OR in_shadow IS NOT NULL OR votes <> '{}';

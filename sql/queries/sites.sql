@@ -1,8 +1,6 @@
 -- name: site_by_slug
 -- One site.
-SELECT id, slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins
-FROM sites
-WHERE slug = :slug;
+SELECT {site} FROM sites WHERE slug = :slug;
 
 -- name: site_slugs
 -- The name of every site.
@@ -21,4 +19,16 @@ ON CONFLICT (slug) DO UPDATE SET
     jwt_issuer = nullif(coalesce(:jwt_issuer, site.jwt_issuer), ''),
     jwt_audience = nullif(coalesce(:jwt_audience, site.jwt_audience), ''),
     allowed_origins = coalesce(:allowed_origins, site.allowed_origins)
-RETURNING id, slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins;
+RETURNING {site};
+
+-- name: lock_policy
+-- So that two admins' changes add up.
+SELECT policy FROM sites WHERE id = :id FOR NO KEY UPDATE;
+
+-- name: save_policy
+-- Only the fields that were set.
+UPDATE sites SET policy = :policy WHERE id = :id;
+
+-- name: outdate_viewers
+-- Makes every process read the site's users again.
+UPDATE sites SET viewers_version = viewers_version + 1 WHERE id = :id;

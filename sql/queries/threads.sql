@@ -46,6 +46,19 @@ UPDATE threads SET
     top_level_count = top_level_count + :top_level_change
 WHERE id = :id;
 
--- name: describe_thread
--- Sets the title and the URL.
-UPDATE threads SET title = :title, url = :url WHERE id = :id;
+-- name: save_thread_fields
+-- Those that a moderator can set.
+UPDATE threads SET
+    key = :key, title = :title, url = :url, locked = :locked, slow_mode_seconds = :slow_mode_seconds
+WHERE id = :id;
+
+-- name: add_thread_key
+-- Returns the thread that has the key now, which is another if it was taken.
+INSERT INTO thread_keys AS taken (digest, key, thread_id) VALUES (:digest, :key, :id)
+ON CONFLICT (digest) DO UPDATE SET key = taken.key
+RETURNING thread_id;
+
+-- name: note_locked_branches
+-- Copies the paths of its locked comments to the thread.
+UPDATE threads SET locked_paths = ARRAY(SELECT path FROM comments WHERE thread_id = :id AND locked)
+WHERE id = :id;

@@ -1,10 +1,12 @@
 -- name: user_by_subject
 -- One user, and whether a token's profile should replace the stored one.
-SELECT id, name, avatar_url,
+SELECT id, name, avatar_url, ban, ban_until, ban_reason, provider = 'erased' AS is_erased,
     profile_at <= :issued_at
         AND (name, avatar_url, email) IS DISTINCT FROM (:name, :avatar_url, :email) AS is_outdated
-FROM users
-WHERE site_id = :site_id AND provider = :provider AND subject = :subject;
+FROM users LEFT JOIN standings ON user_id = id
+WHERE site_id = :site_id
+    AND ((provider = :provider AND subject = :subject) OR (provider = 'erased' AND subject = {hashed}))
+ORDER BY is_erased;
 
 -- name: save_user
 -- Creates a user or replaces their profile.
@@ -18,7 +20,12 @@ RETURNING id, name, avatar_url;
 -- name: add_imported_users
 -- Creates the authors of a file who are not known yet. Sorted, so that imports cannot deadlock.
 INSERT INTO users (site_id, provider, subject, name)
-SELECT :site_id, :provider, name, name FROM unnest(:names::text[]) AS name ORDER BY name
+SELECT :site_id, :provider, author, author
+FROM unnest(:names::text[]) AS author
+WHERE NOT EXISTS (
+    SELECT FROM users WHERE site_id = :site_id AND provider = 'erased' AND subject = {hashed}
+)
+ORDER BY author
 ON CONFLICT DO NOTHING;
 
 -- name: user_ids_by_subject

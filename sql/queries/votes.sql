@@ -1,8 +1,16 @@
 -- name: cast_votes
 -- Never touches a comment's row. The votes must be distinct; sorted, batches cannot deadlock.
-INSERT INTO votes AS vote (thread_id, number, user_id, value, weight)
-SELECT *, :weight::smallint
-FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[], :values::smallint[])
+-- A changed vote keeps its weight, so that voting again does not undo a voiding.
+WITH replaced AS (
+    DELETE FROM shadow_votes WHERE (thread_id, number, user_id) IN (
+        SELECT * FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
+    )
+)
+INSERT INTO votes AS vote (thread_id, number, user_id, value, weight, by_newcomer)
+SELECT * FROM unnest(
+    :thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[], :values::smallint[],
+    :weights::smallint[], :by_newcomers::boolean[]
+)
 ORDER BY 1, 2, 3
 ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, voted_at = now()
 WHERE vote.value <> excluded.value;

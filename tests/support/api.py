@@ -15,7 +15,7 @@ SORTS = ("BEST", "HOT", "TOP", "NEW", "OLD", "CONTROVERSIAL")
 PUBLIC = """
 fragment Public on Comment {
   id parentId depth state listed version author { id name avatarUrl } body bodyHtml
-  createdAt editedAt upvotes downvotes score replyCount
+  createdAt editedAt upvotes downvotes score replyCount pinned locked revision
 }
 """
 TREE_ARGUMENTS = "$sort: CommentSort, $first: Int, $replies: Int, $depth: Int, $limit: Int"
@@ -117,6 +117,14 @@ class Api:
     async def vote(self, comment, vote="UP"):
         fields = "...Public viewerVote"
         return await self._write_comment("voteComment", fields, commentId=comment["id"], vote=vote)
+
+    async def report(self, comment, reason="SPAM", **input):
+        return await self._write_comment(
+            "reportComment", "...Public", commentId=comment["id"], reason=reason, **input
+        )
+
+    async def user_id(self):
+        return (await self("{ viewer { user { id } } }"))["viewer"]["user"]["id"]
 
     async def update_thread(self, key, **input):
         return (await self.mutate("updateThread", "thread { title url }", key=key, **input))[

@@ -17,9 +17,10 @@ SCHEMA = build_schema((ROOT / "schema.graphql").read_text("utf-8"))
 
 
 class Document:
-    """`pools` gives, by argument name, the values to choose from."""
+    """`pools` gives, by argument name, the values to choose from. No `unwanted` field is asked."""
 
-    def __init__(self, rng, pools):
+    def __init__(self, rng, pools, unwanted=()):
+        self._unwanted = unwanted
         self.rng, self.pools = rng, {"sort": SORTS, **pools}
         self.variables, self._definitions, self._fragments, self._aliases = {}, [], [], 0
 
@@ -44,6 +45,7 @@ class Document:
         names = [
             name
             for name, field in kind.fields.items()
+            if name not in self._unwanted
             # Objects come more often than their share, or most documents would be shallow.
             for _ in range(1 if is_leaf_type(get_named_type(field.type)) else 3 * bool(depth))
         ]

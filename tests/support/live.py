@@ -15,7 +15,7 @@ EVENTS = (
     """
 subscription($key: String!, $after: String) {
   threadEvents(key: $key, after: $after) {
-    type: __typename cursor thread { title url commentCount }
+    type: __typename cursor thread { title url commentCount locked slowModeSeconds }
     ... on CommentAdded { comment { ...Public ancestors { ...Public } } }
     ... on CommentChanged { comment { ...Public ancestors { ...Public } } }
     ... on CountsChanged { comments { ...Public } }
@@ -68,7 +68,8 @@ class Subscriber:
         payload = await asyncio.wait_for(self.next_payload(), PATIENCE)
         if "errors" in payload:
             raise ApiError(payload["errors"][0])
-        return payload["data"]["threadEvents"]
+        [event] = payload["data"].values()
+        return event
 
     async def until(self, cursor):
         events = [await self.next()]
@@ -119,7 +120,7 @@ class Mirror:
     """What a client holds: a page, and every event applied to it."""
 
     def __init__(self, thread, comments):
-        self.thread = {name: thread[name] for name in ("title", "url", "commentCount")}
+        self.thread = thread
         self.comments = {comment["id"]: comment for comment in comments}
 
     def apply(self, event):

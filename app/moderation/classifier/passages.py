@@ -1,11 +1,11 @@
 """Cuts a comment's Markdown into the passages that the model reads."""
 
-import html
 import re
 import textwrap
 import unicodedata
 
 from app.domain import limits
+from app.domain.text import unescaped
 
 _RUN_CHARACTERS = 240
 # Anything shorter joins the next sentence, which bounds the number of passages.
@@ -56,16 +56,9 @@ def _runs(sentences: list[str]) -> list[list[str]]:
 
 def _plain(markdown: str) -> str:
     # NFKC turns decorative alphabets into letters, and can make a text many times longer.
-    text = _bounded(unicodedata.normalize("NFKC", _unescaped(_bounded(markdown))))
+    text = _bounded(unicodedata.normalize("NFKC", unescaped(_bounded(markdown))))
     text = _HTML_LINK.sub(r" \1 ", _MARKDOWN_LINK.sub(r"\1 \2 ", text))
     return _MARKUP.sub(" ", text)
-
-
-def _unescaped(text: str) -> str:
-    try:
-        return html.unescape(text)
-    except ValueError:  # `&#` and more digits than Python will make a number of
-        return text
 
 
 def _bounded(text: str) -> str:

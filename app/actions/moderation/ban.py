@@ -1,0 +1,40 @@
+from datetime import UTC, datetime, timedelta
+
+from app.actions.services import Caller, Services
+from app.actions.write import find_user, writing
+from app.domain.errors import BadInput, Forbidden
+from app.domain.identity import User
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import as_moderator
+from app.domain.standing import NO_BAN, Ban, BanKind
+from app.domain.text import check_note
+from app.store import sites, standings
+
+_LONGEST_YEARS = 100
+_ACTIONS = {
+    BanKind.BAN: AuditAction.BAN,
+    BanKind.SHADOW: AuditAction.SHADOW_BAN,
+    BanKind.NONE: AuditAction.UNBAN,
+}
+
+
+async def ban_user(services: Services, caller: Caller, user_id: int, ban: Ban) -> User:
+    if as_moderator(caller.viewer).user.id == user_id:
+        raise Forbidden("You cannot ban yourself.")
+    reason = check_note("reason", ban.reason)
+    ban = NO_BAN if ban.kind is BanKind.NONE else ban._replace(reason=reason)
+    now = datetime.now(UTC)
+    if ban.until and not now < ban.until < now + timedelta(days=366 * _LONGEST_YEARS):
+        raise BadInput("until", f"must be within the next {_LONGEST_YEARS} years")
+    user = await find_user(services.db, caller, user_id)
+
+    async with writing(services) as write:
+        if (await standings.lock(write.db, user_id)).ban != ban:
+            await standings.set_ban(write.db, user_id, ban)
+            await sites.outdate_viewers(write.db, caller.site.id)
+            detail = f"until {ban.until.astimezone(UTC).isoformat()}" if ban.until else None
+            await write.audit(
+                caller, Deed(_ACTIONS[ban.kind], user_id, reason=reason, detail=detail)
+            )
+    await services.gate.read_site(caller.site.slug)
+    return user

@@ -1,0 +1,53 @@
+"""Bursts of one-way votes from new accounts: flagging them, voiding them, and undoing that."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from app.actions.services import Caller, Services
+from app.actions.write import writing
+from app.domain.errors import NotFound
+from app.domain.events import Kind
+from app.domain.ids import CommentId
+from app.domain.moderation import AuditAction, BrigadeStatus, Deed
+from app.domain.permissions import as_moderator
+from app.domain.text import check_note
+from app.store import brigades, threads
+
+_WINDOW = timedelta(minutes=10)
+_ONE_WAY_SHARE = 0.8
+
+
+async def flag_brigades(services: Services, ids: Collection[CommentId]) -> None:
+    bursts = await brigades.bursts(services.db, ids, since=datetime.now(UTC) - _WINDOW)
+    both_ways = Counter[CommentId]()
+    for burst in bursts:
+        both_ways[burst.comment] += burst.votes
+    for burst in bursts:
+        site = await services.gate.site(burst.site_slug)
+        if burst.votes >= max(site.policy.brigade_votes, _ONE_WAY_SHARE * both_ways[burst.comment]):
+            async with writing(services) as write:
+                if id := await brigades.flag(write.db, site.id, burst):
+                    write.tell_moderators(site.id, Kind.BRIGADE_CHANGED, id)
+
+
+async def decide_brigade(
+    services: Services, caller: Caller, id: int, *, void: bool, reason: str | None
+) -> None:
+    as_moderator(caller.viewer)
+    reason, site = check_note("reason", reason), caller.site
+    if not await brigades.by_id(services.db, site.id, [id]):
+        raise NotFound("There is no such brigade.")
+
+    async with writing(services) as write:
+        status = BrigadeStatus.VOIDED if void else BrigadeStatus.KEPT
+        if not (brigade := await brigades.decide(write.db, site.id, id, status)):
+            return
+        _, comment = (await threads.homes(write.db, [brigade.comment]))[brigade.comment]
+        if void:
+            await brigades.void_votes(write.db, brigade, comment)
+        else:
+            await brigades.restore_votes(write.db, id, comment, site.policy.new_account_weight)
+        action = AuditAction.VOID_BRIGADE if void else AuditAction.KEEP_BRIGADE
+        await write.audit(caller, Deed(action, None, *comment, reason))
+        write.tell_moderators(site.id, Kind.BRIGADE_CHANGED, id)

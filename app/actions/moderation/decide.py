@@ -1,0 +1,95 @@
+"""A moderator's say on one comment: approving, removing, pinning, and locking its branch."""
+
+from typing import NamedTuple
+
+from app.actions.services import Caller, Services
+from app.actions.transitions import move
+from app.actions.write import writing_as
+from app.domain import limits
+from app.domain.errors import Conflict
+from app.domain.events import Kind
+from app.domain.ids import CommentId
+from app.domain.moderation import AuditAction, Decision, Deed, ReviewStatus
+from app.domain.permissions import as_moderator
+from app.domain.records import State
+from app.domain.text import check_note
+from app.domain.visibility import is_public
+from app.store import comments, reports, reviews, threads
+from app.store.reviews import Outcome
+
+_OUTCOMES = {
+    Decision.APPROVE: (State.PUBLISHED, ReviewStatus.APPROVED, AuditAction.APPROVE),
+    Decision.REMOVE: (State.REMOVED, ReviewStatus.REMOVED, AuditAction.REMOVE),
+}
+
+
+class Ruling(NamedTuple):
+    comment: CommentId
+    decision: Decision
+    reason: str | None
+    # The revision that the moderator read.
+    revision: int | None
+
+
+async def moderate_comment(services: Services, caller: Caller, ruling: Ruling) -> None:
+    as_moderator(caller.viewer)
+    reason = check_note("reason", ruling.reason)
+    state, status, action = _OUTCOMES[ruling.decision]
+
+    async with writing_as(services, caller, ruling.comment.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, ruling.comment)
+        if comment.body is None:
+            raise Conflict(f"This comment is {comment.state}, and has no text left to judge.")
+        if ruling.revision not in (None, comment.revision):
+            raise Conflict(
+                "This comment has been edited. Read it again.", revision=comment.revision
+            )
+        review = await reviews.of(write.db, comment.id)
+        if review and (review.status, review.decided_revision) == (status, comment.revision):
+            return
+
+        shadowed = comment.shadowed and state is State.REMOVED
+        if (state, shadowed) != (comment.state, comment.shadowed):
+            await move(write, thread, comment, state, shadowed)
+        findings = (review.score, review.signals) if review else (0.0, ())
+        outcome = Outcome(status, *findings, decided_revision=comment.revision)
+        review_id = await reviews.save(write.db, thread.site_id, comment.id, outcome)
+        await reports.settle(write.db, comment.id)
+        if (comment.state, state) == (State.REMOVED, State.PUBLISHED):
+            action = AuditAction.RESTORE
+        await write.audit(caller, Deed.on(comment, action, reason))
+        write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
+
+
+async def pin_comment(services: Services, caller: Caller, id: CommentId, pinned: bool) -> None:
+    as_moderator(caller.viewer)
+    async with writing_as(services, caller, id.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, id)
+        if pinned == comment.pinned:
+            return
+        if not is_public(comment.state, comment.shadowed):
+            raise Conflict("Only a public comment can be pinned.")
+        await comments.set_marks(write.db, comment.id, pinned=pinned, locked=comment.locked)
+        await write.audit(
+            caller, Deed.on(comment, AuditAction.PIN if pinned else AuditAction.UNPIN)
+        )
+        await write.emit(Kind.COMMENT_CHANGED, {thread: [comment.number]})
+
+
+async def lock_branch(
+    services: Services, caller: Caller, id: CommentId, locked: bool, reason: str | None
+) -> None:
+    as_moderator(caller.viewer)
+    reason = check_note("reason", reason)
+    async with writing_as(services, caller, id.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, id)
+        if locked == comment.locked:
+            return
+        if locked and len(thread.locked_paths) >= limits.LOCKED_BRANCHES:
+            raise Conflict(f"A thread has at most {limits.LOCKED_BRANCHES} locked branches.")
+        await comments.set_marks(write.db, comment.id, pinned=comment.pinned, locked=locked)
+        await threads.note_locked_branches(write.db, thread.id)
+        action = AuditAction.LOCK if locked else AuditAction.UNLOCK
+        await write.audit(caller, Deed.on(comment, action, reason))
+        if comment.was_public:
+            await write.emit(Kind.COMMENT_CHANGED, {thread: [comment.number]})

@@ -1,0 +1,71 @@
+"""Erases a user: the profile first, then what they wrote, in batches that any process resumes."""
+
+import time
+from collections import defaultdict
+
+from app.actions import transitions
+from app.actions.counts import flush_votes
+from app.actions.services import Caller, Services
+from app.actions.write import find_user, writing
+from app.domain.ids import CommentId
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import as_owner
+from app.domain.standing import Erasure
+from app.store import comments, erasure, sites, standings, threads
+
+_BATCH = 500
+# Most users are gone within this. For the others, the request ends and the job goes on.
+_TURN_SECONDS = 2
+
+
+async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
+    """Returns whether it has finished."""
+    as_owner(caller.viewer, user_id)
+    await find_user(services.db, caller, user_id)
+    async with writing(services) as write:
+        standing = await standings.lock(write.db, user_id)
+        await erasure.begin(write.db, user_id)
+        if standing.erasure is None:
+            await sites.outdate_viewers(write.db, caller.site.id)
+            await write.audit(caller, Deed(AuditAction.ERASE_USER, user_id))
+    await services.gate.read_site(caller.site.slug)
+    return await _take_turn(services, user_id)
+
+
+async def resume_erasures(services: Services) -> None:
+    while user_ids := await erasure.unfinished(services.db):
+        for user_id in user_ids:
+            await _take_turn(services, user_id)
+
+
+async def _take_turn(services: Services, user_id: int) -> bool:
+    deadline = time.monotonic() + _TURN_SECONDS
+    while found := await erasure.some_comments(services.db, user_id, _BATCH):
+        by_thread = defaultdict(list)
+        for id in found:
+            by_thread[id.thread_id].append(id)
+        for ids in by_thread.values():
+            if time.monotonic() > deadline:
+                return False
+            if not await _erase_comments(services, user_id, ids):
+                return True
+    while await erasure.withdraw_some_votes(services.db, user_id, _BATCH):
+        await flush_votes(services)
+        if time.monotonic() > deadline:
+            return False
+    async with writing(services) as write:
+        if (await standings.lock(write.db, user_id)).erasure is Erasure.RUNNING:
+            await erasure.finish(write.db, user_id)
+    return True
+
+
+async def _erase_comments(services: Services, user_id: int, ids: list[CommentId]) -> bool:
+    """Of one thread. Returns False if another process has finished, so that these are new ones."""
+    async with writing(services) as write:
+        [thread] = (await threads.lock(write.db, [ids[0].thread_id])).values()
+        if (await standings.lock(write.db, user_id)).erasure is not Erasure.RUNNING:
+            return False
+        found = (await comments.by_id(write.db, ids)).values()
+        if doomed := [comment for comment in found if comment.author]:
+            await transitions.erase(write, thread, doomed)
+    return True

@@ -1,0 +1,33 @@
+from collections.abc import Mapping
+
+from pydantic.alias_generators import to_camel
+
+from app.actions.services import Caller, Services
+from app.actions.write import writing
+from app.delivery.outbound import Unreachable, check_destination
+from app.domain.errors import BadInput
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import as_admin
+from app.domain.policy import Policy
+from app.store import sites
+
+
+async def update_policy(
+    services: Services, caller: Caller, changes: Mapping[str, object]
+) -> Policy:
+    """By the names of Policy's fields. None returns one to its default."""
+    as_admin(caller.viewer)
+    if scorer_url := Policy().with_changes({"scorer_url": changes.get("scorer_url")}).scorer_url:
+        try:
+            await check_destination(scorer_url, services.settings.private_endpoints)
+        except Unreachable as error:
+            raise BadInput("scorerUrl", f"cannot be used: {error}") from None
+
+    async with writing(services) as write:
+        old = await sites.lock_policy(write.db, caller.site.id)
+        new = old.with_changes(changes)
+        await sites.save_policy(write.db, caller.site.id, new)
+        if changed := [to_camel(name) for name, value in new if value != getattr(old, name)]:
+            await write.audit(caller, Deed(AuditAction.UPDATE_POLICY, detail=", ".join(changed)))
+    await services.gate.read_site(caller.site.slug)
+    return new

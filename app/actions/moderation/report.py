@@ -1,0 +1,45 @@
+"""A reader's report. Any one queues the comment, and enough from established accounts hold it."""
+
+from app.access.rate_limits import Activity
+from app.actions.moderation.screening import enforce
+from app.actions.services import Caller, Services
+from app.actions.write import writing_as
+from app.domain.errors import Forbidden
+from app.domain.ids import CommentId
+from app.domain.moderation import ReportReason
+from app.domain.permissions import admit, signed_in
+from app.domain.records import State
+from app.domain.text import check_note
+from app.domain.verdicts import Route, SignalKind, Verdict
+from app.domain.visibility import is_author
+from app.store import reports, reviews, standings
+from app.store.reports import NewReport
+
+
+async def report_comment(
+    services: Services, caller: Caller, id: CommentId, reason: ReportReason, note: str | None
+) -> None:
+    viewer, policy = signed_in(caller.viewer), caller.site.policy
+    note = check_note("note", note)
+    await services.rate_limits.spend(viewer, Activity.REPORT)
+
+    async with writing_as(services, caller, id.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, id)
+        if is_author(viewer, comment):
+            raise Forbidden("You cannot report your own comment.")
+        # Not locked: holding the comment locks its author's, and two users may report each other.
+        standing = (await standings.of_writers(write.db, {viewer.user.id}))[viewer.user.id]
+        is_in_shadow = admit(viewer, standing)
+        if comment.state in (State.DELETED, State.REMOVED):
+            return
+        review = await reviews.of(write.db, comment.id)
+        is_moot = is_in_shadow or bool(review and review.approves(comment))
+        is_established = viewer.moderates or standing.is_established(policy)
+        report = NewReport(viewer.user.id, comment.revision, reason, note, is_established, is_moot)
+        if not await reports.add(write.db, comment.id, report) or is_moot:
+            return
+
+        tally = await reports.still_open(write.db, comment.id)
+        route = Route.HOLD if tally.by_established >= policy.reports_to_hold else Route.QUEUE
+        detail = ", ".join(f"{reason.name}: {count}" for reason, count in tally.by_reason.items())
+        await enforce(write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail))

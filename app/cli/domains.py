@@ -1,0 +1,33 @@
+"""`threadline domains`"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from app.actions.services import Services
+from app.cli.environment import prepared, with_services
+from app.domain.errors import SetupError
+from app.settings import Settings
+from app.store import checks
+from app.transfer.domain_list import read_domain_list
+
+
+def run(settings: Settings, arguments: Namespace) -> None:
+    domains = _read(arguments.file) if arguments.file else set()
+
+    async def report(services: Services) -> str:
+        if domains or arguments.clear:
+            async with services.db.transaction() as db:
+                await checks.replace_domain_list(db, arguments.list, domains)
+        sizes = await checks.domain_lists(services.db)
+        return "\n".join(f"{size:>9,} domains in {name}" for name, size in sizes.items())
+
+    with prepared(settings) as ready:
+        print(with_services(ready, report) or "No list is loaded.")
+
+
+def _read(path: Path) -> set[str]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return read_domain_list(file)
+    except ValueError as error:
+        raise SetupError(f"cannot load {path} as a list of domains in UTF-8: {error}") from None

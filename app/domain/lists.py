@@ -1,0 +1,47 @@
+"""Forward paging of the lists that are not siblings: queues, logs and histories."""
+
+import struct
+import zlib
+from typing import NamedTuple
+
+from app.domain import limits
+from app.domain.errors import BadInput
+from app.domain.opaque import seal, unseal
+
+# Up to three numbers, which rise along the list.
+Key = tuple[int, ...]
+
+_FORMAT_VERSION = 1
+_CURSOR = struct.Struct("!BI3q")
+_BOUND = 2**62
+
+
+class Stretch(NamedTuple):
+    """The first `size` items after a key."""
+
+    list_name: str
+    size: int
+    after: Key | None
+
+    @classmethod
+    def of(cls, list_name: str, first: int | None, cursor: str | None) -> "Stretch":
+        size = limits.DEFAULT_PAGE if first is None else first
+        stretch = cls(list_name, limits.in_range("first", size, 0, limits.PAGE), None)
+        if cursor is None:
+            return stretch
+        try:
+            key = _CURSOR.unpack(unseal(cursor))[2:]
+        except (ValueError, struct.error):
+            key = ()
+        if stretch.cursor(key) != cursor or max(map(abs, key)) > _BOUND:
+            raise BadInput("after", "is not a cursor of this list")
+        return stretch._replace(after=key)
+
+    @property
+    def bounds(self) -> dict[str, object]:
+        """For a statement. One row more than asked for tells whether the list goes on."""
+        return {"after": self.after or (-_BOUND,) * 3, "most": self.size + 1}
+
+    def cursor(self, key: Key) -> str:
+        name = zlib.crc32(self.list_name.encode())
+        return seal(_CURSOR.pack(_FORMAT_VERSION, name, *(*key, 0, 0, 0)[:3]))

@@ -1,0 +1,80 @@
+"""The checks that run after a write. One that fails stays in its queue, and comes due again."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+from functools import partial
+
+from app.actions.moderation.screening import conclude_check
+from app.actions.services import Services
+from app.domain.errors import Unavailable
+from app.domain.identity import Site
+from app.domain.moderation import CheckKind
+from app.domain.records import State
+from app.domain.verdicts import Verdict
+from app.jobs import examiners
+from app.jobs.examiners import Subject
+from app.moderation.model import LocalModel
+from app.store import checks, comments
+
+# A batch must be done before it comes due again, and the model can take seconds over a long text.
+_BATCHES = {CheckKind.CLASSIFIER: 4, CheckKind.LINKS: 50, CheckKind.SITE_SCORER: 20}
+_FIRST_DELAY = timedelta(seconds=15)
+# With the delay doubling up to an hour, this is about a day.
+_MOST_ATTEMPTS = 32
+
+log = logging.getLogger(__name__)
+
+
+# Takes comments of one site, and gives for each a verdict or what kept it from one.
+Examine = Callable[[Site, list[Subject]], Awaitable[Sequence[Verdict | BaseException]]]
+
+
+def check_jobs(services: Services) -> dict[CheckKind, Callable[[], Awaitable[None]]]:
+    by_kind: dict[CheckKind, Examine] = {
+        CheckKind.LINKS: partial(examiners.look_up_links, services),
+        CheckKind.SITE_SCORER: partial(examiners.ask_site_scorer, services),
+    }
+    if services.settings.classifier:
+        model = LocalModel(services.settings.classifier_model)
+        by_kind[CheckKind.CLASSIFIER] = partial(examiners.classify, services, model)
+    return {kind: partial(_drain, services, kind, examine) for kind, examine in by_kind.items()}
+
+
+async def _drain(services: Services, kind: CheckKind, examine: Examine) -> None:
+    while claimed := await checks.claim(services.db, kind, _BATCHES[kind], _FIRST_DELAY):
+        found = await comments.with_threads(services.db, {check.comment for check in claimed})
+        by_site = defaultdict(list)
+        for check in claimed:
+            subject = Subject(check, *found[check.comment]) if check.comment in found else None
+            if subject and _is_current(subject):
+                by_site[check.site_slug].append(subject)
+            else:
+                await checks.finish(services.db, check)
+        await asyncio.gather(*(_run(services, examine, *pair) for pair in by_site.items()))
+
+
+def _is_current(subject: Subject) -> bool:
+    check, _, comment = subject
+    return comment.revision == check.revision and comment.state in (State.PUBLISHED, State.PENDING)
+
+
+async def _run(services: Services, examine: Examine, slug: str, subjects: list[Subject]) -> None:
+    try:
+        outcomes = await examine(await services.gate.site(slug), subjects)
+    except Unavailable:
+        raise
+    except Exception as error:
+        outcomes = [error for _ in subjects]
+    failure = None
+    for (check, _, _), outcome in zip(subjects, outcomes, strict=True):
+        if isinstance(outcome, Verdict):
+            await conclude_check(services, check, outcome)
+        else:
+            failure = outcome
+            if check.attempts >= _MOST_ATTEMPTS:
+                await checks.finish(services.db, check)
+    if failure:
+        log.warning("A %s check of site %s failed: %s", subjects[0].check.kind, slug, failure)

@@ -1,0 +1,71 @@
+"""Users' histories, bans, exports and erasure."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+
+from app.actions.moderation.ban import ban_user
+from app.actions.moderation.erase import erase_user
+from app.domain.ids import parse_user_id
+from app.domain.permissions import as_moderator, signed_in
+from app.domain.standing import Ban
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.lists import After, Connection, Size
+from app.schema.moderation.account import Account
+from app.schema.moderation.mutations import (
+    BanUserInput,
+    BanUserPayload,
+    EraseUserInput,
+    EraseUserPayload,
+)
+from app.schema.user import User
+from app.store import standings
+
+
+@strawberry.type
+class AccountQueries:
+    @resolver("The viewer's own account or, for moderators, anybody's. Null if there is none.")
+    async def account(
+        self,
+        info: Info,
+        user_id: Annotated[
+            strawberry.ID | None, strawberry.argument(description="By default the viewer.")
+        ] = None,
+    ) -> Account | None:
+        own_id = signed_in(info.context.viewer).user.id
+        id = own_id if user_id is None else parse_user_id("userId", user_id)
+        if id != own_id:
+            as_moderator(info.context.viewer)
+        return await Account.load(info, id)
+
+    @resolver("For moderators. Those with a ban or a shadow ban in force.")
+    async def banned_accounts(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Account]:
+        context = info.context
+        as_moderator(context.viewer)
+        stretch = context.stretch("banned", first, after)
+        found = await standings.banned(context.services.db, context.caller.site.id, stretch)
+        shown = await asyncio.gather(*(Account.load(info, id) for _, id in found))
+        pairs = zip(found, shown, strict=True)
+        return Connection.of(stretch, [(key, account) for (key, _), account in pairs if account])
+
+
+@strawberry.type
+class AccountMutations:
+    @resolver("For moderators. What the user wrote before stays as it is.")
+    async def ban_user(self, info: Info, input: BanUserInput) -> BanUserPayload:
+        id, ban = parse_user_id("userId", input.user_id), Ban(input.kind, input.until, input.reason)
+        user = await ban_user(info.context.services, info.context.caller, id, ban)
+        return BanUserPayload(user=User(user))
+
+    @resolver(
+        "For the user and for admins. Erases a profile with its comments, votes and reports, for "
+        "good. Other people's replies stay, under placeholders."
+    )
+    async def erase_user(self, info: Info, input: EraseUserInput) -> EraseUserPayload:
+        id = parse_user_id("userId", input.user_id)
+        finished = await erase_user(info.context.services, info.context.caller, id)
+        return EraseUserPayload(user_id=input.user_id, finished=finished)

@@ -1,0 +1,1 @@
+"""The types that moderators and admins work with."""

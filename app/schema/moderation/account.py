@@ -1,0 +1,125 @@
+"""A user's history for moderators, and all their data for themselves and for admins."""
+
+import asyncio
+from datetime import datetime
+
+import strawberry
+
+from app.domain.permissions import as_moderator, as_owner
+from app.domain.records import Vote
+from app.domain.standing import NO_BAN, Erasure
+from app.domain.visibility import sees_all_hidden
+from app.schema.comment import Comment
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.lists import After, Connection, Size
+from app.schema.moderation.review import Report
+from app.schema.thread import find_comment
+from app.schema.user import Ban, User
+from app.store import accounts, reports
+
+
+@strawberry.type(description="A page of one user's comments.")
+class CommentHistoryConnection(Connection[Comment]):
+    pass
+
+
+@strawberry.type(description="A user's vote on a comment.")
+class CastVote:
+    record: strawberry.Private[accounts.CastVote]
+    vote: Vote = strawberry.field(description="NONE if it was withdrawn.")
+    voted_at: datetime = strawberry.field(description="When it last changed.")
+
+    @resolver("What was voted on.")
+    async def comment(self, info: Info) -> Comment | None:
+        return await find_comment(info, self.record.comment)
+
+
+@strawberry.type(description="What a user's past comments count for.")
+class AuthorRecord:
+    published: int = strawberry.field(description="Those that they deleted later included.")
+    removed: int = strawberry.field(description="By moderators or by the site's rules.")
+    active_since: datetime = strawberry.field(description="Their first post, vote or report.")
+    is_established: bool = strawberry.field(description="Whether their reports can hold a comment.")
+
+
+@strawberry.type(description="What only a user and the site's admins can read of that user.")
+class PersonalData:
+    record: strawberry.Private[accounts.Account]
+    provider: str = strawberry.field(description="`jwt`, the format of an import, or `erased`.")
+    subject: str | None = strawberry.field(description="Their id at the provider.")
+    email: str | None = strawberry.field(description="From their latest token.")
+
+    @resolver("Their votes.")
+    async def votes(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[CastVote]:
+        stretch = info.context.stretch("votes", first, after)
+        found = await accounts.votes(info.context.services.db, self.record.user.id, stretch)
+        cast = [
+            (key, CastVote(record=row, vote=row.vote, voted_at=row.voted_at)) for key, row in found
+        ]
+        return Connection.of(stretch, cast)
+
+    @resolver("The reports that they have made.")
+    async def reports(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Report]:
+        stretch = info.context.stretch("own reports", first, after)
+        found = await reports.by_user(info.context.services.db, self.record.user.id, stretch)
+        return Connection.of(stretch, [(key, Report.of(report)) for key, report in found])
+
+
+@strawberry.type(description="A user as they themselves, and the site's moderators, know them.")
+class Account:
+    stored: strawberry.Private[accounts.Account]
+    user: User = strawberry.field(description="The public profile.")
+    created_at: datetime = strawberry.field(description="When the server first met them.")
+    erasure: Erasure | None = strawberry.field(description="Null unless they have been erased.")
+
+    @classmethod
+    async def load(cls, info: Info, user_id: int) -> "Account | None":
+        """The caller has checked that the viewer may have it."""
+        if not (stored := await info.context.side_loaders.account.load(user_id)):
+            return None
+        erasure = stored.standing.erasure if stored.standing else None
+        return cls(
+            stored=stored, user=User(stored.user), created_at=stored.created_at, erasure=erasure
+        )
+
+    @resolver("The ban that is in force. Only moderators are told of a shadow ban.")
+    def ban(self, info: Info) -> Ban | None:
+        ban = self.stored.standing.ban if self.stored.standing else NO_BAN
+        return Ban.of(ban if sees_all_hidden(info.context.viewer) else ban.as_told)
+
+    @resolver("For moderators. Null if the user has written nothing since signing in.")
+    def record(self, info: Info) -> AuthorRecord | None:
+        as_moderator(info.context.viewer)
+        if not (standing := self.stored.standing):
+            return None
+        return AuthorRecord(
+            published=standing.published,
+            removed=standing.removed,
+            active_since=standing.active_since,
+            is_established=standing.is_established(info.context.caller.site.policy),
+        )
+
+    @resolver("Their comments in every thread, newest first. Deleted ones have no author.")
+    async def comments(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> CommentHistoryConnection:
+        stretch = info.context.stretch("history", first, after)
+        found = await accounts.comments(info.context.services.db, self.stored.user.id, stretch)
+        shown = await asyncio.gather(*(find_comment(info, id) for _, id in found))
+        pairs = zip(found, shown, strict=True)
+        return CommentHistoryConnection.of(
+            stretch, [(key, comment) for (key, _), comment in pairs if comment]
+        )
+
+    @resolver("For the user and for admins. With `comments`, it is all that is stored of them.")
+    def personal_data(self, info: Info) -> PersonalData | None:
+        stored = self.stored
+        as_owner(info.context.viewer, stored.user.id)
+        return PersonalData(
+            record=stored, provider=stored.provider, subject=stored.subject, email=stored.email
+        )

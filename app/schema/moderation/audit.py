@@ -1,0 +1,57 @@
+from datetime import datetime
+
+import strawberry
+
+from app.domain import moderation
+from app.domain.ids import CommentId, RecordKind, record_id
+from app.domain.moderation import AuditAction
+from app.schema.comment import Comment
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.thread import Thread, find_comment
+from app.schema.user import User
+
+
+@strawberry.type(description="Who did what, and why.")
+class AuditEntry:
+    record: strawberry.Private[moderation.AuditEntry]
+    id: strawberry.ID = strawberry.field(description="Opaque.")
+    action: AuditAction = strawberry.field(description="What was done.")
+    reason: str | None = strawberry.field(
+        description="The actor's own words, as plain text. Erasing either user clears it."
+    )
+    detail: str | None = strawberry.field(description="Plain text, such as the end of a ban.")
+    created_at: datetime = strawberry.field(description="When it was done.")
+
+    @classmethod
+    def of(cls, record: moderation.AuditEntry) -> "AuditEntry":
+        return cls(
+            record=record,
+            id=strawberry.ID(record_id(RecordKind.AUDIT_ENTRY, record.id)),
+            action=record.deed.action,
+            reason=record.deed.reason,
+            detail=record.deed.detail,
+            created_at=record.created_at,
+        )
+
+    @resolver("Null for what the server did by the site's rules.")
+    async def actor(self, info: Info) -> User | None:
+        return await User.load(info, self.record.actor_id)
+
+    @resolver("The user that it was done to, or the author of the comment.")
+    async def user(self, info: Info) -> User | None:
+        return await User.load(info, self.record.deed.user_id)
+
+    @resolver("The comment that it was done to, as it is now.")
+    async def comment(self, info: Info) -> Comment | None:
+        thread_id, number = self.record.deed.thread_id, self.record.deed.number
+        return (
+            await find_comment(info, CommentId(thread_id, number)) if thread_id and number else None
+        )
+
+    @resolver("The thread that it was done in.")
+    async def thread(self, info: Info) -> Thread | None:
+        id = self.record.deed.thread_id
+        stored = await info.context.loaders.thread_by_id.load(id) if id else None
+        # By key, which follows a merge.
+        return await Thread.load(info, stored.first_key) if stored else None

@@ -1,0 +1,79 @@
+from typing import Any
+
+import strawberry
+
+from app.domain import limits, policy
+from app.domain.policy import Premoderation
+
+_LIST = f"At most {limits.POLICY_LIST:,}."
+
+
+@strawberry.type(description="A site's thresholds and lists. docs/moderation.md has the defaults.")
+class Policy:
+    queue_from: float = strawberry.field(description="A score from here on is queued for review.")
+    hold_above: float = strawberry.field(description="A higher score is held.")
+    remove_above: float = strawberry.field(description="A higher score is removed. 1: none is.")
+    premoderation: Premoderation = strawberry.field(description="What is held whatever its score.")
+    banned_phrases: list[str] = strawberry.field(description=f"Each scores 1. {_LIST}")
+    watched_phrases: list[str] = strawberry.field(description=f"Each scores 0.5. {_LIST}")
+    max_links: int = strawberry.field(description="Each link past so many adds to the score.")
+    allowed_domains: list[str] = strawberry.field(
+        description=f"Links to these and their subdomains count for nothing. {_LIST}"
+    )
+    blocked_domains: list[str] = strawberry.field(
+        description=f"Naming one of these or a subdomain scores 1. {_LIST}"
+    )
+    reports_to_hold: int = strawberry.field(
+        description="So many reports from established accounts hold a comment."
+    )
+    new_account_hours: int = strawberry.field(
+        description="How long an account is new, from its first post, vote or report."
+    )
+    new_account_weight: int = strawberry.field(
+        description="What a new account's vote weighs in ranks, in percent."
+    )
+    brigade_votes: int = strawberry.field(
+        description="So many one-way votes from new accounts within 10 minutes are a brigade."
+    )
+    uses_classifier: bool = strawberry.field(
+        description="Whether the local model scores this site's comments, if the server has it."
+    )
+    scorer_url: str | None = strawberry.field(description="The site's own scorer.")
+
+    @classmethod
+    def of(cls, record: policy.Policy) -> "Policy":
+        return cls(**record.model_dump(exclude={"scorer_token"}))
+
+
+def _as_in_policy() -> Any:
+    return strawberry.field(description="See `Policy`.")
+
+
+@strawberry.input(
+    description="A field left out stays as it is, and null returns it to its default. A list "
+    "replaces the old one."
+)
+class UpdatePolicyInput:
+    queue_from: strawberry.Maybe[float | None] = _as_in_policy()
+    hold_above: strawberry.Maybe[float | None] = _as_in_policy()
+    remove_above: strawberry.Maybe[float | None] = _as_in_policy()
+    premoderation: strawberry.Maybe[Premoderation | None] = _as_in_policy()
+    banned_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
+    watched_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
+    max_links: strawberry.Maybe[int | None] = _as_in_policy()
+    allowed_domains: strawberry.Maybe[list[str] | None] = _as_in_policy()
+    blocked_domains: strawberry.Maybe[list[str] | None] = _as_in_policy()
+    reports_to_hold: strawberry.Maybe[int | None] = _as_in_policy()
+    new_account_hours: strawberry.Maybe[int | None] = _as_in_policy()
+    new_account_weight: strawberry.Maybe[int | None] = _as_in_policy()
+    brigade_votes: strawberry.Maybe[int | None] = _as_in_policy()
+    uses_classifier: strawberry.Maybe[bool | None] = _as_in_policy()
+    scorer_url: strawberry.Maybe[str | None] = _as_in_policy()
+    scorer_token: strawberry.Maybe[str | None] = strawberry.field(
+        description="Sent to the scorer as a bearer token. It is never shown again."
+    )
+
+
+@strawberry.type(description="The result of `updatePolicy`.")
+class UpdatePolicyPayload:
+    policy: Policy = strawberry.field(description="Every process follows it within 2 seconds.")

@@ -1,0 +1,57 @@
+"""The dataloaders of what is kept beside comments, which few operations ask for."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import TypeVar
+
+from strawberry.dataloader import DataLoader
+
+from app.domain.ids import CommentId
+from app.domain.lists import Stretch
+from app.execution.budget import Budget
+from app.store import accounts, brigades, comments, reports, reviews
+from app.store.database import Session
+from app.store.lists import Keyed
+
+Id = TypeVar("Id")
+Item = TypeVar("Item")
+
+_ReadLists = Callable[[Sequence[CommentId], Stretch], Awaitable[Mapping[CommentId, Keyed[Item]]]]
+
+
+class SideLoaders:
+    """They check no role: the fields that call them do."""
+
+    def __init__(self, db: Session, site_id: int, budget: Budget) -> None:
+        self._budget = budget
+        self.review_of = _by_id(partial(reviews.by_comment, db))
+        self.review = _by_id(partial(reviews.by_id, db, site_id))
+        self.brigade = _by_id(partial(brigades.by_id, db, site_id))
+        self.account = _by_id(partial(accounts.by_id, db, site_id))
+        self.revisions = self._by_comment(partial(comments.revisions, db))
+        self.reports = self._by_comment(partial(reports.on_comments, db))
+
+    def _by_comment(
+        self, read: _ReadLists[Item]
+    ) -> DataLoader[tuple[CommentId, Stretch], Keyed[Item]]:
+        async def load(asked: list[tuple[CommentId, Stretch]]) -> list[Keyed[Item]]:
+            ids = defaultdict(list)
+            for id, stretch in asked:
+                ids[stretch].append(id)
+            found = {}
+            for stretch, its_ids in ids.items():
+                found[stretch] = await read(its_ids, stretch)
+                self._budget.spend_rows(sum(map(len, found[stretch].values())))
+            return [found[stretch][id] for id, stretch in asked]
+
+        return DataLoader(load)
+
+
+def _by_id(
+    read: Callable[[Collection[Id]], Awaitable[Mapping[Id, Item]]],
+) -> DataLoader[Id, Item | None]:
+    async def load(ids: list[Id]) -> list[Item | None]:
+        return list(map((await read(ids)).get, ids))
+
+    return DataLoader(load)

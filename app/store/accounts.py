@@ -1,0 +1,53 @@
+"""All that is stored of a user, for their history and their export."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from app.domain.identity import User
+from app.domain.ids import CommentId
+from app.domain.lists import Stretch
+from app.domain.records import Vote
+from app.domain.standing import Standing
+from app.store import lists, standings
+from app.store.database import Session
+from app.store.queries import comment_id_in, query
+
+
+class Account(NamedTuple):
+    user: User
+    provider: str
+    # None once erased.
+    subject: str | None
+    email: str | None
+    created_at: datetime
+    standing: Standing | None
+
+
+class CastVote(NamedTuple):
+    comment: CommentId
+    vote: Vote
+    voted_at: datetime
+
+
+async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Account]:
+    rows = await db.fetch(query("accounts_by_id"), site_id=site_id, ids=ids)
+    found = await standings.by_user(db, ids)
+    return {
+        id: Account(User(id, name, avatar_url), provider, subject, email, created_at, found.get(id))
+        for id, name, avatar_url, provider, subject, email, created_at in rows
+    }
+
+
+async def comments(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[CommentId]:
+    return await lists.read(db, query("comments_of_user"), stretch, comment_id_in, user_id=user_id)
+
+
+async def votes(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[CastVote]:
+    return await lists.read(
+        db,
+        query("votes_cast_by_user"),
+        stretch,
+        lambda row: CastVote(comment_id_in(row), Vote(row["value"]), row["voted_at"]),
+        user_id=user_id,
+    )

@@ -1,0 +1,23 @@
+from asyncpg import Record
+
+from app.domain.lists import Stretch
+from app.domain.moderation import AuditAction, AuditEntry, Deed
+from app.store import lists
+from app.store.database import Session, Transaction
+from app.store.queries import query
+
+
+async def add(db: Transaction, site_id: int, actor_id: int | None, deed: Deed) -> None:
+    await db.fetch(query("add_audit_entry"), site_id=site_id, actor_id=actor_id, **deed._asdict())
+
+
+async def entries(
+    db: Session, site_id: int, user_id: int | None, stretch: Stretch
+) -> lists.Keyed[AuditEntry]:
+    reading = query("audit_entries", about="" if user_id is None else "AND user_id = :user_id")
+    return await lists.read(db, reading, stretch, _entry, site_id=site_id, user_id=user_id)
+
+
+def _entry(row: Record) -> AuditEntry:
+    _, id, actor_id, created_at, action, *rest = row
+    return AuditEntry(id, actor_id, created_at, Deed(AuditAction(action), *rest))

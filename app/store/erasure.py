@@ -1,0 +1,34 @@
+from app.domain.identity import SIGNED_IN, Claims
+from app.domain.ids import CommentId
+from app.store.database import Session, Transaction
+from app.store.queries import query
+from app.store.users import hashed_subject
+
+
+async def begin(db: Transaction, user_id: int) -> None:
+    """The user's standing must be locked."""
+    erasing = query("begin_erasure", hashed_subject=hashed_subject("provider", "subject"))
+    await db.fetch(erasing, user_id=user_id)
+
+
+async def unfinished(db: Session) -> list[int]:
+    return [row["user_id"] for row in await db.fetch(query("users_being_erased"))]
+
+
+async def some_comments(db: Session, user_id: int, most: int) -> list[CommentId]:
+    rows = await db.fetch(query("some_comments_of_user"), user_id=user_id, most=most)
+    return [CommentId(*row) for row in rows]
+
+
+async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:
+    """Returns whether there were any. A flush must follow before their rows can go."""
+    [row] = await db.fetch(query("withdraw_votes_of_user"), user_id=user_id, most=most)
+    return bool(row[0])
+
+
+async def finish(db: Transaction, user_id: int) -> None:
+    await db.fetch(query("finish_erasure"), user_id=user_id)
+
+
+async def begin_afresh(db: Transaction, user_id: int, claims: Claims) -> None:
+    await db.fetch(query("begin_afresh"), user_id=user_id, provider=SIGNED_IN, **claims._asdict())

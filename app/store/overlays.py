@@ -1,0 +1,50 @@
+from collections.abc import Collection, Sequence
+
+from app.domain import limits
+from app.domain.ids import CommentId
+from app.domain.overlay import Overlay, ShadowEdit, ShadowVote
+from app.domain.paths import numbers_in
+from app.domain.records import State, Vote
+from app.store import comments
+from app.store.database import Session, Transaction
+from app.store.queries import query
+
+# The condition of the index `comments_hidden`.
+HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"
+
+
+async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
+    """For each (thread id, user id). Nearly always there is none, so this is asked first."""
+    rows = await db.fetch(
+        query("overlaid_threads", hidden=HIDDEN),
+        thread_ids=[thread_id for thread_id, _ in pairs],
+        user_ids=[user_id for _, user_id in pairs],
+    )
+    found = set(map(tuple, rows))
+    return [pair in found for pair in pairs]
+
+
+async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[int, Overlay]:
+    overlays = {thread_id: Overlay() for thread_id in thread_ids}
+    whose = {"user_id": user_id, "thread_ids": thread_ids}
+    on_paths: set[CommentId] = set()
+    hidden = query("own_hidden_comments", hidden=HIDDEN)
+    for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
+        thread_id, number, path, state, shadowed, *edit = row
+        on_paths.update(CommentId(thread_id, number) for number in numbers_in(path))
+        overlays[thread_id].shadowed_comments += shadowed and state == State.PUBLISHED
+        if edit[0] is not None:
+            overlays[thread_id].edits[number] = ShadowEdit(*edit)
+    for comment in (await comments.by_id(db, on_paths)).values():
+        overlays[comment.thread_id].add_to_lists(comment)
+    for thread_id, number, vote, counted in await db.fetch(query("own_shadow_votes"), **whose):
+        overlays[thread_id].votes[number] = ShadowVote(Vote(vote), Vote(counted))
+    return overlays
+
+
+async def save_vote(db: Session, id: CommentId, user_id: int, vote: Vote) -> None:
+    await db.fetch(query("cast_shadow_vote"), **id._asdict(), user_id=user_id, value=vote)
+
+
+async def save_edit(db: Transaction, id: CommentId, edit: ShadowEdit) -> None:
+    await db.fetch(query("save_shadow_edit"), **id._asdict(), **edit._asdict())

@@ -1,0 +1,12 @@
+-- name: add_audit_entry
+-- In the transaction of the deed itself.
+INSERT INTO audit_log (site_id, actor_id, action, user_id, thread_id, number, reason, detail)
+VALUES (:site_id, :actor_id, :action, :user_id, :thread_id, :number, :reason, :detail);
+
+-- name: audit_entries
+-- A stretch of a site's log, newest first.
+SELECT ARRAY[-id] AS key, id, actor_id, created_at, action, user_id, thread_id, number, reason, detail
+FROM audit_log
+WHERE site_id = :site_id {about} AND id < -(:after::bigint[])[1]
+ORDER BY id DESC
+LIMIT :most;

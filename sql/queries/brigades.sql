@@ -1,0 +1,79 @@
+-- name: newcomers_votes
+-- For each comment and direction, the votes of new accounts that are recent or in an open brigade,
+-- and that no moderator has judged.
+SELECT thread_id, number, recent.*,
+    (SELECT slug FROM sites JOIN threads ON site_id = sites.id WHERE threads.id = thread_id)
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+CROSS JOIN LATERAL (
+    SELECT min(first_vote_at) FILTER (WHERE status = 'open') AS open_since,
+        max(last_vote_at) FILTER (WHERE status <> 'open') AS judged_until
+    FROM brigades
+    WHERE (thread_id, number) = (wanted.thread_id, wanted.number)
+) AS known
+CROSS JOIN LATERAL (
+    SELECT value, count(*), min(voted_at), max(voted_at)
+    FROM votes
+    WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND by_newcomer AND value * weight <> 0
+        AND voted_at >= least(:since::timestamptz, open_since)
+        AND voted_at > coalesce(judged_until, '-infinity')
+    GROUP BY value
+) AS recent;
+
+-- name: flag_brigade
+-- Opens one, or lets the open one grow. Returns nothing if there is no news.
+INSERT INTO brigades AS old
+    (site_id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at)
+SELECT :site_id, :thread_id, :number, :direction, 'open', :votes, :first_vote_at, :last_vote_at
+WHERE NOT EXISTS (
+    SELECT FROM brigades
+    WHERE thread_id = :thread_id AND number = :number AND status <> 'open'
+        AND last_vote_at >= :first_vote_at
+)
+ON CONFLICT (thread_id, number, direction) WHERE status = 'open' DO UPDATE SET
+    votes = excluded.votes, last_vote_at = excluded.last_vote_at
+WHERE old.last_vote_at < excluded.last_vote_at
+RETURNING id;
+
+-- name: brigades_by_id
+-- Brigades of one site.
+SELECT {brigade} FROM brigades WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
+
+-- name: brigades_of_site
+-- A stretch of those in one status, newest first.
+SELECT ARRAY[-id] AS key, {brigade}
+FROM brigades
+WHERE site_id = :site_id AND status = :status AND id < -(:after::bigint[])[1]
+ORDER BY id DESC
+LIMIT :most;
+
+-- name: decide_brigade
+-- The first decision covers the votes up to this moment. Returns nothing if there is no change.
+UPDATE brigades SET
+    status = :status, last_vote_at = CASE WHEN status = 'open' THEN now() ELSE last_vote_at END
+WHERE site_id = :site_id AND id = :id AND status <> :status
+RETURNING {brigade};
+
+-- name: void_votes
+-- The flush then takes them out of the counts.
+WITH chosen AS (
+    SELECT user_id FROM votes
+    WHERE thread_id = :thread_id AND number = :number AND by_newcomer AND weight > 0
+        AND value = :direction AND voted_at BETWEEN :first_vote_at AND :last_vote_at
+    ORDER BY user_id
+    FOR NO KEY UPDATE
+), voided AS (
+    UPDATE votes SET weight = 0, voided_by = :id FROM chosen
+    WHERE (thread_id, number, votes.user_id) = (:thread_id, :number, chosen.user_id)
+)
+UPDATE brigades SET votes = (SELECT count(*) FROM chosen) WHERE id = :id;
+
+-- name: restore_votes
+-- Undoes `void_votes`.
+WITH chosen AS (
+    SELECT user_id FROM votes
+    WHERE thread_id = :thread_id AND number = :number AND voided_by = :id
+    ORDER BY user_id
+    FOR NO KEY UPDATE
+)
+UPDATE votes SET weight = :weight, voided_by = NULL FROM chosen
+WHERE (thread_id, number, votes.user_id) = (:thread_id, :number, chosen.user_id);

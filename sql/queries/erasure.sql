@@ -1,0 +1,57 @@
+-- name: begin_erasure
+-- Leaves a hash of who the user was, so that a ban lasts, and an import cannot bring them back.
+WITH marked AS (
+    UPDATE standings SET erasure = 'running', fingerprints = '{}', ban_reason = NULL
+    WHERE user_id = :user_id
+)
+UPDATE users SET
+    subject = CASE WHEN provider = 'erased' THEN subject ELSE {hashed_subject} END,
+    provider = 'erased', name = '[erased]', avatar_url = NULL, email = NULL
+WHERE id = :user_id;
+
+-- name: users_being_erased
+-- Those whose erasure has yet to finish.
+SELECT user_id FROM standings WHERE erasure = 'running' ORDER BY user_id;
+
+-- name: some_comments_of_user
+-- The next to erase.
+SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :most;
+
+-- name: withdraw_votes_of_user
+-- Sets them to 0, for the flush to take out of the counts. Drops those that it has taken out.
+WITH batch AS (
+    SELECT thread_id, number, counted = 0 AS is_out FROM votes
+    WHERE user_id = :user_id
+    ORDER BY thread_id, number
+    LIMIT :most
+    FOR UPDATE
+), dropped AS (
+    DELETE FROM votes USING batch
+    WHERE (votes.thread_id, votes.number, user_id) = (batch.thread_id, batch.number, :user_id) AND is_out
+), withdrawn AS (
+    UPDATE votes SET value = 0 FROM batch
+    WHERE (votes.thread_id, votes.number, user_id) = (batch.thread_id, batch.number, :user_id)
+        AND NOT is_out
+)
+SELECT count(*) FROM batch;
+
+-- name: finish_erasure
+-- What is left once the comments and votes are gone. A moderator's reason may quote the user.
+WITH unvoted AS (DELETE FROM shadow_votes WHERE user_id = :user_id),
+unreported AS (DELETE FROM reports WHERE user_id = :user_id),
+unkeyed AS (DELETE FROM idempotency_keys WHERE user_id = :user_id),
+unexplained AS (
+    UPDATE audit_log SET reason = NULL
+    WHERE (user_id = :user_id OR actor_id = :user_id) AND reason IS NOT NULL
+)
+UPDATE standings SET erasure = 'done', published = 0 WHERE user_id = :user_id;
+
+-- name: begin_afresh
+-- An erased user who posts again has a profile again, as a new account.
+WITH renewed AS (
+    UPDATE standings SET erasure = NULL, active_since = now() WHERE user_id = :user_id
+)
+UPDATE users SET
+    provider = :provider, subject = :subject, name = :name, avatar_url = :avatar_url, email = :email,
+    profile_at = :issued_at
+WHERE id = :user_id;

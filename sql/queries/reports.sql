@@ -1,0 +1,43 @@
+-- name: add_report
+-- Returns nothing if the user has reported it already, unless it was judged and edited since.
+INSERT INTO reports AS old
+    (thread_id, number, user_id, revision, reason, note, is_established, is_settled)
+VALUES (:thread_id, :number, :user_id, :revision, :reason, :note, :is_established, :is_settled)
+ON CONFLICT (thread_id, number, user_id) DO UPDATE SET
+    revision = excluded.revision, reason = excluded.reason, note = excluded.note,
+    is_established = excluded.is_established, is_settled = excluded.is_settled, created_at = now()
+WHERE old.is_settled AND old.revision < excluded.revision
+RETURNING user_id;
+
+-- name: open_reports
+-- Those on one comment since its last decision, by reason.
+SELECT reason, count(*) AS reports, count(*) FILTER (WHERE is_established) AS established
+FROM reports
+WHERE thread_id = :thread_id AND number = :number AND NOT is_settled
+GROUP BY reason
+ORDER BY reports DESC, reason;
+
+-- name: settle_reports
+-- A moderator has decided.
+UPDATE reports SET is_settled = true
+WHERE thread_id = :thread_id AND number = :number AND NOT is_settled;
+
+-- name: reports_on_comments
+-- The same stretch of the reports on each of many comments.
+SELECT found.*
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+CROSS JOIN LATERAL (
+    SELECT ARRAY[user_id] AS key, {report}
+    FROM reports
+    WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND user_id > (:after::bigint[])[1]
+    ORDER BY user_id
+    LIMIT :most
+) AS found;
+
+-- name: reports_by_user
+-- A stretch of those that one user has made.
+SELECT ARRAY[thread_id, number] AS key, {report}
+FROM reports
+WHERE user_id = :user_id AND (thread_id, number) > ((:after::bigint[])[1], (:after)[2])
+ORDER BY thread_id, number
+LIMIT :most;

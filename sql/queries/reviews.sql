@@ -1,0 +1,65 @@
+-- name: reviews_by_comment
+-- Of those comments that have one.
+SELECT {review}
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+JOIN reviews USING (thread_id, number);
+
+-- name: reviews_by_id
+-- Reviews of one site.
+SELECT {review} FROM reviews WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
+
+-- name: save_review
+-- A comment keeps its place in the queue for as long as it waits.
+INSERT INTO reviews AS old (thread_id, number, site_id, status, score, signals, decided_revision)
+VALUES (:thread_id, :number, :site_id, :status, :score, :signals, :decided_revision)
+ON CONFLICT (thread_id, number) DO UPDATE SET
+    status = excluded.status, score = excluded.score, signals = excluded.signals,
+    decided_revision = excluded.decided_revision,
+    turn = CASE WHEN ARRAY[old.status, excluded.status] <@ :waiting THEN old.turn ELSE excluded.turn END,
+    since = CASE WHEN ARRAY[old.status, excluded.status] <@ :waiting THEN old.since ELSE now() END
+RETURNING id;
+
+-- name: withdraw_reviews
+-- Signals and reports can quote a comment, so they go when its text does.
+WITH unreported AS (
+    DELETE FROM reports WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[])
+)
+UPDATE reviews SET status = 'withdrawn', signals = '[]', turn = DEFAULT, since = now()
+WHERE thread_id = :thread_id AND number = ANY(:numbers)
+RETURNING id;
+
+-- name: review_queue
+-- A stretch of the reviews in some statuses: one short index scan for each.
+SELECT found.*
+FROM unnest(:statuses::text[]) AS wanted (status)
+CROSS JOIN LATERAL (
+    SELECT ARRAY[{sign} turn] AS key, {review}
+    FROM reviews
+    WHERE site_id = :site_id AND status = wanted.status AND turn {beyond} {sign} (:after::bigint[])[1]
+    ORDER BY turn {direction}
+    LIMIT :most
+) AS found
+ORDER BY key
+LIMIT :most;
+
+-- name: count_reviews
+-- Up to a limit, so that it stays quick.
+SELECT count(*) FROM (
+    SELECT FROM reviews WHERE site_id = :site_id AND status = ANY(:statuses::text[]) LIMIT :most
+) AS counted;
+
+-- name: decided_texts
+-- The latest texts that a moderator has judged.
+SELECT body, status, signals
+FROM reviews JOIN comments USING (thread_id, number, site_id)
+WHERE site_id = :site_id AND status IN ('approved', 'removed') AND decided_revision = revision
+ORDER BY turn DESC
+LIMIT :most;
+
+-- name: ordinary_texts
+-- The latest published texts that no moderator has had to judge.
+SELECT body
+FROM comments LEFT JOIN reviews USING (thread_id, number, site_id)
+WHERE site_id = :site_id AND state = 'published' AND NOT shadowed AND decided_revision IS NULL
+ORDER BY seniority
+LIMIT :most;

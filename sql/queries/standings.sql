@@ -1,0 +1,50 @@
+-- name: standings_by_user
+-- Of those who have written anything.
+SELECT user_id, {standing} FROM standings WHERE user_id = ANY(:user_ids::bigint[]);
+
+-- name: begin_standings
+-- At a user's first write. Sorted, so that batches cannot deadlock.
+INSERT INTO standings (user_id) SELECT unnest(:user_ids::bigint[]) ORDER BY 1 ON CONFLICT DO NOTHING;
+
+-- name: lock_standing
+-- Makes a user's writes, their ban and their erasure take turns.
+INSERT INTO standings AS standing (user_id) VALUES (:user_id)
+ON CONFLICT (user_id) DO UPDATE SET published = standing.published
+RETURNING {standing};
+
+-- name: adjust_standing
+-- Records that a user's comment was published, hidden or removed.
+UPDATE standings SET
+    published = greatest(published + :published, 0), removed = greatest(removed + :removed, 0)
+WHERE user_id = :user_id;
+
+-- name: remember_texts
+-- For finding repeats.
+UPDATE standings SET fingerprints = :fingerprints, wrote_at = now() WHERE user_id = :user_id;
+
+-- name: set_ban
+-- Replaces any earlier one.
+UPDATE standings SET ban = nullif(:kind, 'none'), ban_until = :until, ban_reason = :reason
+WHERE user_id = :user_id;
+
+-- name: banned_users
+-- A stretch of those whose ban is in force.
+SELECT ARRAY[user_id] AS key, user_id
+FROM standings JOIN users ON id = user_id
+WHERE ban IS NOT NULL AND coalesce(ban_until > now(), true) AND site_id = :site_id
+    AND user_id > (:after::bigint[])[1]
+ORDER BY user_id
+LIMIT :most;
+
+-- name: take_slow_mode_turn
+-- Records a post, unless the user's last one is too recent. Returns the seconds left to wait.
+WITH taken AS (
+    INSERT INTO thread_writers AS writer (thread_id, user_id, last_sequence, posted_at)
+    VALUES (:thread_id, :user_id, 0, clock_timestamp())
+    ON CONFLICT (thread_id, user_id) DO UPDATE SET posted_at = excluded.posted_at
+    WHERE coalesce(writer.posted_at + :gap::interval <= excluded.posted_at, true)
+    RETURNING user_id
+)
+SELECT extract(epoch FROM posted_at + :gap - clock_timestamp())::float8
+FROM thread_writers
+WHERE thread_id = :thread_id AND user_id = :user_id AND NOT EXISTS (SELECT FROM taken);

@@ -1,0 +1,87 @@
+"""A site of its own for a test, with an empty queue and the default policy."""
+
+from tests.support.api import Api, eventually, unique, with_fragments
+from tests.support.processes import SECRET
+
+REVIEW = "id status score signals { kind score detail } comment { id body state revision }"
+# Enough links to be held, or just to be queued.
+HELD = " ".join(f"https://example.com/{number}" for number in range(12))
+QUEUED = " ".join(f"https://example.com/{number}" for number in range(4))
+
+
+class Site:
+    def __init__(self, slug, server, sql):
+        self.slug, self._sql = slug, sql
+        self.reader = self.on(server)
+        self.moderator = self.reader.signed_in(role="moderator")
+        self.admin = self.reader.signed_in(role="admin")
+
+    @classmethod
+    async def create(cls, server, sql):
+        # The command line would do, and take a second for every test.
+        slug = unique("site")
+        await sql.execute("INSERT INTO sites (slug, jwt_secret) VALUES ($1, $2)", slug, SECRET)
+        return cls(slug, server, sql)
+
+    def on(self, server):
+        return Api(server.http, server.url.replace("/graphql", f"/sites/{self.slug}/graphql"))
+
+    def user(self, subject=None, **claims):
+        return self.reader.signed_in(subject, **claims)
+
+    async def established_user(self):
+        user = self.user(subject := unique("regular"))
+        await user.post(unique("elsewhere"))
+        await self._sql.execute(
+            """UPDATE standings SET active_since = active_since - interval '2 days'
+            FROM users WHERE id = user_id AND subject = $1""",
+            subject,
+        )
+        return user
+
+    async def set_policy(self, **changes):
+        await self.admin.mutate("updatePolicy", "policy { maxLinks }", **changes)
+
+    async def queue(self, *statuses):
+        query = (
+            f"query($s: [ReviewStatus!]) {{ reviewQueue(statuses: $s) {{ nodes {{ {REVIEW} }} }} }}"
+        )
+        return (await self.moderator(query, s=statuses or None))["reviewQueue"]["nodes"]
+
+    async def review(self, comment):
+        return (await self.moderator.comment(comment, f"review {{ {REVIEW} }}"))["review"]
+
+    async def signals(self, comment):
+        review = await self.review(comment)
+        return [signal["kind"] for signal in review["signals"]] if review else []
+
+    async def decide(self, comment, decision, **input):
+        payload = await self.moderator.mutate(
+            "moderateComment",
+            "comment { ...Public }",
+            commentId=comment["id"],
+            decision=decision,
+            **input,
+        )
+        return payload["comment"]
+
+    async def ban(self, user, kind="BAN", **input):
+        id = await user.user_id()
+        await self.moderator.mutate("banUser", "user { id }", userId=id, kind=kind, **input)
+
+    async def audit(self, fields="action"):
+        query = with_fragments(f"{{ auditLog(first: 100) {{ nodes {{ {fields} }} }} }}")
+        return (await self.moderator(query))["auditLog"]["nodes"][::-1]
+
+    async def settled(self):
+        """Waits until the votes are counted and the checks have run."""
+
+        async def is_settled():
+            assert not await self._sql.fetchval(
+                """SELECT EXISTS (SELECT FROM votes WHERE value * weight <> counted) OR EXISTS (
+                    SELECT FROM checks JOIN sites ON id = site_id WHERE slug = $1
+                )""",
+                self.slug,
+            )
+
+        await eventually(is_settled, seconds=120)

@@ -1,0 +1,75 @@
+"""Every way through the committed schema to a comment, and one step on from it."""
+
+from graphql import get_named_type, is_abstract_type, is_leaf_type, is_object_type
+
+from tests.support.documents import SCHEMA
+
+_OBJECTS = [
+    kind for name, kind in SCHEMA.type_map.items() if is_object_type(kind) and name[0] != "_"
+]
+
+
+def _targets(field):
+    kind = get_named_type(field.type)
+    if is_leaf_type(kind):
+        return []
+    return SCHEMA.get_possible_types(kind) if is_abstract_type(kind) else [kind]
+
+
+def _steps(kind):
+    return [(name, target) for name, field in kind.fields.items() for target in _targets(field)]
+
+
+def fields_that_reach_a_comment():
+    """As (type, field). A comment's own fields are among them."""
+    reaching = {"Comment"}
+    while (
+        more := {k.name for k in _OBJECTS if any(t.name in reaching for _, t in _steps(k))}
+        - reaching
+    ):
+        reaching |= more
+    leading = {(k.name, name) for k in _OBJECTS for name, t in _steps(k) if t.name in reaching}
+    return leading | {("Comment", name) for name in SCHEMA.type_map["Comment"].fields}
+
+
+def _leaves(kind):
+    return " ".join(["__typename", *(name for name, f in kind.fields.items() if not _targets(f))])
+
+
+def _ways(kind, passed, at_comment):
+    """A selection for each way on, up to the first comment or a dead end."""
+    if kind.name == "Comment":
+        return [at_comment]
+    onward = [
+        f"{name} {{ ... on {target.name} {{ {way} }} }}"
+        for name, target in _steps(kind)
+        if target.name not in passed
+        for way in _ways(target, passed | {target.name}, at_comment)
+    ]
+    return [f"{_leaves(kind)} {way}" for way in onward or [""]]
+
+
+def selections(root, name):
+    """For one field of a root. A field further on that has a required argument fails validation."""
+    comment = SCHEMA.type_map["Comment"]
+    around = " ".join(
+        f"{step} {{ {way} }}"
+        for step, target in _steps(comment)
+        for way in _ways(target, {target.name}, "...Leaves")
+    )
+    fragments = f"fragment Leaves on Comment {{ {_leaves(comment)} }}"
+    for target in _targets(SCHEMA.type_map[root].fields[name]):
+        for way in _ways(target, {target.name}, f"...Leaves {around}"):
+            yield f"... on {target.name} {{ {way} }}", fragments if "...Leaves" in way else ""
+
+
+def fields_with_values(data):
+    """Those (type, field) that an answer has something for."""
+    if isinstance(data, list):
+        return set().union(*map(fields_with_values, data))
+    if not isinstance(data, dict):
+        return set()
+    own = {
+        (data.get("__typename"), name) for name, value in data.items() if value not in (None, [])
+    }
+    return own.union(*map(fields_with_values, data.values()))

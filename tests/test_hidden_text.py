@@ -1,0 +1,192 @@
+"""Hidden text has no way out: every field that can reach a comment, as every kind of reader.
+
+The walks come from the schema. A new field fails this test until it is given arguments below, and
+until the thread below gives it something to show.
+"""
+
+import asyncio
+import json
+from collections import defaultdict
+
+from tests.support.api import eventually, unique
+from tests.support.documents import SCHEMA
+from tests.support.live import subscribe
+from tests.support.sites import HELD, Site
+from tests.support.walks import fields_that_reach_a_comment, fields_with_values, selections
+
+STAFF = {"moderator", "admin"}
+# Each secret text, and who may read it.
+SECRETS = {
+    "held-at-once": {"author", *STAFF},
+    "held-later": {"author", *STAFF},
+    "public-before-it-was-held": {"author", *STAFF},
+    "removed-by-a-moderator": STAFF,
+    "public-before-it-was-removed": STAFF,
+    "removed-by-a-rule": STAFF,
+    "deleted-by-its-author": set(),
+    "shadowed-comment": {"author", *STAFF},
+    "name-of-the-author": {"author", *STAFF},
+    "earlier-revision": {"editor", *STAFF},
+    "edited-in-shadow": {"editor"},
+    "note-of-a-report": {"member", *STAFF},
+    "reason-of-a-moderator": STAFF,
+    "email-of-the-editor": {"editor", "admin"},
+}
+
+
+class World:
+    async def build(self, site, foreign_site, key):
+        self.site, self.key = site, key
+        author = site.user(name="name-of-the-author")
+        editor, member = site.user(email="email-of-the-editor"), site.user()
+        # The staff come first, so that whatever they leave in a cache is there for the others.
+        self.readers = {
+            "admin": site.admin,
+            "moderator": site.moderator,
+            "author": author,
+            "editor": editor,
+            "member": member,
+            "anonymous": site.reader,
+            "foreign admin": foreign_site.admin,
+        }
+        await site.set_policy(bannedPhrases=["removed by a rule"], brigadeVotes=1)
+        self.start = await site.reader.cursor(key)
+        queue = await site.moderator("{ reviewQueue { eventCursor } }")
+        self.queue_start = queue["reviewQueue"]["eventCursor"]
+
+        # A chain, so that each is a parent, an ancestor and a reply.
+        top = await member.post(key)
+        held = await author.post(key, "public-before-it-was-held", top)
+        removed = await author.post(key, "public-before-it-was-removed", held)
+        await author.edit(removed, "removed-by-a-moderator")
+        self.deleted = await author.post(key, "deleted-by-its-author", removed)
+        self.public = await editor.post(key, "earlier-revision", self.deleted, idempotencyKey="k")
+        await editor.edit(self.public, "public")
+        for comment in (held, removed, self.deleted):
+            await member.vote(comment)
+            await member.report(comment, note="note-of-a-report")
+        self.removed, self.hidden = removed, [held, removed, self.deleted]
+        self.user_ids = [await user.user_id() for user in (author, editor, member)]
+        await self._warm_the_cache()
+
+        await author.edit(held, f"held-later {HELD}")
+        await site.decide(removed, "REMOVE", reason="reason-of-a-moderator")
+        await author.delete(self.deleted)
+        self.hidden.append(await author.post(key, f"held-at-once {HELD}", top))
+        self.hidden.append(await author.post(key, "removed-by-a-rule", top))
+        for user in (author, editor):
+            await site.ban(user, "SHADOW", reason="reason-of-a-moderator")
+        self.hidden.append(await author.post(key, "shadowed-comment", self.public))
+        await editor.edit(self.public, "edited-in-shadow")
+        await site.moderator.update_thread(key, title="A title")
+        await member.vote(self.public)
+        await site.settled()
+        self.brigade = await eventually(self._last_brigade)
+        await asyncio.sleep(1)  # What is promised for a removal to reach every page.
+
+    async def _warm_the_cache(self):
+        for name in ("thread", "threads", "comment"):
+            for query, variables in requests(self, "Query", name):
+                await self.site.reader.send(query, **variables)
+
+    async def _last_brigade(self):
+        found = await self.site.moderator("{ brigades { nodes { id comment { id } } } }")
+        ids = {node["comment"]["id"]: node["id"] for node in found["brigades"]["nodes"]}
+        assert {self.public["id"], self.removed["id"]} <= ids.keys()
+        return ids[self.removed["id"]]
+
+    def arguments(self, name):
+        """The mutations leave the secrets as they are."""
+        key, ids = self.key, [comment["id"] for comment in self.hidden]
+        public, removal = self.public["id"], {"commentId": self.removed["id"], "decision": "REMOVE"}
+        inputs = {
+            "postComment": [
+                {"threadKey": key, "parentId": id, "body": "text", "idempotencyKey": id}
+                for id in ids[1:3]
+            ],
+            "editComment": [{"commentId": public, "body": "edited-in-shadow"}],
+            "deleteComment": [{"commentId": self.deleted["id"]}],
+            "voteComment": [{"commentId": id, "vote": "UP"} for id in [public, *ids]],
+            "reportComment": [{"commentId": id, "reason": "SPAM"} for id in ids],
+            "moderateComment": [removal],
+            "moderateComments": [{"decisions": [removal]}],
+            "pinComment": [{"commentId": ids[0], "pinned": False}],
+            "lockBranch": [{"commentId": ids[0], "locked": False}],
+            "decideBrigade": [{"brigadeId": vars(self).get("brigade"), "decision": "KEEP"}],
+            "updateThread": [{"key": key}],
+            "changeThreadKey": [{"key": key, "newKey": key}],
+            "mergeThreads": [{"key": key, "intoKey": key}],
+        }
+        return {
+            "thread": [{"key": key}],
+            "threads": [{"keys": [key]}],
+            "comment": [{"id": id} for id in ids],
+            "node": [{"id": id} for id in ids],
+            "account": [{"userId": id} for id in self.user_ids],
+            "bannedAccounts": [{}],
+            "reviewQueue": [{}, {"statuses": ["REMOVED", "WITHDRAWN"]}],
+            "brigades": [{}],
+            "auditLog": [{}],
+            "threadEvents": [{"key": key, "after": self.start}],
+            "moderationEvents": [{"after": self.queue_start}],
+            **{name: [{"input": input} for input in given] for name, given in inputs.items()},
+        }[name]
+
+
+def requests(world, root, name):
+    types = SCHEMA.type_map[root].fields[name].args
+    for selection, fragments in selections(root, name):
+        for variables in world.arguments(name):
+            declared = " ".join(f"${argument}: {types[argument].type}" for argument in variables)
+            passed = " ".join(f"{argument}: ${argument}" for argument in variables)
+            head, field = f"{root.lower()}({declared})", f"{name}({passed})"
+            typename = "" if root == "Subscription" else "__typename"
+            query = f"{head} {{ {typename} {field} {{ __typename {selection} }} }} {fragments}"
+            yield query.replace("()", ""), variables
+
+
+async def replay(world, reader, name, query, variables):
+    if name == "threadEvents":
+        head = await reader.cursor(world.key)
+    else:
+        queue = await world.site.moderator("{ reviewQueue { eventCursor } }")
+        head = queue["reviewQueue"]["eventCursor"]
+    query = query.replace("__typename", "__typename cursor", 1)
+    answers = []
+    async with subscribe(reader, **{"key": None} | variables, query=query) as subscriber:
+        while "errors" not in (answer := await subscriber.next_payload()):
+            event = answer["data"][name]
+            answers.append({"data": {"__typename": "Subscription", name: event}})
+            if event["cursor"] == head or event["__typename"].endswith("Resync"):
+                return answers
+    return [*answers, answer]
+
+
+async def test_hidden_text_is_found_only_where_it_is_allowed(site, api, sql):
+    world, wanted = World(), fields_that_reach_a_comment()
+    await world.build(site, await Site.create(api, sql), unique("thread"))
+    found, walked = defaultdict(set), set()
+
+    async def walk(role, root, name, query, variables):
+        reader = world.readers[role]
+        if root == "Subscription":
+            answers = await replay(world, reader, name, query, variables)
+        else:
+            answers = [(await reader.send(query, **variables)).json()]
+        text = json.dumps(answers)
+        assert not any(fault in text for fault in ("TOO_COSTLY", "INTERNAL", '"field": "query"')), (
+            text
+        )
+        for secret in filter(text.__contains__, SECRETS):
+            assert role in SECRETS[secret], (role, secret, name, query)
+            found[secret].add(role)
+        walked.update(fields_with_values(answers))
+
+    for root in ("Query", "Subscription", "Mutation"):
+        for name in sorted(field for kind, field in wanted if kind == root):
+            for request in requests(world, root, name):
+                for roles in (STAFF, world.readers.keys() - STAFF):
+                    await asyncio.gather(*(walk(role, root, name, *request) for role in roles))
+
+    assert wanted - walked == set()
+    assert {secret: found[secret] for secret in SECRETS} == SECRETS

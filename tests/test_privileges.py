@@ -1,0 +1,123 @@
+"""Every privileged field, without the role and from another site."""
+
+import pytest
+
+from tests.support.api import eventually, refusal, unique
+from tests.support.documents import SCHEMA
+from tests.support.live import subscribe
+from tests.support.sites import HELD, Site
+
+FOR_ANYBODY = {"node", "thread", "threads", "comment", "viewer", "threadEvents"}
+FOR_MEMBERS = {"postComment", "editComment", "deleteComment", "voteComment", "reportComment"}
+# By field: what to send, with the names of the things below in capitals.
+FOR_MODERATORS = {
+    "reviewQueue": "{ reviewQueue { nodes { id } } }",
+    "brigades": "{ brigades { nodes { id } } }",
+    "auditLog": "{ auditLog(userId: USER) { nodes { id } } }",
+    "bannedAccounts": "{ bannedAccounts { nodes { createdAt } } }",
+    "account": "{ account(userId: USER) { record { removed } } }",
+    "moderationEvents": "subscription { moderationEvents(after: CURSOR) { __typename } }",
+    "moderateComment": "{commentId: COMMENT, decision: REMOVE}",
+    "moderateComments": "{decisions: [{commentId: COMMENT, decision: REMOVE}]}",
+    "pinComment": "{commentId: COMMENT}",
+    "lockBranch": "{commentId: COMMENT}",
+    "decideBrigade": "{brigadeId: BRIGADE, decision: VOID}",
+    "banUser": "{userId: USER, kind: BAN}",
+    "updateThread": "{key: KEY, locked: true}",
+    "changeThreadKey": '{key: KEY, newKey: "new"}',
+    "mergeThreads": '{key: KEY, intoKey: "other"}',
+}
+FOR_ADMINS = {
+    "policy": "{ policy { bannedPhrases } }",
+    "updatePolicy": "{premoderation: ALL}",
+    "eraseUser": "{userId: USER}",
+    "account.personalData": "{ account(userId: USER) { personalData { email } } }",
+}
+STATE = """{
+  thread(key: KEY) { eventCursor } auditLog { nodes { id } } reviewQueue { eventCursor }
+  policy { premoderation }
+}"""
+
+
+@pytest.fixture(scope="module")
+async def world(api, sql):
+    site, key = await Site.create(api, sql), unique("thread")
+    await site.set_policy(brigadeVotes=1, bannedPhrases=["private"])
+    cursor = (await site.moderator("{ reviewQueue { eventCursor } }"))["reviewQueue"]["eventCursor"]
+    user = site.user()
+    comment = await user.post(key)
+    await user.post(key, HELD)
+    await site.user().vote(comment)
+    await site.ban(user, "SHADOW")
+
+    async def brigade_id():
+        nodes = (await site.moderator(FOR_MODERATORS["brigades"]))["brigades"]["nodes"]
+        assert nodes
+        return nodes[0]["id"]
+
+    names = {
+        "KEY": key,
+        "USER": await user.user_id(),
+        "COMMENT": comment["id"],
+        "CURSOR": cursor,
+        "BRIGADE": await eventually(brigade_id),
+    }
+
+    async def send(sender, text, field=None):
+        for name, value in names.items():
+            text = text.replace(name, f'"{value}"')
+        if field in SCHEMA.mutation_type.fields:
+            inner = "comments { id }" if field == "moderateComments" else "__typename"
+            text = f"mutation {{ {field}(input: {text}) {{ {inner} }} }}"
+        if field in SCHEMA.subscription_type.fields:
+            async with subscribe(sender, None, query=text) as subscriber:
+                return await subscriber.next()
+        return await sender(text)
+
+    return site, user, send
+
+
+def test_every_field_of_the_roots_is_classified():
+    roots = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
+    classified = FOR_ANYBODY | FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys()
+    assert {name for root in roots for name in root.fields} - classified == set()
+
+
+@pytest.mark.parametrize(("field", "text"), [*FOR_MODERATORS.items(), *FOR_ADMINS.items()])
+async def test_without_the_role(world, field, text):
+    site, _, send = world
+    before = await send(site.admin, STATE)
+    assert (await refusal(send(site.reader, text, field))).code == "UNAUTHENTICATED"
+    for sender in [site.user(), *[site.moderator] * (field in FOR_ADMINS)]:
+        assert (await refusal(send(sender, text, field))).code == "FORBIDDEN"
+    assert await send(site.admin, STATE) == before
+
+
+@pytest.mark.parametrize(("field", "text"), [*FOR_MODERATORS.items(), *FOR_ADMINS.items()])
+async def test_from_another_site(world, api, sql, field, text):
+    site, _, send = world
+    before, foreigner = await send(site.admin, STATE), (await Site.create(api, sql)).admin
+    if field in SCHEMA.mutation_type.fields and any(
+        map(text.__contains__, ("COMMENT", "USER", "BRIGADE"))
+    ):
+        assert (await refusal(send(foreigner, text, field))).code == "NOT_FOUND"
+    elif field in SCHEMA.mutation_type.fields:
+        await send(foreigner, text, field)  # It changes their own site.
+    else:
+        [answer] = (await send(foreigner, text, field)).values()
+        assert answer in (None, {"nodes": []}, {"bannedPhrases": []}, "ModerationResync")
+        assert [answer] != list((await send(site.admin, text, field)).values())
+    assert await send(site.admin, STATE) == before
+
+
+async def test_a_user_reads_their_own_account_but_not_their_record(world):
+    _, user, send = world
+    assert (await send(user, FOR_ADMINS["account.personalData"]))["account"]["personalData"]
+    assert (await refusal(send(user, FOR_MODERATORS["account"]))).code == "FORBIDDEN"
+
+
+async def test_the_moderators_log_is_no_thread_that_a_client_can_name(world):
+    site, user, _ = world
+    for key in ("", " "):
+        for attempt in (site.reader.thread(key), user.post(key)):
+            assert (await refusal(attempt)).code == "BAD_INPUT"

@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import os
+import signal
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.support.api import Api, eventually, refusal, unique
-from tests.support.processes import serving, threadline
+from tests.support.processes import descendants, is_running, serving, threadline, wait_until
 from tests.support.sites import Site
 
 # Model-written.
@@ -68,6 +70,25 @@ async def test_posting_works_while_the_model_is_down_and_no_check_is_lost(
         await site.settled()
         assert (await site.reader.comment(waiting))["state"] == "PENDING"
         assert (await site.reader.comment(approved))["state"] == "PUBLISHED"
+
+
+async def test_a_model_that_crashes_is_started_again(own_database, key):
+    async with own_database(classifier="on") as (api, sql):
+        site = await Site.create(api, sql)
+        await site.user().post(key)
+        await site.settled()
+        [helper] = descendants(api.server.process.pid)
+        os.kill(helper, signal.SIGKILL)
+        comment = await site.user().post(key, ABUSE)
+
+        async def is_held():
+            await make_due(sql)
+            assert (await site.reader.comment(comment))["state"] == "PENDING"
+
+        await eventually(is_held, seconds=60)
+        [helper] = descendants(api.server.process.pid)
+        api.server.process.kill()
+        await asyncio.to_thread(wait_until, lambda: not is_running(helper))
 
 
 async def test_a_site_refits_the_heads_to_its_decisions(scoring_api, api, sql, stores, key):

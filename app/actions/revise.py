@@ -83,4 +83,4 @@ async def delete_comment(
         if not can_delete(viewer, comment):
             raise Forbidden("Only its author can delete a comment.")
         await transitions.erase(write, thread, [comment])
-        return (await comments.with_threads(write.db, [id]))[id]
+    return (await comments.with_threads(services.db, [id]))[id]

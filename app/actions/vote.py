@@ -1,5 +1,7 @@
 """Casting a vote. The flush adds it to the comment's counts within a second."""
 
+import asyncio
+
 from app.access.rate_limits import Activity
 from app.actions.services import Caller, Services
 from app.actions.write import found_by
@@ -10,14 +12,13 @@ from app.domain.records import Comment, Thread, Vote
 from app.domain.standing import Standing
 from app.domain.visibility import is_author, is_public, placeholder_state
 from app.store import comments, overlays, standings, votes
-from app.store.database import Session
-from app.store.votes import Ballot
+from app.store.database import Database
+from app.store.votes import Ballot, Voted
 
 
 async def vote_comment(
     services: Services, caller: Caller, id: CommentId, vote: Vote
-) -> tuple[Thread, Comment]:
-    """Returns the comment with counts that already include the vote, or that its overlay will."""
+) -> tuple[Thread, Voted]:
     viewer, policy = signed_in(caller.viewer), caller.site.policy
     await services.rate_limits.spend(viewer, Activity.VOTE)
     # Again only if a merge moves the comment meanwhile.
@@ -31,16 +32,18 @@ async def vote_comment(
             raise Conflict(f"This comment is {placeholder_state(comment)}, and takes no votes.")
         if is_in_shadow:
             await overlays.save_vote(services.db, comment.id, viewer.user.id, vote)
-            return thread, comment
+            return thread, Voted(comment, has_overlay=True)
         weight, is_new = standing.vote_weight(policy), standing.is_new(policy)
         ballot = Ballot(comment.id, viewer.user.id, vote, weight, is_new)
-        if counted := await services.db.together(votes.cast, ballot):
-            return thread, counted
+        if voted := await services.db.together(votes.cast, ballot):
+            return thread, voted
 
 
 async def _read(
-    db: Session, asked: list[tuple[CommentId, int]]
+    db: Database, asked: list[tuple[CommentId, int]]
 ) -> list[tuple[tuple[Thread, Comment] | None, Standing]]:
-    found = await comments.with_threads(db, {id for id, _ in asked})
-    voters = await standings.of_writers(db, {user_id for _, user_id in asked})
+    found, voters = await asyncio.gather(
+        comments.with_threads(db, {id for id, _ in asked}),
+        standings.of_writers(db, {user_id for _, user_id in asked}),
+    )
     return [(found.get(id), voters[user_id]) for id, user_id in asked]

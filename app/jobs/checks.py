@@ -32,13 +32,14 @@ log = logging.getLogger(__name__)
 Examine = Callable[[Site, list[Subject]], Awaitable[Sequence[Verdict | BaseException]]]
 
 
-def check_jobs(services: Services) -> dict[CheckKind, Callable[[], Awaitable[None]]]:
+def check_jobs(
+    services: Services, model: LocalModel
+) -> dict[CheckKind, Callable[[], Awaitable[None]]]:
     by_kind: dict[CheckKind, Examine] = {
         CheckKind.LINKS: partial(examiners.look_up_links, services),
         CheckKind.SITE_SCORER: partial(examiners.ask_site_scorer, services),
     }
     if services.settings.classifier:
-        model = LocalModel(services.settings.classifier_model)
         by_kind[CheckKind.CLASSIFIER] = partial(examiners.classify, services, model)
     return {kind: partial(_drain, services, kind, examine) for kind, examine in by_kind.items()}
 

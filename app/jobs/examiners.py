@@ -37,7 +37,7 @@ async def classify(
     # The model is wrong too often to remove anything, whatever a site's thresholds.
     return [
         Verdict.of_worst(signals, site.policy).at_most(Route.HOLD)
-        for signals in await asyncio.to_thread(model.signals, texts, own_heads)
+        for signals in await model.signals(texts, own_heads)
     ]
 
 

@@ -14,6 +14,7 @@ from app.actions.services import Services
 from app.domain.errors import Unavailable
 from app.jobs import upkeep
 from app.jobs.checks import check_jobs
+from app.moderation.model import LocalModel
 from app.store import housekeeping
 
 _BEAT_SECONDS = 1
@@ -25,11 +26,12 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def running_jobs(services: Services) -> AsyncIterator[None]:
     upkeep_seconds = services.settings.upkeep_seconds
+    model = LocalModel(services.settings.classifier_model)
     # Each in a task of its own, so that a slow one delays no other.
     in_every_process: dict[str, Callable[[], Awaitable[None]]] = {
         "flush": partial(flush_votes, services),
         "erasure": partial(resume_erasures, services),
-        **{f"{kind} check": job for kind, job in check_jobs(services).items()},
+        **{f"{kind} check": job for kind, job in check_jobs(services, model).items()},
     }
     in_turns = {
         "recount": (upkeep_seconds, upkeep.recount_active),
@@ -47,6 +49,7 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+        await model.close()
 
 
 async def _repeat(name: str, seconds: float, job: Callable[[], Awaitable[None]]) -> None:

@@ -1,35 +1,56 @@
-"""The local classifier, loaded when it is first needed. Its packages are an optional extra."""
+"""The local classifier, in its own process, where it can neither stall nor crash the server."""
 
+import asyncio
+import sys
+from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from app.domain.examples import LABELS
+import orjson
+
 from app.domain.verdicts import Signal, SignalKind
 
-if TYPE_CHECKING:
-    from app.moderation.classifier.encoder import Encoder
+
+class ModelDown(Exception):
+    pass
 
 
 class LocalModel:
+    """The process starts with the first comment, and again if it has died."""
+
     def __init__(self, name: str) -> None:
         self._name = name
+        self._process: Process | None = None
+        self._turn = asyncio.Lock()
 
-    @cached_property
-    def _encoder(self) -> "Encoder":
-        from app.moderation.classifier.encoder import Encoder
-
-        return Encoder(self._name)
-
-    def signals(self, texts: Sequence[str], own_heads: Mapping[str, str]) -> list[list[Signal]]:
-        """Blocks. A site's own heads, as JSON by label, take the place of the shipped ones."""
-        from app.moderation.classifier.heads import Head, score, shipped_head
-
-        heads = {
-            label: Head.from_json(own_heads[label]) if label in own_heads else shipped_head(label)
-            for label in LABELS
-        }
+    async def signals(
+        self, texts: Sequence[str], own_heads: Mapping[str, str]
+    ) -> list[list[Signal]]:
+        """A site's own heads, as JSON by label, take the place of the shipped ones."""
+        async with self._turn:
+            line = await self._ask(orjson.dumps([texts, own_heads]))
+        answer = orjson.loads(line) if line else {"error": "its process has ended"}
+        if "error" in answer:
+            raise ModelDown(answer["error"])
         return [
             [Signal(SignalKind(label), round(value, 3)) for label, value in scores.items()]
-            for scores in score(self._encoder, heads, texts)
+            for scores in answer["scores"]
         ]
+
+    async def close(self) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+            await self._process.communicate()
+
+    async def _ask(self, line: bytes) -> bytes:
+        if self._process is None or self._process.returncode is not None:
+            # -P: a folder named `app` where the server was started must not be taken for ours.
+            command = (sys.executable, "-P", "-m", "app.moderation.classifier", self._name)
+            self._process = await asyncio.create_subprocess_exec(
+                *command, stdin=PIPE, stdout=PIPE, start_new_session=True
+            )
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(line + b"\n")
+        return await self._process.stdout.readline()

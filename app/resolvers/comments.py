@@ -63,7 +63,7 @@ class CommentMutations:
     async def vote_comment(self, info: Info, input: VoteCommentInput) -> VoteCommentPayload:
         context = info.context
         id = parse_comment_id("commentId", input.comment_id)
-        thread, comment = await vote_comment(context.services, context.caller, id, input.vote)
-        shown = await as_written(info, thread, comment)
-        context.loaders.viewer_vote.prime(comment.id, input.vote)
+        thread, voted = await vote_comment(context.services, context.caller, id, input.vote)
+        shown = await as_written(info, thread, *voted)
+        context.loaders.viewer_vote.prime(voted.comment.id, input.vote)
         return VoteCommentPayload(comment=shown)

@@ -137,8 +137,12 @@ async def written(info: Info, id: CommentId) -> Comment:
     return await get_comment(info, id)
 
 
-async def as_written(info: Info, thread: records.Thread, comment: records.Comment) -> Comment:
+async def as_written(
+    info: Info, thread: records.Thread, comment: records.Comment, has_overlay: bool = True
+) -> Comment:
     """For a mutation whose action has the records at hand."""
-    info.context.forget_reads()
-    [thread] = await info.context.loaders.take_in([thread])
-    return Comment(Thread.of(thread), info.context.loaders.as_seen(comment), info.context.viewer)
+    context = info.context
+    context.forget_reads()
+    if has_overlay:
+        [thread] = await context.loaders.take_in([thread])
+    return Comment(Thread.of(thread), context.loaders.as_seen(comment), context.viewer)

@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from app.domain.ranks import Ranks, Tally, rank
 from app.domain.records import Comment, Revision, State, Thread
 from app.domain.visibility import is_public
 from app.store import lists, threads
-from app.store.database import Session, Transaction
+from app.store.database import Database, Session, Transaction
 from app.store.queries import id_columns, query
 
 # A subquery rather than a join, so that the planner can only look up the authors it shows.
@@ -66,13 +67,12 @@ async def by_id(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Comm
 
 
 async def with_threads(
-    db: Session, ids: Collection[CommentId]
+    db: Database, ids: Collection[CommentId]
 ) -> dict[CommentId, tuple[Thread, Comment]]:
     """By the ids asked for, which may be from before a merge."""
-    homes = await threads.homes(db, ids)
-    found = await by_id(db, {id for _, id in homes.values()})
-    if any(id not in found for _, id in homes.values()):
-        # A merge may have come between the two statements.
+    homes, found = await asyncio.gather(threads.homes(db, ids), by_id(db, ids))
+    if len(found) < len(ids):
+        # Read again, in order, because a merge may have come between the two statements.
         homes = await threads.homes(db, ids)
         found = await by_id(db, {id for _, id in homes.values()})
     return {old: (thread, found[id]) for old, (thread, id) in homes.items() if id in found}

@@ -11,12 +11,19 @@ from app.store.queries import query
 
 # The condition of the index `comments_hidden`.
 HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"
+# Of a row `viewer`, with a thread id and a user id. It is true or null.
+HAS_OVERLAY = f"""coalesce(
+    (SELECT true FROM comments
+        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {HIDDEN} LIMIT 1),
+    (SELECT true FROM shadow_votes
+        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id LIMIT 1)
+)"""
 
 
 async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
     """For each (thread id, user id). Nearly always there is none, so this is asked first."""
     rows = await db.fetch(
-        query("overlaid_threads", hidden=HIDDEN),
+        query("overlaid_threads", has_overlay=HAS_OVERLAY),
         thread_ids=[thread_id for thread_id, _ in pairs],
         user_ids=[user_id for _, user_id in pairs],
     )

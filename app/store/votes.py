@@ -8,6 +8,7 @@ from app.domain.ranks import FULL_WEIGHT, Ranks, Tally, rank
 from app.domain.records import Comment, Vote
 from app.store import comments
 from app.store.database import Session, Transaction
+from app.store.overlays import HAS_OVERLAY
 from app.store.queries import comment_id_in, id_columns, query
 
 _TALLY_COLUMNS = CommentId._fields + Tally._fields + Ranks._fields
@@ -21,26 +22,35 @@ class Ballot(NamedTuple):
     by_newcomer: bool
 
 
+class Voted(NamedTuple):
+    # With counts that include the vote, or that will under the voter's overlay.
+    comment: Comment
+    has_overlay: bool
+
+
 class Claim(NamedTuple):
     votes: int
     changes: dict[CommentId, Tally]
 
 
-async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Comment | None]:
-    """Stores the votes, and returns for each its comment, with counts that include it.
-
-    None if a merge has moved the comment meanwhile.
-    """
+async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Voted | None]:
+    """Gives None for a vote whose comment a merge has moved meanwhile."""
     last = {(ballot.comment, ballot.user_id): ballot for ballot in ballots}
     ids, user_ids, values, weights, by_newcomers = zip(*last.values(), strict=True)
     voters = {**id_columns(ids), "user_ids": user_ids}
     await db.fetch(
         query("cast_votes"), **voters, values=values, weights=weights, by_newcomers=by_newcomers
     )
-    rows = await db.fetch(query("comments_with_counted_votes", comment=comments.COLUMNS), **voters)
+    rows = await db.fetch(
+        query("comments_with_counted_votes", comment=comments.COLUMNS, has_overlay=HAS_OVERLAY),
+        **voters,
+    )
     by_voter = {(comment_id_in(row), row["user_id"]): row for row in rows}
     return [
-        comments.to_comment(row).with_vote(ballot.vote, row["counted"] or 0)
+        Voted(
+            comments.to_comment(row).with_vote(ballot.vote, row["counted"] or 0),
+            bool(row["has_overlay"]),
+        )
         if (row := by_voter.get((ballot.comment, ballot.user_id)))
         else None
         for ballot in ballots

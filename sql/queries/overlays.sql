@@ -1,13 +1,8 @@
 -- name: overlaid_threads
 -- Of many pairs of a thread and a viewer, those where the viewer sees more than the public does.
 SELECT thread_id, user_id
-FROM unnest(:thread_ids::bigint[], :user_ids::bigint[]) AS pair (thread_id, user_id)
-WHERE (
-    SELECT true FROM comments
-    WHERE thread_id = pair.thread_id AND author_id = user_id AND {hidden} LIMIT 1
-) OR (
-    SELECT true FROM shadow_votes WHERE thread_id = pair.thread_id AND user_id = pair.user_id LIMIT 1
-);
+FROM unnest(:thread_ids::bigint[], :user_ids::bigint[]) AS viewer (thread_id, user_id)
+WHERE {has_overlay};
 
 -- name: own_hidden_comments
 -- The latest in each of some threads.

@@ -17,13 +17,13 @@ WHERE vote.value <> excluded.value;
 
 -- name: comments_with_counted_votes
 -- Comments, each with what of one user's vote its counts include, from one snapshot.
-SELECT {comment}, user_id, (
+SELECT {comment}, user_id, {has_overlay} AS has_overlay, (
     SELECT counted FROM votes
     WHERE (votes.thread_id, votes.number, votes.user_id)
-        = (voter.thread_id, voter.number, voter.user_id)
+        = (viewer.thread_id, viewer.number, viewer.user_id)
 ) AS counted
 FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
-    AS voter (thread_id, number, user_id)
+    AS viewer (thread_id, number, user_id)
 JOIN comments USING (thread_id, number);
 
 -- name: votes_of_user

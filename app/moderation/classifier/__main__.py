@@ -1,0 +1,37 @@
+"""Answers each line of JSON on stdin with one on stdout, until stdin closes."""
+
+import json
+import os
+import sys
+from functools import cache
+
+from app.domain.errors import SetupError
+from app.domain.examples import LABELS
+from app.moderation.classifier.encoder import Encoder
+from app.moderation.classifier.heads import Head, score, shipped_head
+
+# On a busy machine, serving readers comes first.
+_NICENESS = 10
+
+
+def main(model: str) -> None:
+    os.nice(_NICENESS)
+    # Until it has loaded, each request tries again.
+    encoder = cache(lambda: Encoder(model))
+    for line in sys.stdin.buffer:
+        texts, own_heads = json.loads(line)
+        try:
+            heads = {
+                label: Head.from_json(own_heads[label])
+                if label in own_heads
+                else shipped_head(label)
+                for label in LABELS
+            }
+            answer = json.dumps({"scores": score(encoder(), heads, texts)})
+        except (SetupError, ValueError) as error:
+            answer = json.dumps({"error": str(error)})
+        print(answer, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -36,7 +36,7 @@ def create_app(settings: Settings) -> ASGIApp:
                 "engine": Engine(schema, services, partial(Context, services)),
             }
 
-    return application(lifespan)
+    return application(lifespan, settings)
 
 
 def calm_the_collector() -> None:

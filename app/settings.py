@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 from importlib.util import find_spec
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -63,6 +64,10 @@ def _rate(text: str) -> str:
     return text
 
 
+def _networks(text: str) -> tuple[str, ...]:
+    return tuple(str(ip_network(part)) for part in text.replace(",", " ").split())
+
+
 def has_classifier() -> bool:
     return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
 
@@ -71,6 +76,7 @@ Rate = Annotated[str, AfterValidator(_rate)]
 Seconds = Annotated[float, Field(ge=0, le=10**9)]
 Interval = Annotated[float, Field(gt=0, le=10**9)]
 Origins = Annotated[tuple[str, ...], NoDecode, BeforeValidator(parse_origins)]
+Networks = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_networks)]
 
 
 class Settings(BaseSettings):
@@ -81,7 +87,7 @@ class Settings(BaseSettings):
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on; 0 picks a free one")
     workers: int = Field(1, ge=1, description="number of server processes")
-    demo: bool = Field(False, description="add a demo thread, and print a link and a token")
+    demo: bool = Field(False, description="serve a demo page, with a sign-in on loopback")
 
     data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
         default_factory=lambda: platformdirs.user_data_path("threadline"),
@@ -112,8 +118,15 @@ class Settings(BaseSettings):
     )
 
     rate_limits: bool = Field(True, description="`off` lifts all rate limits, for load tests")
-    post_rate: Rate = Field("15/minute", description="posts per user; as many edits, and reports")
+    post_rate: Rate = Field(
+        "15/minute", description="posts per user; as many edits, reports and previews"
+    )
     vote_rate: Rate = Field("120/minute", description="votes per user")
+    guest_rate: Rate = Field("10/hour", description="guest sign-ins per address")
+    trusted_proxies: Networks = Field(
+        (),
+        description="addresses or networks whose X-Forwarded-For is believed, separated by commas",
+    )
     edit_window_seconds: Seconds = Field(900, description="how long an author may edit")
     classifier: bool = Field(
         default_factory=has_classifier, description="score comments with the local model"
@@ -131,6 +144,9 @@ class Settings(BaseSettings):
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = Field("warning", description="debug, info (adds requests), warning or error")
+
+    def address(self, port: int) -> str:
+        return f"http://[{self.host}]:{port}" if ":" in self.host else f"http://{self.host}:{port}"
 
     @property
     def edit_window(self) -> timedelta:

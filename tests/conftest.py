@@ -5,6 +5,7 @@ Set THREADLINE_DATABASE_URL or THREADLINE_REDIS_URL to test against other server
 
 import asyncio
 import contextvars
+import os
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
@@ -20,8 +21,18 @@ from tests.support.api import Api, unique
 from tests.support.processes import SECRET, serving, threadline
 from tests.support.sites import Site
 
+pytest_plugins = ["tests.support.browser"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")

@@ -7,13 +7,30 @@ from tests.support.documents import SCHEMA
 from tests.support.live import subscribe
 from tests.support.sites import HELD, Site
 
-FOR_ANYBODY = {"node", "thread", "threads", "comment", "viewer", "threadEvents"}
-FOR_MEMBERS = {"postComment", "editComment", "deleteComment", "voteComment", "reportComment"}
+FOR_ANYBODY = {
+    "node",
+    "thread",
+    "threads",
+    "comment",
+    "viewer",
+    "threadEvents",
+    "site",
+    "signInAsGuest",
+}
+FOR_MEMBERS = {
+    "postComment",
+    "editComment",
+    "deleteComment",
+    "voteComment",
+    "reportComment",
+    "preview",
+}
 # By field: what to send, with the names of the things below in capitals.
 FOR_MODERATORS = {
     "reviewQueue": "{ reviewQueue { nodes { id } } }",
     "brigades": "{ brigades { nodes { id } } }",
     "auditLog": "{ auditLog(userId: USER) { nodes { id } } }",
+    "activity": "{ activity(hours: 2) { posted } }",
     "bannedAccounts": "{ bannedAccounts { nodes { createdAt } } }",
     "account": "{ account(userId: USER) { record { removed } } }",
     "moderationEvents": "subscription { moderationEvents(after: CURSOR) { __typename } }",
@@ -105,7 +122,13 @@ async def test_from_another_site(world, api, sql, field, text):
         await send(foreigner, text, field)  # It changes their own site.
     else:
         [answer] = (await send(foreigner, text, field)).values()
-        assert answer in (None, {"nodes": []}, {"bannedPhrases": []}, "ModerationResync")
+        assert answer in (
+            None,
+            {"nodes": []},
+            {"bannedPhrases": []},
+            "ModerationResync",
+            [{"posted": 0}] * 2,
+        )
         assert [answer] != list((await send(site.admin, text, field)).values())
     assert await send(site.admin, STATE) == before
 

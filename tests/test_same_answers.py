@@ -12,7 +12,16 @@ from tests.support.live import subscribe
 from tests.support.processes import serving
 from tests.support.sites import HELD
 
-PRIVILEGED = ("policy", "account", "bannedAccounts", "reviewQueue", "brigades", "auditLog")
+PRIVILEGED = (
+    "policy",
+    "account",
+    "bannedAccounts",
+    "reviewQueue",
+    "brigades",
+    "auditLog",
+    "activity",
+    "preview",
+)
 SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
 
 
@@ -70,6 +79,7 @@ async def world(api, sql):
         "keys": [keys, keys, [keys[0], "empty", keys[0]], [], [keys[1], ""]],
         "id": [*ids, (await api.thread(keys[0]))["id"]],
         "first": [1, 2, 3, 5] * 8 + [None, 101],
+        "body": ["*a*"],
         "replies": [0, 1, 3],
         "depth": [1, 2, 6],
         "limit": [2, 10],

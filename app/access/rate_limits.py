@@ -1,4 +1,4 @@
-"""Per-user rate limits, shared through Redis. While it is away, each process keeps its own."""
+"""Rate limits by user or by address, in Redis. While it is away, each process keeps its own."""
 
 import time
 from enum import Enum, auto
@@ -10,7 +10,6 @@ from limits.errors import StorageError
 from redis.asyncio import Redis
 
 from app.domain.errors import RateLimited
-from app.domain.identity import Viewer
 from app.settings import Settings
 
 # So that a Redis that hangs delays one write in a while, and not all of them.
@@ -22,6 +21,8 @@ class Activity(Enum):
     EDIT = auto()
     REPORT = auto()
     VOTE = auto()
+    PREVIEW = auto()
+    GUEST_SIGN_IN = auto()
 
 
 class RateLimits:
@@ -32,6 +33,8 @@ class RateLimits:
             Activity.EDIT: limits.parse(settings.post_rate),
             Activity.REPORT: limits.parse(settings.post_rate),
             Activity.VOTE: limits.parse(settings.vote_rate),
+            Activity.PREVIEW: limits.parse(settings.post_rate),
+            Activity.GUEST_SIGN_IN: limits.parse(settings.guest_rate),
         }
         storage = RedisStorage(
             "async+redis://",
@@ -44,21 +47,21 @@ class RateLimits:
         self._local = MovingWindowRateLimiter(MemoryStorage())
         self._resting_until = 0.0
 
-    async def spend(self, viewer: Viewer, activity: Activity) -> None:
+    async def spend(self, spender: str, activity: Activity) -> None:
         if not self._is_on:
             return
         if time.monotonic() >= self._resting_until:
             try:
-                await self._spend(self._shared, viewer, activity)
+                await self._spend(self._shared, spender, activity)
                 return
             except StorageError:
                 self._resting_until = time.monotonic() + _REST_SECONDS
-        await self._spend(self._local, viewer, activity)
+        await self._spend(self._local, spender, activity)
 
     async def _spend(
-        self, limiter: MovingWindowRateLimiter, viewer: Viewer, activity: Activity
+        self, limiter: MovingWindowRateLimiter, spender: str, activity: Activity
     ) -> None:
-        rate, counter = self._rates[activity], (activity.name, str(viewer.user.id))
+        rate, counter = self._rates[activity], (activity.name, spender)
         if not await limiter.hit(rate, *counter):
             window = await limiter.get_window_stats(rate, *counter)
             raise RateLimited(window.reset_time - time.time())

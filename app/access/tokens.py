@@ -1,6 +1,8 @@
 """Signs and verifies JSON Web Tokens."""
 
 import asyncio
+import hmac
+import secrets
 import time
 import warnings
 from datetime import UTC, datetime, timedelta
@@ -11,12 +13,14 @@ import jwt
 
 from app.domain import limits
 from app.domain.errors import BadInput, Unauthenticated, Unavailable
-from app.domain.identity import Claims, Role, Site
+from app.domain.identity import GUEST, Claims, Role, Site
 from app.domain.text import check_text, is_web_url
 
 SHORTEST_SAFE_SECRET = 32
 _JWKS_SECONDS = 5
 _EMAIL_CHARACTERS = 320
+_GUEST_KEY_ID = "threadline-guest"
+_GUEST_SECONDS = 365 * 24 * 3600
 
 # The server says this once as it starts, in its own words.
 warnings.filterwarnings("ignore", category=jwt.InsecureKeyLengthWarning)
@@ -36,8 +40,20 @@ def sign(site: Site, subject: str, name: str, role: Role, lifetime: timedelta) -
     return jwt.encode({name: value for name, value in claims.items() if value}, site.jwt_secret)
 
 
+def sign_for_guest(site: Site, name: str) -> str:
+    claims = {"sub": secrets.token_hex(16), "name": name, "exp": int(time.time()) + _GUEST_SECONDS}
+    return jwt.encode(claims, _guest_key(site), headers={"kid": _GUEST_KEY_ID})
+
+
+def _guest_key(site: Site) -> bytes:
+    """Not the site's own, with which the host may sign its sessions too."""
+    return hmac.digest(site.jwt_secret.encode(), _GUEST_KEY_ID.encode(), "sha256")
+
+
 async def verify(site: Site, token: str) -> Claims:
     try:
+        if jwt.get_unverified_header(token).get("kid") == _GUEST_KEY_ID:
+            return _verify_guest(site, token)
         key, algorithms = await _key_for(site, token)
         payload = jwt.decode(
             token,
@@ -57,6 +73,12 @@ async def verify(site: Site, token: str) -> Claims:
         raise Unavailable("The site's signing keys cannot be fetched.") from error
     except (jwt.PyJWTError, BadInput, ValueError, OverflowError) as error:
         raise Unauthenticated(f"The token is not valid: {str(error).rstrip('.')}.") from None
+
+
+def _verify_guest(site: Site, token: str) -> Claims:
+    if not site.policy.allows_guests:
+        raise Unauthenticated("This site no longer allows guests.")
+    return _claims(jwt.decode(token, _guest_key(site), ["HS256"]))._replace(provider=GUEST)
 
 
 async def _key_for(site: Site, token: str) -> tuple[jwt.PyJWK | str, list[str]]:

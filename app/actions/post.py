@@ -42,7 +42,7 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
     # Before the rate limit, because a retry is not another post.
     if attempt and (earlier := await _earlier_result(services.db, attempt)):
         return earlier
-    await services.rate_limits.spend(viewer, Activity.POST)
+    await services.rate_limits.spend(caller.spender, Activity.POST)
     text = await asyncio.to_thread(read_text, body, caller.site.policy)
 
     async with writing_as(services, caller, key) as write:
@@ -61,7 +61,11 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
         await _keep_slow_mode(write, viewer, thread)
         await _note_author(write, viewer, standing, text)
 
-        verdict = Verdict() if viewer.moderates else judge(text, standing, caller.site.policy)
+        verdict = (
+            Verdict()
+            if viewer.moderates
+            else judge(text, viewer.user, standing, caller.site.policy)
+        )
         if parent and not parent.was_public and parent.state is not State.PUBLISHED:
             verdict = verdict.at_least(Route.HOLD, SignalKind.HIDDEN_PARENT)
         state = verdict.state_from(State.PUBLISHED)

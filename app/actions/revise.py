@@ -26,7 +26,7 @@ from app.store import comments, overlays, reviews, standings
 async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
     viewer, policy = signed_in(caller.viewer), caller.site.policy
     check_body(body)
-    await services.rate_limits.spend(viewer, Activity.EDIT)
+    await services.rate_limits.spend(caller.spender, Activity.EDIT)
     text = await asyncio.to_thread(read_text, body, policy)
 
     async with writing_as(services, caller, id.thread_id) as write:
@@ -60,9 +60,9 @@ async def _judge(
     assert old.author
     # With only its punctuation or case corrected, a comment is no repeat of itself.
     if text.fingerprint in (None, Content.of(old.body_html or "").fingerprint):
-        return judge(text._replace(fingerprint=None), standing, policy)
+        return judge(text._replace(fingerprint=None), old.author, standing, policy)
     await standings.remember_text(write.db, old.author.id, standing, text.fingerprint)
-    return judge(text, standing, policy)
+    return judge(text, old.author, standing, policy)
 
 
 async def delete_comment(

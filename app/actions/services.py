@@ -1,6 +1,7 @@
 """What one process shares among its requests and jobs."""
 
 import asyncio
+import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -23,6 +24,27 @@ _REDIS_SECONDS = 1
 class Caller(NamedTuple):
     site: Site
     viewer: Viewer | None
+    # Its address and port, as a trusted proxy gives them, if there is one.
+    peer: tuple[str, int] | None = None
+
+    @property
+    def network(self) -> str:
+        """The address or, in IPv6, the block of them that one household gets."""
+        try:
+            address = ipaddress.ip_address(self.peer[0] if self.peer else "")
+        except ValueError:
+            return "unknown"
+        if isinstance(address, ipaddress.IPv6Address):
+            return str(
+                address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False)
+            )
+        return str(address)
+
+    @property
+    def spender(self) -> str:
+        """Whose rate limits apply. A guest could simply become another."""
+        user = self.viewer.user if self.viewer else None
+        return self.network if user is None or user.is_guest else str(user.id)
 
 
 @dataclass(frozen=True)

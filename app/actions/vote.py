@@ -20,7 +20,7 @@ async def vote_comment(
     services: Services, caller: Caller, id: CommentId, vote: Vote
 ) -> tuple[Thread, Voted]:
     viewer, policy = signed_in(caller.viewer), caller.site.policy
-    await services.rate_limits.spend(viewer, Activity.VOTE)
+    await services.rate_limits.spend(caller.spender, Activity.VOTE)
     # Again only if a merge moves the comment meanwhile.
     while True:
         target, standing = await services.db.together(_read, (id, viewer.user.id))

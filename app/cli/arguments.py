@@ -38,9 +38,21 @@ def parse_arguments() -> argparse.Namespace:
 
     token = command("token", "token", "Print a token for a user.", *_STORAGE, *_SIGNING)
     token.add_argument("user", metavar="USER", help="the user's id on the host site")
-    token.add_argument("--role", choices=[role.value for role in Role], default=Role.MEMBER)
-    token.add_argument("--name", help="the name shown on comments; default: USER")
-    token.add_argument("--days", type=float, default=30, help="how long it lasts; default: 30")
+    admin = command(
+        "admin",
+        "admin",
+        "Print a sign-in link to the console.",
+        "host",
+        "port",
+        *_STORAGE,
+        *_SIGNING,
+    )
+    admin.add_argument("user", nargs="?", default="admin", metavar="USER", help="default: admin")
+    admin.add_argument("--url", help="the server's public address; default: from HOST and PORT")
+    for signing, role, days in ((token, Role.MEMBER, 30), (admin, Role.ADMIN, 1)):
+        signing.add_argument("--role", choices=[role.value for role in Role], default=role)
+        signing.add_argument("--name", help="the name that others see; default: USER")
+        signing.add_argument("--days", type=float, default=days, help=f"its life; default: {days}")
 
     train = command(
         "train",
@@ -54,7 +66,7 @@ def parse_arguments() -> argparse.Namespace:
     source.add_argument("--reset", action="store_true", help="go back to the shipped heads")
     train.add_argument("--dry-run", action="store_true", help="print the figures, and save nothing")
 
-    for of_one_site in (importing, token, train):
+    for of_one_site in (importing, token, admin, train):
         of_one_site.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
 
     domains = command("domains", "domains", "Load a list of bad domains; or list all.", *_STORAGE)

@@ -4,10 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 from app.access import tokens
 from app.actions.importing import import_thread
-from app.actions.services import Services
-from app.domain.identity import DEFAULT_SITE, Role
+from app.actions.post import Post, post_comment
+from app.actions.services import Caller, Services
+from app.domain.identity import DEFAULT_SITE, Role, Site
 from app.domain.imports import ImportedComment, ImportedThread
+from app.domain.moderation import ReviewStatus
 from app.domain.records import State
+from app.store import reviews
 
 DEMO_KEY = "demo"
 
@@ -33,6 +36,15 @@ _OUTLINE = (
     ("5", "demo-beginner", 0, 0, "Can the dough rest in the fridge overnight?"),
 )
 
+# Posted like any comment, so that the console has something to show.
+_DOUBTFUL = {
+    "demo-spammer": "Cheap flour! " + " ".join(f"https://example.com/offer/{n}" for n in range(9)),
+    "demo-collector": "Four recipes that I like: "
+    + ", ".join(
+        f"[{kind}](https://example.com/{kind})" for kind in ("rye", "spelt", "barley", "oat")
+    ),
+}
+
 
 async def set_up_demo(services: Services) -> str:
     """Adds the thread unless it is there, and returns a visitor's token."""
@@ -54,4 +66,13 @@ async def set_up_demo(services: Services) -> str:
         )
     site = await services.gate.site(DEFAULT_SITE)
     await import_thread(services, site, DEMO_KEY, thread, advance=lambda: None)
+    if not await reviews.count(services.db, site.id, set(ReviewStatus)):
+        await _fill_the_queue(services, site)
     return tokens.sign(site, "demo-visitor", "demo-visitor", Role.MEMBER, timedelta(days=1))
+
+
+async def _fill_the_queue(services: Services, site: Site) -> None:
+    for name, body in _DOUBTFUL.items():
+        token = tokens.sign(site, name, name, Role.MEMBER, timedelta(minutes=1))
+        caller = Caller(site, await services.gate.viewer(site, f"Bearer {token}"))
+        await post_comment(services, caller, Post(DEMO_KEY, None, body, None))

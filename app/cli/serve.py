@@ -35,12 +35,13 @@ def run(settings: Settings, arguments: Namespace) -> None:
     with _listen(settings) as listener, prepared(settings) as ready:
         if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
             log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
-        host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        url = f"http://{host}:{listener.getsockname()[1]}/graphql"
+        address = settings.address(listener.getsockname()[1])
+        url = f"{address}/graphql"
         banner = [f"Threadline is at {url}"]
         if settings.demo:
             token = with_services(ready, set_up_demo)
             banner += [f"Explorer: {url}#thread={DEMO_KEY}&token={token}", f"Token: {token}"]
+            banner += [f"Demo page: {address}/"]
         print("\n".join(banner), flush=True)
 
         config = _config(ready)
@@ -87,7 +88,8 @@ def _config(settings: Settings) -> uvicorn.Config:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
         server_header=False,
-        proxy_headers=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
         access_log=settings.log_level in ("debug", "info"),
         log_config={
             "version": 1,

@@ -15,11 +15,15 @@ _MOST_DAYS = 36_500
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
+    print(signed_token(settings, arguments))
+
+
+def signed_token(settings: Settings, arguments: Namespace) -> str:
     if not 0 < arguments.days <= _MOST_DAYS:
         raise SetupError(f"--days: must be above 0 and at most {_MOST_DAYS}")
     site = _site(settings, arguments.site)
     name, lifetime = arguments.name or arguments.user, timedelta(days=arguments.days)
-    print(tokens.sign(site, arguments.user, name, Role(arguments.role), lifetime))
+    return tokens.sign(site, arguments.user, name, Role(arguments.role), lifetime)
 
 
 def _site(settings: Settings, slug: str) -> Site:

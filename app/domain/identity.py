@@ -12,6 +12,7 @@ DEFAULT_SITE = "default"
 ANY_ORIGIN = "*"
 # The provider of users who sign in on the host site. Each import format is a provider too.
 SIGNED_IN = "jwt"
+GUEST = "guest"
 
 
 class Role(StrEnum):
@@ -41,6 +42,7 @@ class User(NamedTuple):
     id: int
     name: str
     avatar_url: str | None
+    is_guest: bool = False
 
 
 class Claims(NamedTuple):
@@ -53,6 +55,7 @@ class Claims(NamedTuple):
     role: Role
     issued_at: datetime
     expires_at: float
+    provider: str = SIGNED_IN
 
 
 _NOBODY = User(0, "", None)

@@ -50,6 +50,7 @@ class Policy(BaseModel):
     hold_above: _Score = 0.7
     remove_above: _Score = 0.95
     premoderation: Premoderation = Premoderation.NONE
+    allows_guests: bool = False
     banned_phrases: _Phrases = ()
     watched_phrases: _Phrases = ()
     max_links: Annotated[int, Field(ge=0, le=1_000)] = 3

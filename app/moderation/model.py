@@ -29,8 +29,9 @@ class LocalModel:
         """A site's own heads, as JSON by label, take the place of the shipped ones."""
         async with self._turn:
             line = await self._ask(orjson.dumps([texts, own_heads]))
-        answer = orjson.loads(line) if line else {"error": "its process has ended"}
-        if "error" in answer:
+        if not line:
+            raise ModelDown("its process has ended")
+        if "error" in (answer := orjson.loads(line)):
             raise ModelDown(answer["error"])
         return [
             [Signal(SignalKind(label), round(value, 3)) for label, value in scores.items()]
@@ -47,9 +48,7 @@ class LocalModel:
         if self._process is None or self._process.returncode is not None:
             # -P: a folder named `app` where the server was started must not be taken for ours.
             command = (sys.executable, "-P", "-m", "app.moderation.classifier", self._name)
-            self._process = await asyncio.create_subprocess_exec(
-                *command, stdin=PIPE, stdout=PIPE, start_new_session=True
-            )
+            self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
         assert self._process.stdin
         assert self._process.stdout
         self._process.stdin.write(line + b"\n")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from app.domain.domains import closest_listed
+from app.domain.identity import User
 from app.domain.markdown import render_markdown
 from app.domain.policy import Policy, Premoderation
 from app.domain.standing import Standing
@@ -58,11 +59,11 @@ def text_signals(content: Content, policy: Policy) -> Iterator[Signal]:
         yield Signal(SignalKind.MANY_LINKS, score, f"links: {links}")
 
 
-def judge(text: Text, standing: Standing, policy: Policy) -> Verdict:
+def judge(text: Text, author: User, standing: Standing, policy: Policy) -> Verdict:
     verdict = Verdict.of_all([*text.signals, *_author_signals(text, standing)], policy)
     if policy.premoderation is Premoderation.ALL:
         return verdict.at_least(Route.HOLD, SignalKind.PREMODERATION, "every comment")
-    if policy.premoderation is Premoderation.FIRST and not standing.published:
+    if (author.is_guest or policy.premoderation is Premoderation.FIRST) and not standing.published:
         return verdict.at_least(Route.HOLD, SignalKind.PREMODERATION, "first comment")
     return verdict
 

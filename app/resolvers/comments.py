@@ -1,11 +1,16 @@
+import asyncio
 from typing import Annotated
 
 import strawberry
 
+from app.access.rate_limits import Activity
 from app.actions.post import Post, post_comment
 from app.actions.revise import delete_comment, edit_comment
 from app.actions.vote import vote_comment
 from app.domain.ids import parse_comment_id
+from app.domain.markdown import render_markdown
+from app.domain.permissions import signed_in
+from app.domain.text import check_body
 from app.schema.comment import Comment
 from app.schema.context import Info
 from app.schema.fields import resolver
@@ -31,6 +36,14 @@ class CommentQueries:
         id: Annotated[strawberry.ID, strawberry.argument(description="The comment's id.")],
     ) -> Comment | None:
         return await find_comment(info, parse_comment_id("id", id))
+
+    @resolver("The `bodyHtml` that a text would get. Needs a token, and is rate-limited.")
+    async def preview(
+        self, info: Info, body: Annotated[str, strawberry.argument(description="Markdown.")]
+    ) -> str:
+        signed_in(info.context.viewer)
+        await info.context.services.rate_limits.spend(info.context.caller.spender, Activity.PREVIEW)
+        return await asyncio.to_thread(render_markdown, check_body(body))
 
 
 @strawberry.type

@@ -2,13 +2,15 @@ from typing import Annotated
 
 import strawberry
 
+from app.actions.guests import sign_in_as_guest
 from app.domain.ids import CommentId, ThreadId, UserId, parse_id
 from app.domain.keys import normal_key
 from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
+from app.schema.mutations import SignInAsGuestInput, SignInAsGuestPayload
 from app.schema.thread import Thread, find_comment
-from app.schema.user import Ban, User, Viewer
+from app.schema.user import Ban, Site, User, Viewer
 
 
 @strawberry.type
@@ -33,4 +35,19 @@ class IdentityQueries:
             Viewer(user=User(viewer.user), role=viewer.role, ban=Ban.of(viewer.ban))
             if viewer
             else None
+        )
+
+    @resolver("The site that this address serves.")
+    def site(self, info: Info) -> Site:
+        site = info.context.caller.site
+        return Site(slug=site.slug, allows_guests=site.policy.allows_guests)
+
+
+@strawberry.type
+class IdentityMutations:
+    @resolver("Needs no token. Each call makes another guest, and is rate-limited by address.")
+    async def sign_in_as_guest(self, info: Info, input: SignInAsGuestInput) -> SignInAsGuestPayload:
+        context = info.context
+        return SignInAsGuestPayload(
+            token=await sign_in_as_guest(context.services, context.caller, input.name)
         )

@@ -20,7 +20,7 @@ from app.schema.context import Info
 from app.schema.fields import resolver, subscription
 from app.schema.lists import After, Connection, Size
 from app.schema.moderation import mutations as types
-from app.schema.moderation.audit import AuditEntry
+from app.schema.moderation.audit import ActivityHour, AuditEntry
 from app.schema.moderation.brigade import Brigade
 from app.schema.moderation.events import ModerationEvent, show_moderation_event
 from app.schema.moderation.review import Review, ReviewConnection
@@ -86,6 +86,20 @@ class ModerationQueries:
         stretch = context.stretch("audit", first, after)
         found = await audit.entries(context.services.db, context.caller.site.id, about, stretch)
         return Connection.of(stretch, [(key, AuditEntry.of(entry)) for key, entry in found])
+
+    @resolver("For moderators. The present hour and those before it, oldest first.")
+    async def activity(
+        self,
+        info: Info,
+        hours: Annotated[
+            int, strawberry.argument(description=f"At most {limits.ACTIVITY_HOURS}.")
+        ] = 48,
+    ) -> list[ActivityHour]:
+        context = info.context
+        as_moderator(context.viewer)
+        context.budget.spend_rows(limits.in_range("hours", hours, 1, limits.ACTIVITY_HOURS))
+        found = await audit.by_hour(context.services.db, context.caller.site.id, hours)
+        return [ActivityHour(**hour._asdict()) for hour in found]
 
 
 @strawberry.type

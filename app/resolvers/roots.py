@@ -7,7 +7,7 @@ from strawberry.schema.config import StrawberryConfig
 
 from app.resolvers.accounts import AccountMutations, AccountQueries
 from app.resolvers.comments import CommentMutations, CommentQueries
-from app.resolvers.identity import IdentityQueries
+from app.resolvers.identity import IdentityMutations, IdentityQueries
 from app.resolvers.moderation import ModerationMutations, ModerationQueries, ModerationSubscriptions
 from app.resolvers.policy import PolicyMutations, PolicyQueries
 from app.resolvers.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
@@ -25,7 +25,12 @@ class Query(
 
 @strawberry.type(description="Writing needs a token.")
 class Mutation(
-    PolicyMutations, AccountMutations, ModerationMutations, ThreadMutations, CommentMutations
+    PolicyMutations,
+    AccountMutations,
+    ModerationMutations,
+    IdentityMutations,
+    ThreadMutations,
+    CommentMutations,
 ):
     pass
 

@@ -65,6 +65,16 @@ class UpdateThreadInput:
     reason: str | None = reason_field()
 
 
+@strawberry.input(description="A reader who has no account on the host site.")
+class SignInAsGuestInput:
+    name: str = strawberry.field(description=f"At most {limits.GUEST_NAME_CHARACTERS} characters.")
+
+
+@strawberry.type(description="The result of `signInAsGuest`.")
+class SignInAsGuestPayload:
+    token: str = strawberry.field(description="It lasts a year, and is all that names this guest.")
+
+
 @strawberry.type(description="The result of `postComment`.")
 class PostCommentPayload:
     comment: Comment = strawberry.field(

@@ -13,11 +13,15 @@ from app.schema.context import Info
 class User(Node):
     name: str = strawberry.field(description="Plain text: escape it before it goes into a page.")
     avatar_url: str | None = strawberry.field(description="The http(s) address of a picture.")
+    is_guest: bool = strawberry.field(
+        description="Whether they only gave a name, which may be anybody's."
+    )
 
     def __init__(self, user: identity.User) -> None:
         self.id = strawberry.ID(user_id(user.id))
         self.name = user.name
         self.avatar_url = user.avatar_url
+        self.is_guest = user.is_guest
 
     @classmethod
     async def load(cls, info: Info, id: int | None) -> "User | None":
@@ -34,6 +38,12 @@ class Ban:
     @classmethod
     def of(cls, ban: standing.Ban) -> "Ban | None":
         return None if ban.in_force is BanKind.NONE else cls(**ban._asdict())
+
+
+@strawberry.type(description="What anybody may know of a site.")
+class Site:
+    slug: str = strawberry.field(description="Its name in addresses.")
+    allows_guests: bool = strawberry.field(description="Whether `signInAsGuest` works here.")
 
 
 @strawberry.type(description="What only the signed-in reader sees. User stays public.")

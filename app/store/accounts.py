@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from app.domain.identity import User
+from app.domain.identity import GUEST, User
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.records import Vote
@@ -34,7 +34,14 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Ac
     rows = await db.fetch(query("accounts_by_id"), site_id=site_id, ids=ids)
     found = await standings.by_user(db, ids)
     return {
-        id: Account(User(id, name, avatar_url), provider, subject, email, created_at, found.get(id))
+        id: Account(
+            User(id, name, avatar_url, provider == GUEST),
+            provider,
+            subject,
+            email,
+            created_at,
+            found.get(id),
+        )
         for id, name, avatar_url, provider, subject, email, created_at in rows
     }
 

@@ -1,3 +1,6 @@
+from datetime import datetime
+from typing import NamedTuple
+
 from asyncpg import Record
 
 from app.domain.lists import Stretch
@@ -5,6 +8,21 @@ from app.domain.moderation import AuditAction, AuditEntry, Deed
 from app.store import lists
 from app.store.database import Session, Transaction
 from app.store.queries import query
+
+
+class Hour(NamedTuple):
+    start: datetime
+    posted: int
+    held: int
+    approved: int
+    removed: int
+
+
+async def by_hour(db: Session, site_id: int, hours: int) -> list[Hour]:
+    return [
+        Hour(*row)
+        for row in await db.fetch(query("activity_by_hour"), site_id=site_id, hours=hours)
+    ]
 
 
 async def add(db: Transaction, site_id: int, actor_id: int | None, deed: Deed) -> None:

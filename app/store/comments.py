@@ -18,11 +18,11 @@ from app.store.database import Database, Session, Transaction
 from app.store.queries import id_columns, query
 
 # A subquery rather than a join, so that the planner can only look up the authors it shows.
-_PROFILE = "(SELECT ARRAY[name, avatar_url] FROM users WHERE id = author_id) AS profile"
+_AUTHOR = "(SELECT (id, name, avatar_url, provider = 'guest') FROM users WHERE id = author_id)"
 _PLAIN_FIELDS = Comment._fields[2:]
-COLUMNS = ", ".join(["state", "author_id", _PROFILE, *_PLAIN_FIELDS])
+COLUMNS = ", ".join(["state", _AUTHOR, *_PLAIN_FIELDS])
 
-_PLAIN_COLUMNS = slice(3, 3 + len(_PLAIN_FIELDS))
+_PLAIN_COLUMNS = slice(2, 2 + len(_PLAIN_FIELDS))
 _STATES = {state.value: state for state in State}
 _ROWS_WORTH_ANALYZING = 1_000
 
@@ -57,7 +57,7 @@ _NEW_COLUMNS = (
 
 def to_comment(row: Record) -> Comment:
     """Runs for every row of every page, so it takes the shortest way to a named tuple."""
-    author = User(row[1], *row[2]) if row[2] else None
+    author = row[1] and tuple.__new__(User, row[1])
     return tuple.__new__(Comment, (_STATES[row[0]], author) + row[_PLAIN_COLUMNS])
 
 

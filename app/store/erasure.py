@@ -1,4 +1,4 @@
-from app.domain.identity import SIGNED_IN, Claims
+from app.domain.identity import Claims
 from app.domain.ids import CommentId
 from app.store.database import Session, Transaction
 from app.store.queries import query
@@ -31,4 +31,4 @@ async def finish(db: Transaction, user_id: int) -> None:
 
 
 async def begin_afresh(db: Transaction, user_id: int, claims: Claims) -> None:
-    await db.fetch(query("begin_afresh"), user_id=user_id, provider=SIGNED_IN, **claims._asdict())
+    await db.fetch(query("begin_afresh"), user_id=user_id, **claims._asdict())

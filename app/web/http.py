@@ -70,7 +70,7 @@ class GraphQLOverHttp:
         if is_plain and (page := engine.ready_page(site, request)):
             await send_page(http, page)
             return
-        caller = Caller(site, await services.gate.viewer(site, authorization))
+        caller = Caller(site, await services.gate.viewer(site, authorization), http.scope["client"])
         operation = await engine.prepare(request, site)
 
         if operation.type is OperationType.SUBSCRIPTION:

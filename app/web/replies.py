@@ -32,7 +32,7 @@ _VARY = (b"vary", b"Accept, Accept-Encoding, Authorization")
 _TYPES = {
     kind: (b"content-type", f"{kind}; charset=utf-8".encode()) for kind in (JSON, GRAPHQL_JSON)
 }
-_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE)
+takes_gzip = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE).search
 _WORTH_COMPRESSING = 1024
 
 
@@ -54,7 +54,7 @@ async def send_page(http: Exchange, page: Page) -> None:
             await http.respond(304, headers)
             return
     body = page.body
-    if len(body) > _WORTH_COMPRESSING and _TAKES_GZIP.search(http.header(b"accept-encoding")):
+    if len(body) > _WORTH_COMPRESSING and takes_gzip(http.header(b"accept-encoding")):
         body = await page.gzipped
         headers.append((b"content-encoding", b"gzip"))
     await http.respond(200, [_content_type(http), *headers], body)

@@ -5,7 +5,10 @@ from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
 from app.actions.services import Services
 from app.domain.errors import Unavailable
+from app.settings import Settings
 from app.store import housekeeping
+from app.web.demo import demo_routes
+from app.web.files import client_file, console_page
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import serve_socket
 
@@ -34,7 +37,7 @@ _METHODS = ("POST", "GET", "OPTIONS")
 _API_PATHS = ("/graphql", "/sites/{slug}/graphql")
 
 
-def application(lifespan: Lifespan[object]) -> ASGIApp:
+def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
     """A bare router, and a way past it: Starlette's layers cost much of what a kept page does."""
     http = GraphQLOverHttp()
     routes = [
@@ -42,7 +45,9 @@ def application(lifespan: Lifespan[object]) -> ASGIApp:
         *(WebSocketRoute(path, serve_socket) for path in _API_PATHS),
         Route("/healthz", _health),
         Route("/readyz", _readiness),
-        Route("/", _home),
+        Route("/client/{name:path}", client_file),
+        Route("/admin", console_page),
+        *(demo_routes(settings.host) if settings.demo else [Route("/", _home)]),
     ]
     router = Router(routes, lifespan=lifespan)
 

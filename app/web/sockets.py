@@ -129,7 +129,8 @@ class _Session:
         """Asked anew for each operation, so that a new secret or list of origins holds here too."""
         try:
             site = await _site_of(self._websocket)
-            return Caller(site, await self._services.gate.viewer(site, self._authorization))
+            viewer = await self._services.gate.viewer(site, self._authorization)
+            return Caller(site, viewer, self._websocket.scope["client"])
         except Unavailable:
             raise _Violation(Close.TRY_LATER, "Unavailable") from None
         except ThreadlineError as error:

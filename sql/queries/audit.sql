@@ -10,3 +10,22 @@ FROM audit_log
 WHERE site_id = :site_id {about} AND id < -(:after::bigint[])[1]
 ORDER BY id DESC
 LIMIT :most;
+
+-- name: activity_by_hour
+-- The present hour and those before it, oldest first.
+SELECT hour, (
+    SELECT count(*) FROM comments
+    WHERE site_id = :site_id
+        AND seniority <= (extract(epoch FROM hour) * -1000000)::bigint
+        AND seniority > ((extract(epoch FROM hour) + 3600) * -1000000)::bigint
+), decisions.*
+FROM generate_series(:hours::integer - 1, 0, -1) AS ago
+CROSS JOIN LATERAL date_trunc('hour', now() - ago * interval '1 hour', 'UTC') AS hour
+CROSS JOIN LATERAL (
+    SELECT count(*) FILTER (WHERE action = 'hold'),
+        count(*) FILTER (WHERE action IN ('approve', 'restore')),
+        count(*) FILTER (WHERE action = 'remove')
+    FROM audit_log
+    WHERE site_id = :site_id AND created_at >= hour AND created_at < hour + interval '1 hour'
+) AS decisions
+ORDER BY hour;

@@ -36,4 +36,4 @@ WHERE site_id = :site_id AND provider = :provider AND subject = ANY(:subjects::t
 
 -- name: users_by_id
 -- Users of one site.
-SELECT id, name, avatar_url FROM users WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);
+SELECT id, name, avatar_url, provider = 'guest' FROM users WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);

@@ -27,6 +27,8 @@ async def update_policy(
         old = await sites.lock_policy(write.db, caller.site.id)
         new = old.with_changes(changes)
         await sites.save_policy(write.db, caller.site.id, new)
+        if old.allows_guests and not new.allows_guests:
+            await sites.outdate_viewers(write.db, caller.site.id)
         if changed := [to_camel(name) for name, value in new if value != getattr(old, name)]:
             await write.audit(caller, Deed(AuditAction.UPDATE_POLICY, detail=", ".join(changed)))
     await services.gate.read_site(caller.site.slug)

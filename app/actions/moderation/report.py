@@ -21,7 +21,7 @@ async def report_comment(
 ) -> None:
     viewer, policy = signed_in(caller.viewer), caller.site.policy
     note = check_note("note", note)
-    await services.rate_limits.spend(viewer, Activity.REPORT)
+    await services.rate_limits.spend(caller.spender, Activity.REPORT)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from functools import cache
 
@@ -16,6 +17,7 @@ _NICENESS = 10
 
 def main(model: str) -> None:
     os.nice(_NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends this.
     # Until it has loaded, each request tries again.
     encoder = cache(lambda: Encoder(model))
     for line in sys.stdin.buffer:

@@ -46,7 +46,9 @@ class AuthorRecord:
 @strawberry.type(description="What only a user and the site's admins can read of that user.")
 class PersonalData:
     record: strawberry.Private[accounts.Account]
-    provider: str = strawberry.field(description="`jwt`, the format of an import, or `erased`.")
+    provider: str = strawberry.field(
+        description="`jwt`, `guest`, the format of an import, or `erased`."
+    )
     subject: str | None = strawberry.field(description="Their id at the provider.")
     email: str | None = strawberry.field(description="From their latest token.")
 

@@ -12,6 +12,15 @@ from app.schema.thread import Thread, find_comment
 from app.schema.user import User
 
 
+@strawberry.type(description="What happened to a site's comments in one hour.")
+class ActivityHour:
+    start: datetime = strawberry.field(description="A full hour, in UTC.")
+    posted: int = strawberry.field(description="Whatever came of them.")
+    held: int = strawberry.field(description="By the rules, the checks or reports.")
+    approved: int = strawberry.field(description="Or restored.")
+    removed: int = strawberry.field(description="By moderators or by the rules.")
+
+
 @strawberry.type(description="Who did what, and why.")
 class AuditEntry:
     record: strawberry.Private[moderation.AuditEntry]

@@ -14,6 +14,9 @@ class Policy:
     hold_above: float = strawberry.field(description="A higher score is held.")
     remove_above: float = strawberry.field(description="A higher score is removed. 1: none is.")
     premoderation: Premoderation = strawberry.field(description="What is held whatever its score.")
+    allows_guests: bool = strawberry.field(
+        description="Whether readers can comment with only a name. Their first comments are held."
+    )
     banned_phrases: list[str] = strawberry.field(description=f"Each scores 1. {_LIST}")
     watched_phrases: list[str] = strawberry.field(description=f"Each scores 0.5. {_LIST}")
     max_links: int = strawberry.field(description="Each link past so many adds to the score.")
@@ -58,6 +61,7 @@ class UpdatePolicyInput:
     hold_above: strawberry.Maybe[float | None] = _as_in_policy()
     remove_above: strawberry.Maybe[float | None] = _as_in_policy()
     premoderation: strawberry.Maybe[Premoderation | None] = _as_in_policy()
+    allows_guests: strawberry.Maybe[bool | None] = _as_in_policy()
     banned_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
     watched_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
     max_links: strawberry.Maybe[int | None] = _as_in_policy()

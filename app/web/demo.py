@@ -1,0 +1,48 @@
+"""The demo's article page, and its sign-in, which asks for no password."""
+
+import ipaddress
+from datetime import timedelta
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from app.access import tokens
+from app.actions.services import Services
+from app.domain.identity import DEFAULT_SITE, Role
+from app.web.files import page
+
+_USERS = {"demo-visitor": Role.MEMBER, "demo-neighbour": Role.MEMBER, "demo-admin": Role.ADMIN}
+
+
+async def _article(request: Request) -> Response:
+    return page(request, "demo/index.html")
+
+
+async def _token(request: Request) -> Response:
+    name = request.path_params["user"]
+    if name not in _USERS or not _is_local(request):
+        return PlainTextResponse("Not Found", 404)
+    services: Services = request.state.services
+    site = await services.gate.site(DEFAULT_SITE)
+    token = tokens.sign(site, name, name, _USERS[name], timedelta(hours=1))
+    return PlainTextResponse(token, headers={"cache-control": "no-store"})
+
+
+def _is_local(request: Request) -> bool:
+    """Not if it came through a proxy here, or by a stranger's name for this machine's address."""
+    is_proxied = any("forwarded" in name or name == "x-real-ip" for name in request.headers)
+    ends = (request.client.host if request.client else "", request.url.hostname or "")
+    return not is_proxied and all(map(is_loopback, ends))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def demo_routes(listens_on: str) -> list[Route]:
+    sign_in = [Route("/demo/{user}/token", _token)] if is_loopback(listens_on) else []
+    return [Route("/", _article), *sign_in]

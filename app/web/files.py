@@ -1,0 +1,72 @@
+"""The browser clients, served as they are written, less their type comments."""
+
+import gzip
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from app.web.replies import takes_gzip
+
+_PACKAGE = Path(__file__).parent.parent
+# The wheel carries them inside the package; a checkout has them alongside.
+_FOLDER = (
+    _PACKAGE / "browser" if (_PACKAGE / "browser").is_dir() else _PACKAGE.parent / "clients/browser"
+)
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_TYPE_COMMENT = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
+
+_FOR_ANY_PAGE = {"access-control-allow-origin": "*", "cache-control": "public, max-age=600"}
+_FOR_OUR_PAGES = {
+    "cache-control": "no-cache",
+    "referrer-policy": "no-referrer",
+    "content-security-policy": "default-src 'self'; img-src * data:; base-uri 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'",
+}
+
+
+class _File(NamedTuple):
+    plain: bytes
+    gzipped: bytes
+    etag: str
+
+
+async def client_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _assets():
+        return Response(status_code=404)
+    return _send(request, name, _FOR_ANY_PAGE)
+
+
+async def console_page(request: Request) -> Response:
+    return page(request, "console/index.html")
+
+
+def page(request: Request, name: str) -> Response:
+    return _send(request, name, _FOR_OUR_PAGES)
+
+
+def _send(request: Request, name: str, headers: dict[str, str]) -> Response:
+    file, media_type = _read(name), _TYPES[Path(name).suffix]
+    headers = headers | {"etag": file.etag, "vary": "Accept-Encoding"}
+    if file.etag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if takes_gzip(request.headers.get("accept-encoding", "")):
+        return Response(file.gzipped, 200, headers | {"content-encoding": "gzip"}, media_type)
+    return Response(file.plain, 200, headers, media_type)
+
+
+@cache
+def _assets() -> set[str]:
+    found = [*_FOLDER.rglob("*.js"), *_FOLDER.rglob("*.css")]
+    return {path.relative_to(_FOLDER).as_posix() for path in found}
+
+
+@cache
+def _read(name: str) -> _File:
+    content = _TYPE_COMMENT.sub(b"", (_FOLDER / name).read_bytes())
+    return _File(content, gzip.compress(content), f'W/"{hashlib.sha256(content).hexdigest()[:32]}"')

@@ -1,0 +1,102 @@
+"""Real Chromium, and pages on another origin than the server's."""
+
+import os
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.api import unique
+from tests.support.processes import ROOT
+
+CLIENTS = ROOT / "clients"
+NODE_MODULES = CLIENTS / "node_modules"
+# Only ends a test that has failed.
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def node():
+    """The path of Node."""
+    if not (shutil.which("node") and NODE_MODULES.is_dir()):
+        pytest.skip("Node is not installed")
+    return shutil.which("node")
+
+
+@pytest.fixture(scope="session")
+async def browser(node):
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("Chromium is not on PATH, or named by CHROMIUM")
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+async def new_page(browser):
+    """Opens a page in a browser of its own. An exception or a CSP violation fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text or "Trusted" in message.text:
+            faults.append(message.text)
+
+    async def open(url=None, **options):
+        contexts.append(await browser.new_context(**options))
+        page = await contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", note)
+        if url:
+            await page.goto(url)
+        return page
+
+    yield open
+    for context in contexts:
+        await context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def publish():
+    """Serves a text on loopback, and returns its address."""
+    pages = {}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            content, headers = pages.get(self.path.partition("?")[0], ("", {}))
+            body = (content() if callable(content) else content).encode()
+            self.send_response(200 if headers else 404)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    def add(content, type="text/html", **headers):
+        """`content` may be a function, which is called for each request."""
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        pages[path := f"/{unique('page')}"] = (
+            content,
+            {"content-type": f"{type}; charset=utf-8", **headers},
+        )
+        return f"http://127.0.0.1:{server.server_port}{path}"
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield add
+        server.shutdown()
+
+
+async def serious_findings(page):
+    """What axe-core finds of serious or critical impact."""
+    await page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text("utf-8"))
+    found = await page.evaluate("axe.run({ preload: false })")
+    return [
+        (violation["id"], [node["html"] for node in violation["nodes"][:3]])
+        for violation in found["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]

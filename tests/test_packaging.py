@@ -48,6 +48,8 @@ async def check_demo(http, command, home, **process_options):
         server.process.stdout.readline()
         visitor = Api(http, server.url, server.process.stdout.readline().split()[-1])
         assert (await visitor.post("demo", fields="thread { title }"))["thread"]["title"]
+        for path in ("/", "/admin", "/client/widget.js"):
+            (await http.get(server.base_url + path)).raise_for_status()
         assert "query ReadThread" in (await http.get(server.url)).text
 
 

@@ -12,5 +12,5 @@ async def sign_in_as_guest(services: Services, caller: Caller, name: str) -> str
     if not caller.site.policy.allows_guests:
         raise Forbidden("This site does not allow guests.")
     name = check_text("name", name.strip(), limits.GUEST_NAME_CHARACTERS)
-    await services.rate_limits.spend(caller.network, Activity.GUEST_SIGN_IN)
+    await services.rate_limits.spend(f"{caller.site.id} {caller.network}", Activity.GUEST_SIGN_IN)
     return tokens.sign_for_guest(caller.site, name)

@@ -92,7 +92,7 @@ class Api:
             raise ApiError(answer["errors"][0])
         return answer["data"]
 
-    async def mutate(self, name, fields, **input):
+    async def mutate(self, name, fields, /, **input):
         input_type = f"{name[0].upper()}{name[1:]}Input!"
         query = f"mutation($input: {input_type}) {{ {name}(input: $input) {{ {fields} }} }}"
         return (await self(with_fragments(query), input=input))[name]

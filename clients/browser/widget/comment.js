@@ -60,7 +60,7 @@ export class ListView {
 
   async #loadMore() {
     if (this.#more.ariaBusy) return;
-    const before = this.views;
+    const before = new Set(this.views.keys());
     [this.#more.ariaBusy, this.#problem.textContent] = ["true", ""];
     try {
       await this.context.store.loadMore(this.parent?.comment.id);

@@ -43,7 +43,7 @@ export function setHtml(element, html) {
 export function avatar(user) {
   const element = h("span", { className: "avatar", ariaHidden: "true" });
   if (!user) return element;
-  const hue = [...user.id].reduce((sum, letter) => (sum * 47 + letter.charCodeAt(0)) % 360, 0);
+  const hue = [...user.id].reduce((sum, letter) => ((sum + letter.charCodeAt(0)) * 137) % 359, 0);
   element.style.background = `oklch(0.5 0.11 ${hue})`;
   element.append([...user.name.trim()][0].toUpperCase());
   if (user.avatarUrl) {

@@ -9,7 +9,7 @@ sheet.replaceSync(`
   background: var(--threadline-background);
   font: var(--threadline-font-size, 0.9375rem) / 1.5 var(--threadline-font, system-ui, sans-serif);
   --accent: var(--threadline-accent, #2f5fdc);
-  --link: var(--threadline-link, color-mix(in oklab, var(--accent) 55%, currentColor));
+  --link: var(--threadline-link, color-mix(in oklab, var(--accent) 58%, currentColor));
   --muted: var(--threadline-muted, color-mix(in srgb, currentColor 72%, transparent));
   --line: var(--threadline-line, #8884);
   --radius: var(--threadline-radius, 8px);
@@ -23,7 +23,7 @@ sheet.replaceSync(`
 }
 :host([theme=light]) { color-scheme: light }
 :host([theme=dark]) { color-scheme: dark }
-:host([hidden]), [hidden], .problem:empty, .body:empty, .to { display: none !important }
+:host([hidden]), [hidden], .problem:empty, .body:empty, .marks:empty, .to { display: none !important }
 * { box-sizing: border-box }
 section { text-align: start; overflow-wrap: anywhere }
 a { color: var(--link) }
@@ -62,7 +62,7 @@ h2 { margin: 0; font-size: 1.3em }
 textarea, .preview { display: block; width: 100%; min-height: 5em; padding: .6em .8em; font-size: max(1em, 16px) }
 textarea { resize: vertical; field-sizing: content; max-height: 60vh }
 .preview { border: 1px dashed var(--line); border-radius: var(--radius) }
-.waiting { position: sticky; top: var(--threadline-sticky-top, 12px); z-index: 1; height: 0; text-align: center }
+.waiting { position: sticky; top: var(--threadline-sticky-top, 12px); z-index: 1; height: 0; display: flex; justify-content: center; align-items: start }
 .waiting button { border-radius: 2em; box-shadow: 0 2px 10px #0005 }
 .spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
 
@@ -76,7 +76,7 @@ li > .list { margin-inline-start: 26px }
 .rail { position: absolute; inset-block: 32px 0; inset-inline-start: 4px; width: 18px; cursor: pointer }
 .rail::before { content: ""; position: absolute; inset: 0 8px; border-radius: 1px; background: var(--line) }
 .rail:hover::before { background: var(--accent) }
-.list[hidden] ~ *, li:has(> .list[hidden]) > .rail, .collapsed > :not(article), .collapsed > article > :not(.head) { display: none }
+li:has(> .list[hidden]) > .rail, .collapsed > :not(article), .collapsed > article > :not(.head) { display: none }
 .head, .marks { gap: 0 8px }
 .avatar {
   display: grid; place-content: center; position: relative; width: 26px; height: 26px; overflow: hidden;
@@ -97,6 +97,7 @@ li > .list { margin-inline-start: 26px }
 article > .row { margin-inline-start: 26px }
 .vote { width: 28px; padding: 0; font-size: 0 }
 .vote::before { width: 14px; height: 14px; clip-path: polygon(50% 0, 100% 55%, 69% 55%, 69% 100%, 31% 100%, 31% 55%, 0 55%) }
+.vote[aria-pressed=false]:not(:hover)::before, .toggle:not(:hover)::before { opacity: .7 }
 .UP[aria-pressed=true] { color: #e8590c }
 .DOWN[aria-pressed=true] { color: #5c7cfa }
 .score { min-width: 1em; text-align: center; font-size: .87em; font-weight: 650; font-variant-numeric: tabular-nums }
@@ -109,6 +110,7 @@ section > .list > .more { width: 100%; margin-top: 1.4em; padding: .7em; border:
 .body > :last-child { margin-bottom: .1em }
 .body :is(h1, h2, h3, h4, h5, h6) { font-size: 1.05em }
 .body :is(ol, ul) { padding-inline: 1.5em }
+.body > ul { list-style: disc }
 blockquote { margin-inline: 0; padding-inline: .8em; border-inline-start: 3px solid var(--line); color: var(--muted) }
 code, pre { border-radius: 4px; background: var(--wash); font: .9em ui-monospace, monospace }
 code { padding: .1em .3em }
@@ -126,8 +128,9 @@ td, th { padding: .2em .5em; border: 1px solid var(--line) }
   article > :not(.head) { margin-inline-start: 18px }
   article > .row { margin-inline-start: 11px }
   .deep > .list { margin-inline-start: 0 }
+  .deep > .list > .more { margin-inline-start: 9px }
   .deep > .rail { display: none }
   .deep .list .to { display: inline !important }
 }
-@media (pointer: coarse) { button { min-height: 36px } .vote { width: 34px } }
+@media (pointer: coarse) { button { min-height: 34px } .vote { width: 34px } }
 `);

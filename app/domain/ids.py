@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.domain.errors import BadInput
@@ -36,6 +37,8 @@ def record_id(kind: RecordKind, number: int) -> str:
     return seal(f"{kind}:{number}".encode())
 
 
+# A busy thread is rendered again and again, with much the same hundreds of ids.
+@lru_cache(maxsize=20_000)
 def comment_id(thread_id: int, number: int) -> str:
     return seal(b"c:%d:%d" % (thread_id, number))
 
@@ -44,6 +47,7 @@ def thread_id(site_id: int, first_key: str) -> str:
     return seal(f"t:{site_id}:{first_key}".encode())
 
 
+@lru_cache(maxsize=20_000)
 def user_id(number: int) -> str:
     return seal(b"u:%d" % number)
 

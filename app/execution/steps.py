@@ -14,7 +14,9 @@ from typing import Any, NamedTuple
 
 import orjson
 from graphql import (
+    GRAPHQL_MAX_INT,
     GraphQLID,
+    GraphQLInt,
     GraphQLLeafType,
     GraphQLString,
     is_enum_type,
@@ -151,11 +153,17 @@ def leaves(leaf_type: GraphQLLeafType) -> Transform:
         coerced = {value: coerce(value) for value in set(values)}
         return list(map(coerced.__getitem__, values))
 
+    async def integers(run: Run, values: Column) -> Column:
+        fit = set(map(type, values)) == {int} and max(map(abs, values)) <= GRAPHQL_MAX_INT
+        return values if fit else list(map(coerce, values))
+
     async def others(run: Run, values: Column) -> Column:
         return list(map(coerce, values))
 
     if leaf_type in (GraphQLString, GraphQLID):
         return texts
+    if leaf_type is GraphQLInt:
+        return integers
     return (
         of_few_kinds if is_enum_type(leaf_type) or is_specified_scalar_type(leaf_type) else others
     )

@@ -116,6 +116,14 @@ async def test_events_show_a_shadow_banned_reader_their_own_counts(site, key):
     ] == [(2, 1, 1), (1, 0, 0)]
 
 
+async def test_a_shadow_edit_can_be_taken_back_after_the_ban(site, key):
+    comment = await (troll := site.user()).post(key, "original")
+    await site.ban(troll, "SHADOW")
+    assert (await troll.edit(comment, "in shadow"))["revision"] == 2
+    await site.ban(troll, "NONE")
+    assert await troll.edit(comment, "original") == comment
+
+
 async def test_lifting_a_shadow_ban_does_not_reach_back_but_approving_does(site, key):
     troll = site.user()
     target = await site.user().post(key, "target")

@@ -63,13 +63,19 @@ async def test_a_brigade_is_flagged_voided_and_restored(site, key):
     await decide(site, brigade, "VOID")
     assert await counts() == (1, 1)
     await vote_all(mob, target, "NONE")
+    await mob[0].mutate("eraseUser", "finished", userId=await mob[0].user_id())
+    await eventually(lambda: mob[0].vote(target, "DOWN"))
+    await site.moderator.mutate("mergeThreads", "__typename", key=key, intoKey=f"{key}-2")
     await vote_all(mob, target, "DOWN")
     await site.settled()
     assert await counts() == (1, 1), "voting again must not undo it"
     await decide(site, brigade, "KEEP")
+    target = await site.reader.comment(target)
     assert await counts() == (1, 15)
 
-    assert await site.audit() == [{"action": "VOID_BRIGADE"}, {"action": "KEEP_BRIGADE"}]
+    assert await site.audit() == [
+        {"action": action} for action in ("VOID_BRIGADE", "ERASE_USER", "MERGE", "KEEP_BRIGADE")
+    ]
     async with subscribe(site.moderator, None, start, query=EVENTS) as alerts:
         assert (await alerts.next())["brigade"] == {
             "status": "KEPT",

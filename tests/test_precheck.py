@@ -5,7 +5,7 @@ import pytest
 from tests.support.api import refusal, unique
 from tests.support.sites import HELD, QUEUED
 
-PHRASES = ["ass", "crème brûlée", "the rapist", "傻瓜", "🖕"]
+PHRASES = ["ass", "crème brûlée", "the rapist", "傻瓜", "🖕", "c++", "a$$"]
 
 
 async def test_an_ordinary_comment_from_a_new_user_is_published(site, key):
@@ -29,6 +29,8 @@ async def test_banned_phrases_are_found_however_they_are_disguised(site, key):
         "creme\u3164brulee",
         "你是傻瓜吗",
         "well🖕🏽",
+        "ass™",
+        "A$$",
         '[link](https://example.com "ass")',
     ):
         comment = await site.user().post(key, body)
@@ -40,7 +42,14 @@ async def test_banned_phrases_are_found_however_they_are_disguised(site, key):
 
 async def test_banned_phrases_are_not_found_inside_innocent_words(site, key):
     await site.set_policy(bannedPhrases=PHRASES)
-    for body in ("a classic", "cl\u00adass", "cl**ass**ic", "my therapist", "assess the crème"):
+    for body in (
+        "a classic",
+        "cl\u00adass",
+        "cl**ass**ic",
+        "my therapist",
+        "assess the crème",
+        "a plan C",
+    ):
         assert (await site.user().post(key, body))["state"] == "PUBLISHED", body
     assert await site.queue() == []
 
@@ -73,6 +82,9 @@ async def test_allowed_and_blocked_domains(site, key):
         "[fine](http://%62ad.test)": "REMOVED",
         "<mailto:a@bad.test>": "REMOVED",
         "go to bad.test now": "REMOVED",
+        "go to b\u200b\uff41d.test now": "REMOVED",
+        f"[fine](https://{'%C2%AD' * 260}bad.test)": "REMOVED",
+        "[fine](https://xn--bcher-kva.test) [fine](https://xn--99999999.test)": "REMOVED",
         "https://bücher.test/a": "REMOVED",
     }.items():
         assert (await site.user().post(key, body))["state"] == state, body
@@ -179,6 +191,7 @@ async def test_the_policy_changes_field_by_field(site):
     [
         {"holdAbove": 0.1},
         {"queueFrom": 0},
+        {"queueFrom": 0.8},
         {"removeAbove": 2},
         {"maxLinks": -1},
         {"bannedPhrases": ["fine", " !? "]},

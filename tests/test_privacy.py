@@ -133,6 +133,9 @@ async def test_an_erased_user_can_begin_again_but_keeps_a_ban(site, key):
     assert (await user.post(key, "after"))["author"]["name"] == "ann"
     assert bodies(await site.reader.whole_tree(key)) == ["after"]
     assert (await refusal(banned.post(key))).code == "FORBIDDEN"
+    assert (
+        await refusal(erase(site.moderator, await site.moderator.user_id()))
+    ).code == "FORBIDDEN"
 
 
 async def test_erasing_4000_comments_survives_a_kill(site, start_server, run_import, stores, sql):

@@ -233,7 +233,7 @@ async def test_only_established_accounts_can_hold_and_never_what_was_approved(si
     assert await state_after(regulars) == "PUBLISHED"
     assert await site.queue() == []
 
-    # The approval was of that text, and the earlier reports too.
+    # The approval was of that text, but nobody reports twice.
     await author.edit(comment, "something else")
-    assert await state_after(regulars[:4]) == "PUBLISHED"
-    assert await state_after(regulars[9:]) == "PENDING"
+    assert await state_after(regulars) == "PUBLISHED"
+    assert await state_after([await site.established_user() for _ in range(5)]) == "PENDING"

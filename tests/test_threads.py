@@ -112,7 +112,10 @@ async def test_a_moderator_describes_a_thread(api, moderator, key):
     async with subscribe(api, key, await api.cursor(key)) as subscriber:
         assert await moderator.update_thread(key, **described) == described
         event = await subscriber.next()
-    assert (event["type"], event["thread"]) == ("ThreadChanged", described | {"commentCount": 0})
+    assert (event["type"], event["thread"]) == (
+        "ThreadChanged",
+        described | {"commentCount": 0, "locked": False, "slowModeSeconds": 0},
+    )
     assert await moderator.update_thread(key, url=None) == described | {"url": None}
 
 

@@ -33,6 +33,8 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
         thread, comment = await write.lock_comment(caller, id)
         if not is_author(viewer, comment):
             raise Forbidden("Only its author can edit a comment.")
+        if comment.state is State.REMOVED:
+            raise Forbidden("This comment has been removed.")
         if not editable_until(viewer, comment, services.settings.edit_window):
             raise Forbidden("This comment can no longer be edited.")
         standing = await standings.lock(write.db, viewer.user.id)
@@ -41,7 +43,9 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
         id, now = comment.id, datetime.now(UTC)
         if is_in_shadow and not comment.shadowed:
             await overlays.save_edit(write.db, id, ShadowEdit(body, text.html, now))
-        elif body != comment.body:
+        elif body == comment.body:
+            await overlays.drop_edit(write.db, id)
+        else:
             await comments.revise(write.db, id, body, text.html, now)
             is_checked = not (viewer.moderates or comment.shadowed)
             verdict = (

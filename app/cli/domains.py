@@ -29,5 +29,7 @@ def _read(path: Path) -> set[str]:
     try:
         with path.open(encoding="utf-8-sig") as file:
             return read_domain_list(file)
+    except OSError as error:
+        raise SetupError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:
         raise SetupError(f"cannot load {path} as a list of domains in UTF-8: {error}") from None

@@ -1,17 +1,31 @@
-"""Domain names, as the lists of allowed and blocked ones hold them."""
+"""Domain names, as the lists of allowed and blocked ones hold them.
+
+They are compared in Unicode: IDNA's encoder takes half a second over one hostile comment.
+"""
 
 import re
 from collections.abc import Container
+from contextlib import suppress
 
-from app.domain.keys import normal_host
+from app.domain.words import without_disguise
 
-_DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+_LABEL = r"[a-z0-9_\x80-\U0010ffff-]{1,63}"
+_DOMAIN = re.compile(rf"{_LABEL}(\.{_LABEL})*")
+_PUNYCODE = re.compile(r"(?<![^.])xn--([a-z0-9-]{1,59})(?![^.])")
 _LONGEST = 253
 _MOST_LABELS = 10
 
 
 def normal_domain(text: str) -> str:
-    return (text if text.isascii() else normal_host(text[:_LONGEST])).lower().strip(".")
+    """The host that a browser would go to."""
+    decoded = _PUNYCODE.sub(_decoded, without_disguise(text))
+    return without_disguise(decoded).strip(".")[-_LONGEST:]
+
+
+def _decoded(label: re.Match[str]) -> str:
+    with suppress(UnicodeError):
+        return label[1].encode().decode("punycode")
+    return label[0]
 
 
 def check_domain(text: str) -> str:

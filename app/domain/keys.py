@@ -40,7 +40,7 @@ def _normal_url(text: str) -> str:
     url = urlsplit(text)
     if url.scheme not in _DEFAULT_PORTS or not url.hostname:
         raise ValueError("not an http(s) URL")
-    normal = normal_host(url.hostname)
+    normal = _normal_host(url.hostname)
     if url.port not in (None, _DEFAULT_PORTS[url.scheme]):
         normal += f":{url.port}"
     normal += _normal_path(url.path)
@@ -51,7 +51,7 @@ def _normal_url(text: str) -> str:
     return normal
 
 
-def normal_host(host: str) -> str:
+def _normal_host(host: str) -> str:
     if ":" in host:
         return f"[{host}]"
     host = host.rstrip(".") or host

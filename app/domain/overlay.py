@@ -65,7 +65,7 @@ class Overlay:
         if number in self.extra.get(comment.parent, ()):
             comment = comment._replace(listed=True, was_public=True)
         if (edit := self.edits.get(number)) and comment.body:
-            comment = comment._replace(**edit._asdict())
+            comment = comment._replace(**edit._asdict(), revision=comment.revision + 1)
         if shadow := self.votes.get(number):
             comment = comment.with_vote(shadow.vote, shadow.counted)
         return comment

@@ -1,5 +1,6 @@
 """What an admin can change about a site's moderation."""
 
+import string
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated
@@ -22,7 +23,11 @@ class Premoderation(StrEnum):
 
 
 def _check_phrase(phrase: str) -> str:
-    if UNSTORABLE.search(phrase) or not words_of(phrase):
+    if len(phrase) > limits.PHRASE_CHARACTERS:
+        raise ValueError(
+            f"has a phrase of over {limits.PHRASE_CHARACTERS} characters: {phrase[:30]!a}"
+        )
+    if UNSTORABLE.search(phrase) or all(word in string.punctuation for word in words_of(phrase)):
         raise ValueError(f"has a phrase with no word to match: {phrase!a}")
     return phrase
 
@@ -33,9 +38,11 @@ def _check_url(url: str) -> str:
     return url
 
 
+_THRESHOLDS = ("queue_from", "hold_above", "remove_above")
+
 _Score = Annotated[float, Field(ge=0, le=1)]
 _Count = Annotated[int, Field(ge=1, le=100_000)]
-_Phrase = Annotated[str, Field(max_length=limits.PHRASE_CHARACTERS), AfterValidator(_check_phrase)]
+_Phrase = Annotated[str, AfterValidator(_check_phrase)]
 _Domain = Annotated[str, AfterValidator(check_domain)]
 _Phrases = Annotated[tuple[_Phrase, ...], Field(max_length=limits.POLICY_LIST)]
 _Domains = Annotated[tuple[_Domain, ...], Field(max_length=limits.POLICY_LIST)]
@@ -73,6 +80,9 @@ class Policy(BaseModel):
             problem = error.errors()[0]
             cause = problem.get("ctx", {}).get("error") or f"is not valid: {problem['msg']}"
             raise BadInput(to_camel(str(problem["loc"][0])), str(cause)) from None
-        if not policy.queue_from <= policy.hold_above <= policy.remove_above:
-            raise BadInput("holdAbove", "must lie between `queueFrom` and `removeAbove`")
+        thresholds = {name: getattr(policy, name) for name in _THRESHOLDS}
+        if list(thresholds.values()) != sorted(thresholds.values()):
+            result = ", ".join(f"{to_camel(name)} {value}" for name, value in thresholds.items())
+            culprit = next(name for name in _THRESHOLDS if name in changes)
+            raise BadInput(to_camel(culprit), f"leaves the thresholds out of order: {result}")
         return policy

@@ -3,11 +3,12 @@
 import hashlib
 import html
 import re
+import string
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from app.domain.domains import normal_domain
-from app.domain.words import readings_of
+from app.domain.words import readings_of, without_disguise
 
 # The sanitiser has written this HTML, so attributes are in double quotes.
 _TAG = re.compile(r'<(?:[^>"]|"[^"]*")*+>')
@@ -35,16 +36,17 @@ class Content(NamedTuple):
         text = " ".join([shown, *(value for name, value in attributes if name == "title")])
         links = [_host(value) for name, value in attributes if name == "href"]
         readings = readings_of(text)
-        hosts = {*links, *_BARE_HOST.findall(text.lower())}
-        return cls(readings, links, hosts, _fingerprint(" ".join(readings[0])))
+        hosts = {*links, *_BARE_HOST.findall(without_disguise(text))}
+        return cls(readings, links, hosts, _fingerprint(readings[0]))
 
 
 def _host(address: str) -> str:
     match = _HOST.match(address)
-    return normal_domain(unquote(match[1]).replace("\0", "")) if match else ""
+    return normal_domain(unquote(match[1])) if match else ""
 
 
-def _fingerprint(words: str) -> int | None:
-    if len(words) < _SHORTEST_REPEAT:
+def _fingerprint(words: list[str]) -> int | None:
+    text = " ".join(word for word in words if word not in string.punctuation)
+    if len(text) < _SHORTEST_REPEAT:
         return None
-    return int.from_bytes(hashlib.blake2b(words.encode(), digest_size=8).digest(), signed=True)
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -71,10 +71,12 @@ async def with_threads(
 ) -> dict[CommentId, tuple[Thread, Comment]]:
     """By the ids asked for, which may be from before a merge."""
     homes, found = await asyncio.gather(threads.homes(db, ids), by_id(db, ids))
-    if len(found) < len(ids):
-        # Read again, in order, because a merge may have come between the two statements.
-        homes = await threads.homes(db, ids)
-        found = await by_id(db, {id for _, id in homes.values()})
+    # What is missing does not exist, or a merge has moved it, perhaps between two statements.
+    sought: set[CommentId] = set()
+    while (wanted := {id for _, id in homes.values()}) != sought and not wanted <= found.keys():
+        found, sought = await by_id(db, wanted), wanted
+        if len(found) < len(wanted):
+            homes = await threads.homes(db, ids)
     return {old: (thread, found[id]) for old, (thread, id) in homes.items() if id in found}
 
 

@@ -6,12 +6,14 @@ from app.store import threads
 from app.store.database import Session, Transaction
 from app.store.queries import query
 
-# Idempotency keys, brigades and the audit log keep the old ids, which go on resolving.
-_FOLLOWING_TABLES = ("votes", "shadow_votes", "reviews", "reports", "checks")
+# Idempotency keys and the audit log keep the old ids, which go on resolving.
+_FOLLOWING_TABLES = ("votes", "shadow_votes", "reviews", "reports", "checks", "brigades")
 
 
-async def lock_votes(db: Transaction, thread_id: int) -> None:
-    await db.fetch(query("lock_votes_of_thread"), source=thread_id)
+async def lock_votes(db: Transaction, thread_id: int, most: int) -> int:
+    await db.fetch(query("lock_brigades_of_thread"), source=thread_id)
+    [row] = await db.fetch(query("lock_votes_of_thread"), source=thread_id, most=most)
+    return int(row[0])
 
 
 async def merge(db: Transaction, source: Thread, target: Thread) -> None:

@@ -55,3 +55,7 @@ async def save_vote(db: Session, id: CommentId, user_id: int, vote: Vote) -> Non
 
 async def save_edit(db: Transaction, id: CommentId, edit: ShadowEdit) -> None:
     await db.fetch(query("save_shadow_edit"), **id._asdict(), **edit._asdict())
+
+
+async def drop_edit(db: Transaction, id: CommentId) -> None:
+    await db.fetch(query("save_shadow_edit"), **id._asdict(), **dict.fromkeys(ShadowEdit._fields))

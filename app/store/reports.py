@@ -15,7 +15,6 @@ _COLUMNS = "thread_id, number, user_id, reason, note, created_at"
 
 class NewReport(NamedTuple):
     user_id: int
-    revision: int
     reason: ReportReason
     note: str | None
     is_established: bool

@@ -101,7 +101,6 @@ CREATE TABLE reports (
     thread_id bigint NOT NULL,
     number integer NOT NULL,
     user_id bigint NOT NULL,
-    revision integer NOT NULL,
     reason text NOT NULL,
     note text,
     -- Whether the reporter was established, and whether a moderator has decided since.
@@ -142,7 +141,6 @@ CREATE TABLE classifier_heads (
     PRIMARY KEY (site_id, label)
 );
 
--- This table and the next name a comment by the id that it had, which resolves after a merge.
 CREATE TABLE brigades (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     site_id integer NOT NULL,
@@ -159,6 +157,7 @@ CREATE INDEX brigades_by_site ON brigades (site_id, status, id);
 CREATE INDEX brigades_by_comment ON brigades (thread_id, number);
 CREATE UNIQUE INDEX brigades_open ON brigades (thread_id, number, direction) WHERE status = 'open';
 
+-- It names a comment by the id that it had, which resolves after a merge.
 CREATE TABLE audit_log (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     site_id integer NOT NULL,

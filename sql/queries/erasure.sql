@@ -18,10 +18,11 @@ SELECT user_id FROM standings WHERE erasure = 'running' ORDER BY user_id;
 SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :most;
 
 -- name: withdraw_votes_of_user
--- Sets them to 0, for the flush to take out of the counts. Drops those that it has taken out.
+-- Sets them to 0, for the flush to take out of the counts. Drops those that it has taken out,
+-- unless they were voided, which erasing must not undo.
 WITH batch AS (
-    SELECT thread_id, number, counted = 0 AS is_out FROM votes
-    WHERE user_id = :user_id
+    SELECT thread_id, number, counted = 0 AND voided_by IS NULL AS is_out FROM votes
+    WHERE user_id = :user_id AND NOT (voided_by IS NOT NULL AND value = 0)
     ORDER BY thread_id, number
     LIMIT :most
     FOR UPDATE
@@ -44,12 +45,12 @@ unexplained AS (
     UPDATE audit_log SET reason = NULL
     WHERE (user_id = :user_id OR actor_id = :user_id) AND reason IS NOT NULL
 )
-UPDATE standings SET erasure = 'done', published = 0 WHERE user_id = :user_id;
+UPDATE standings SET erasure = 'done', active_since = now() WHERE user_id = :user_id;
 
 -- name: begin_afresh
--- An erased user who posts again has a profile again, as a new account.
+-- An erased user who posts again has a profile again.
 WITH renewed AS (
-    UPDATE standings SET erasure = NULL, active_since = now() WHERE user_id = :user_id
+    UPDATE standings SET erasure = NULL WHERE user_id = :user_id
 )
 UPDATE users SET
     provider = :provider, subject = :subject, name = :name, avatar_url = :avatar_url, email = :email,

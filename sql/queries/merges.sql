@@ -1,7 +1,11 @@
+-- name: lock_brigades_of_thread
+-- Before the votes, as a decision on one does.
+SELECT FROM brigades WHERE thread_id = :source ORDER BY id FOR NO KEY UPDATE;
+
 -- name: lock_votes_of_thread
--- Before the threads, as the order of locks requires.
+-- Before the threads, as the order of locks requires. Returns how many, up to a limit.
 SELECT count(*) FROM (
-    SELECT FROM votes WHERE thread_id = :source ORDER BY number, user_id FOR UPDATE
+    SELECT FROM votes WHERE thread_id = :source ORDER BY number, user_id LIMIT :most FOR UPDATE
 ) AS locked;
 
 -- name: paths_of_thread

@@ -1,12 +1,8 @@
 -- name: add_report
--- Returns nothing if the user has reported it already, unless it was judged and edited since.
-INSERT INTO reports AS old
-    (thread_id, number, user_id, revision, reason, note, is_established, is_settled)
-VALUES (:thread_id, :number, :user_id, :revision, :reason, :note, :is_established, :is_settled)
-ON CONFLICT (thread_id, number, user_id) DO UPDATE SET
-    revision = excluded.revision, reason = excluded.reason, note = excluded.note,
-    is_established = excluded.is_established, is_settled = excluded.is_settled, created_at = now()
-WHERE old.is_settled AND old.revision < excluded.revision
+-- Returns nothing if the user has reported it already.
+INSERT INTO reports (thread_id, number, user_id, reason, note, is_established, is_settled)
+VALUES (:thread_id, :number, :user_id, :reason, :note, :is_established, :is_settled)
+ON CONFLICT DO NOTHING
 RETURNING user_id;
 
 -- name: open_reports

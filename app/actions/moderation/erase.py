@@ -2,16 +2,19 @@
 
 import time
 from collections import defaultdict
+from datetime import timedelta
 
 from app.actions import transitions
 from app.actions.counts import flush_votes
 from app.actions.services import Caller, Services
 from app.actions.write import find_user, writing
+from app.domain.errors import Forbidden
+from app.domain.identity import Role
 from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_owner
 from app.domain.standing import Erasure
-from app.store import comments, erasure, sites, standings, threads
+from app.store import comments, erasure, housekeeping, sites, standings, threads
 
 _BATCH = 500
 # Most users are gone within this. For the others, the request ends and the job goes on.
@@ -20,7 +23,8 @@ _TURN_SECONDS = 2
 
 async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
     """Returns whether it has finished."""
-    as_owner(caller.viewer, user_id)
+    if as_owner(caller.viewer, user_id).role is Role.MODERATOR:
+        raise Forbidden("Erasing a moderator clears their reasons in the audit log. Ask an admin.")
     await find_user(services.db, caller, user_id)
     async with writing(services) as write:
         standing = await standings.lock(write.db, user_id)
@@ -35,6 +39,11 @@ async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
 async def resume_erasures(services: Services) -> None:
     while user_ids := await erasure.unfinished(services.db):
         for user_id in user_ids:
+            # One process at a time. More would do no harm, but the same work.
+            if not await housekeeping.take_turn(
+                services.db, "erasure", timedelta(seconds=_TURN_SECONDS)
+            ):
+                return
             await _take_turn(services, user_id)
 
 

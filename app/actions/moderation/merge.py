@@ -13,6 +13,11 @@ from app.domain.records import Thread
 from app.domain.text import check_note
 from app.store import merges, threads
 
+_TOO_LARGE = (
+    f"A merge moves at most {limits.MERGED_COMMENTS:,} comments and {limits.MERGED_VOTES:,} votes. "
+    "Merge the smaller thread into the larger, and then change its key."
+)
+
 
 async def change_key(services: Services, caller: Caller, key: str, new_key: str) -> None:
     as_moderator(caller.viewer)
@@ -43,7 +48,11 @@ async def merge_threads(
             if source.id == target.id:
                 return
             _check_size(source, target)
-            await merges.lock_votes(write.db, source.id)
+            if (
+                await merges.lock_votes(write.db, source.id, limits.MERGED_VOTES + 1)
+                > limits.MERGED_VOTES
+            ):
+                raise Conflict(_TOO_LARGE)
             locked = await threads.lock(write.db, [source.id, target.id])
             # Otherwise another merge came first, and the keys name other threads now.
             if not any(thread.merged_into for thread in locked.values()):
@@ -66,9 +75,6 @@ async def _merge(
 
 def _check_size(source: Thread, target: Thread) -> None:
     if source.last_number > limits.MERGED_COMMENTS:
-        raise Conflict(
-            f"A merge moves at most {limits.MERGED_COMMENTS:,} comments. "
-            "Merge the smaller thread into the larger, and then change its key."
-        )
+        raise Conflict(_TOO_LARGE)
     if source.last_number + target.last_number > LAST_NUMBER:
         raise Conflict(f"A thread holds at most {LAST_NUMBER:,} comments.")

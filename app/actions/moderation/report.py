@@ -35,11 +35,12 @@ async def report_comment(
         review = await reviews.of(write.db, comment.id)
         is_moot = is_in_shadow or bool(review and review.approves(comment))
         is_established = viewer.moderates or standing.is_established(policy)
-        report = NewReport(viewer.user.id, comment.revision, reason, note, is_established, is_moot)
+        report = NewReport(viewer.user.id, reason, note, is_established, is_moot)
         if not await reports.add(write.db, comment.id, report) or is_moot:
             return
 
         tally = await reports.still_open(write.db, comment.id)
-        route = Route.HOLD if tally.by_established >= policy.reports_to_hold else Route.QUEUE
+        is_storm = tally.by_established >= policy.reports_to_hold
+        route = Route.HOLD if is_storm and not comment.pinned else Route.QUEUE
         detail = ", ".join(f"{reason.name}: {count}" for reason, count in tally.by_reason.items())
         await enforce(write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail))

@@ -1,0 +1,2 @@
+// In a workspace that holds another React, Apollo must take the same one as the app.
+export default { resolve: { dedupe: ["react", "react-dom"] } };

@@ -2,10 +2,12 @@
 
 import re
 from datetime import timedelta
+from email.utils import parseaddr
 from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import jwt
 import limits
@@ -68,6 +70,18 @@ def _networks(text: str) -> tuple[str, ...]:
     return tuple(str(ip_network(part)) for part in text.replace(",", " ").split())
 
 
+def _with_host(url: str) -> str:
+    if not (urlsplit(url).hostname and urlsplit(url).port != 0 and url.isascii()):
+        raise ValueError("must have a host, in ASCII")
+    return url.rstrip("/")
+
+
+def _mailbox(text: str) -> str:
+    if not (text.isprintable() and re.fullmatch(r"\S+@\S+", parseaddr(text)[1], re.ASCII)):
+        raise ValueError("must be an address, such as `Comments <comments@example.com>`")
+    return text
+
+
 def has_classifier() -> bool:
     return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
 
@@ -108,6 +122,9 @@ class Settings(BaseSettings):
     jwt_secret: Annotated[str, AfterValidator(check_secret)] | None = Field(
         None, repr=False, description="key of HS256 tokens"
     )
+    previous_jwt_secret: Annotated[str, AfterValidator(check_secret)] | None = Field(
+        None, repr=False, description="a second key that is still accepted, during a rotation"
+    )
     jwks_url: Annotated[str, _url("https", "http")] | None = Field(
         None, description="where the keys of RS256 and ES256 tokens are published"
     )
@@ -117,11 +134,21 @@ class Settings(BaseSettings):
         (ANY_ORIGIN,), description="origins whose pages may call the API, separated by commas"
     )
 
+    smtp_url: Annotated[str, _url("smtp", "smtps"), AfterValidator(_with_host)] | None = Field(
+        None, repr=False, description="the mail server; without it, no email is sent"
+    )
+    mail_from: Annotated[str, AfterValidator(_mailbox)] | None = Field(
+        None, description="the sender of emails"
+    )
+    public_url: Annotated[str, _url("https", "http"), AfterValidator(_with_host)] | None = Field(
+        None, description="the server's address from outside, for links"
+    )
+
     rate_limits: bool = Field(True, description="`off` lifts all rate limits, for load tests")
     post_rate: Rate = Field(
         "15/minute", description="posts per user; as many edits, reports and previews"
     )
-    vote_rate: Rate = Field("120/minute", description="votes per user")
+    vote_rate: Rate = Field("120/minute", description="votes per user, and as many searches")
     guest_rate: Rate = Field("10/hour", description="guest sign-ins per address")
     trusted_proxies: Networks = Field(
         (),
@@ -147,6 +174,10 @@ class Settings(BaseSettings):
 
     def address(self, port: int) -> str:
         return f"http://[{self.host}]:{port}" if ":" in self.host else f"http://{self.host}:{port}"
+
+    @property
+    def base_url(self) -> str:
+        return self.public_url or self.address(self.port)
 
     @property
     def edit_window(self) -> timedelta:

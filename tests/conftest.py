@@ -19,6 +19,7 @@ from app.settings import Settings
 from tests.support import reddit
 from tests.support.api import Api, unique
 from tests.support.processes import SECRET, serving, threadline
+from tests.support.receiver import Receiver
 from tests.support.sites import Site
 
 pytest_plugins = ["tests.support.browser"]
@@ -88,6 +89,12 @@ def moderator(api):
 @pytest.fixture
 async def site(api, sql):
     return await Site.create(api, sql)
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as running:
+        yield running
 
 
 @pytest.fixture

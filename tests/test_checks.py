@@ -4,8 +4,6 @@ import asyncio
 import json
 import os
 import signal
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -176,36 +174,12 @@ async def test_links_are_checked_against_the_operators_lists(site, stores, key, 
     assert name not in (await run(stores, "domains", "--clear", "--list", name)).stdout
 
 
-@pytest.fixture
-def scorer():
-    """Gives its `answers` in turn, and keeps the `requests`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            question = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            server.requests.append((self.headers["authorization"], question))
-            status, answer = server.answers.pop(0)
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.answers = [], []
-        server.url = f"http://localhost:{server.server_port}/score"
-        threading.Thread(target=server.serve_forever).start()
-        yield server
-        server.shutdown()
-
-
-async def test_a_site_cannot_point_the_server_at_a_private_address(site, sql, scorer, key):
-    error = await refusal(site.set_policy(scorerUrl=scorer.url))
+async def test_a_site_cannot_point_the_server_at_a_private_address(site, sql, receiver, key):
+    error = await refusal(site.set_policy(scorerUrl=receiver.url))
     assert (error.field, "private" in error.message) == ("scorerUrl", True)
 
     # As if the name had been public when it was set.
-    policy = json.dumps({"scorer_url": scorer.url})
+    policy = json.dumps({"scorer_url": receiver.url})
     await sql.execute("UPDATE sites SET policy = $2 WHERE slug = $1", site.slug, policy)
     await site.admin("{ policy { scorerUrl } }")
     await site.user().post(key)
@@ -215,14 +189,14 @@ async def test_a_site_cannot_point_the_server_at_a_private_address(site, sql, sc
         assert await sql.fetchval("DELETE FROM checks WHERE attempts > 1 RETURNING kind")
 
     await eventually(was_tried, seconds=30)
-    assert scorer.requests == []
+    assert receiver.requests == []
 
 
-async def test_a_sites_own_scorer_is_asked_until_it_answers(own_database, scorer, key):
+async def test_a_sites_own_scorer_is_asked_until_it_answers(own_database, receiver, key):
     async with own_database(private_endpoints="on") as (api, sql):
         site = await Site.create(api, sql)
-        await site.set_policy(scorerUrl=scorer.url, scorerToken="a-token")
-        scorer.answers += [
+        await site.set_policy(scorerUrl=receiver.url, scorerToken="a-token")
+        receiver.answers += [
             (503, {}),
             (200, {"score": 7}),
             (200, {"score": 0.99, "reason": "A\0 scam"}),
@@ -238,7 +212,8 @@ async def test_a_sites_own_scorer_is_asked_until_it_answers(own_database, scorer
         assert (await site.review(comment))["signals"] == [
             {"kind": "SITE_SCORER", "score": 0.99, "detail": "A scam"}
         ]
-    assert scorer.requests[0] == (
+    headers, body = receiver.requests[0]
+    assert (headers["authorization"], json.loads(body)) == (
         "Bearer a-token",
         {
             "commentId": comment["id"],

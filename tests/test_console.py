@@ -320,7 +320,7 @@ async def test_the_policy_form_sends_only_what_changed(open_console, site):
     fields = (await site.admin(POLICY_INPUT))["__type"]["inputFields"]
     assert sorted(names) == sorted(field["name"] for field in fields)
     await button(page, "Save").click()
-    await expect(hold).to_have_accessible_description(re.compile("between “Queue from”"))
+    await expect(hold).to_have_accessible_description(re.compile("out of order"))
     await expect(hold).to_be_focused()
 
     await hold.fill("0.6")

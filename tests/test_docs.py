@@ -1,18 +1,25 @@
+import asyncio
+import json
 import re
+import subprocess
 
 from app.settings import Settings
 from tests.support.live import subscribe
-from tests.support.processes import ROOT
-from tests.support.sites import HELD
+from tests.support.processes import ROOT, SECRET
+from tests.support.sites import Site
 
 
 def read(page):
     return (ROOT / "docs" / page).read_text("utf-8")
 
 
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+
+
 async def test_the_examples_of_the_api_guide_run(alice, key):
     variables = {"eventCursor": await alice.cursor(key), "id": (await alice.post(key))["id"]}
-    examples = re.findall(r"```graphql\n(.*?)```", read("api.md"), re.DOTALL)
+    examples = blocks("api.md", "graphql")
     assert len(examples) > 5
     for example in examples:
         if example.startswith("subscription"):
@@ -22,12 +29,34 @@ async def test_the_examples_of_the_api_guide_run(alice, key):
             assert all((await alice(example, key=key, **variables)).values())
 
 
-async def test_the_examples_of_the_moderation_guide_run(site, key):
-    comment = await site.user().post(key, HELD)
-    examples = re.findall(r"```graphql\n(.*?)```", read("moderation.md"), re.DOTALL)
-    assert len(examples) > 3
-    for example in examples:
-        assert all((await site.admin(example, id=comment["id"])).values())
+async def test_the_examples_of_the_other_guides_run(own_database, receiver, key):
+    pages = [page.name for page in (ROOT / "docs").glob("*.md") if page.name != "api.md"]
+    examples = [example for page in pages for example in blocks(page, "graphql")]
+    assert len(examples) > 12
+    async with own_database(private_endpoints="on") as (api, sql):
+        site = await Site.create(api, sql)
+        cursor = (await site.admin("{ siteEvents { cursor } }"))["siteEvents"]["cursor"]
+        comment = await site.user().post(key)
+        variables = {"id": comment["id"], "cursor": cursor, "url": receiver.url}
+        for example in examples:
+            if example.startswith("subscription"):
+                async with subscribe(site.admin, key, query=example, **variables) as reader:
+                    assert await reader.next()
+            else:
+                assert all((await site.admin(example, **variables)).values()), example
+
+
+async def test_the_guides_tokens_sign_a_user_in(api, node):
+    user, made = {"id": 7, "name": "Zoë"}, {}
+    exec(*blocks("sign-in.md", "python"), made)
+    [script] = blocks("sign-in.md", "js")
+    script += f"console.log(commentsToken({json.dumps(user)}, {SECRET!r}))"
+    command = [node, "--input-type=module", "--eval", script]
+    from_node = await asyncio.to_thread(subprocess.check_output, command, text=True)
+    for token in (made["comments_token"](user, SECRET), from_node.strip()):
+        assert (await api.with_token(token)("{ viewer { user { name } } }"))["viewer"]["user"] == {
+            "name": "Zoë"
+        }
 
 
 def test_every_setting_is_documented():

@@ -32,6 +32,11 @@ SECRETS = {
     "reason-of-a-moderator": STAFF,
     "email-of-the-editor": {"editor", "admin"},
 }
+HEADS = """query($key: String!) {
+  threadEvents: thread(key: $key) { cursor: eventCursor }
+  moderationEvents: reviewQueue { cursor: eventCursor }
+  siteEvents { cursor }
+}"""
 
 
 class World:
@@ -47,12 +52,13 @@ class World:
             "editor": editor,
             "member": member,
             "anonymous": site.reader,
+            "partner": await site.partner("READ", "WRITE", "THREADS"),
             "foreign admin": foreign_site.admin,
         }
         await site.set_policy(bannedPhrases=["removed by a rule"], brigadeVotes=1)
         self.start = await site.reader.cursor(key)
-        queue = await site.moderator("{ reviewQueue { eventCursor } }")
-        self.queue_start = queue["reviewQueue"]["eventCursor"]
+        self.queue_start = await self.head_of("moderationEvents")
+        self.feed_start = await self.head_of("siteEvents")
 
         # A chain, so that each is a parent, an ancestor and a reply.
         top = await member.post(key)
@@ -67,6 +73,7 @@ class World:
             await member.report(comment, note="note-of-a-report")
         self.removed, self.hidden = removed, [held, removed, self.deleted]
         self.user_ids = [await user.user_id() for user in (author, editor, member)]
+        await site.settled()
         await self._warm_the_cache()
 
         await author.edit(held, f"held-later {HELD}")
@@ -79,10 +86,15 @@ class World:
         self.hidden.append(await author.post(key, "shadowed-comment", self.public))
         await editor.edit(self.public, "edited-in-shadow")
         await site.moderator.update_thread(key, title="A title")
+        await site.user().post(key, "a reply for the inbox", top)
         await member.vote(self.public)
         await site.settled()
         self.brigade = await eventually(self._last_brigade)
         await asyncio.sleep(1)  # What is promised for a removal to reach every page.
+
+    async def head_of(self, subscription):
+        heads = await self.site.moderator(HEADS, key=self.key)
+        return heads[subscription]["cursor"]
 
     async def _warm_the_cache(self):
         for name in ("thread", "threads", "comment"):
@@ -115,6 +127,8 @@ class World:
             "decideBrigade": [{"brigadeId": vars(self).get("brigade"), "decision": "KEEP"}],
             "updateThread": [{"key": key}],
             "changeThreadKey": [{"key": key, "newKey": key}],
+            "markNotificationsRead": [{}],
+            "updateInbox": [{"wantsEmail": True}],
             "mergeThreads": [{"key": key, "intoKey": key}],
         }
         return {
@@ -127,6 +141,13 @@ class World:
             "reviewQueue": [{}, {"statuses": ["REMOVED", "WITHDRAWN"]}],
             "brigades": [{}],
             "auditLog": [{}],
+            "accountsNamed": [{"name": "name-of-the-author"}],
+            "search": [{"text": "held or removed or deleted or shadowed or edited or earlier"}],
+            "recentComments": [{}, {"authorId": self.user_ids[0]}],
+            "recentThreads": [{}],
+            "inbox": [{}],
+            "inboxChanged": [{}],
+            "siteEvents": [{"after": self.feed_start}],
             "threadEvents": [{"key": key, "after": self.start}],
             "moderationEvents": [{"after": self.queue_start}],
             **{name: [{"input": input} for input in given] for name, given in inputs.items()},
@@ -146,18 +167,17 @@ def requests(world, root, name):
 
 
 async def replay(world, reader, name, query, variables):
-    if name == "threadEvents":
-        head = await reader.cursor(world.key)
-    else:
-        queue = await world.site.moderator("{ reviewQueue { eventCursor } }")
-        head = queue["reviewQueue"]["eventCursor"]
-    query = query.replace("__typename", "__typename cursor", 1)
+    head = None
+    if name != "inboxChanged":
+        head = await (reader.cursor(world.key) if name == "threadEvents" else world.head_of(name))
+        query = query.replace("__typename", "__typename cursor", 1)
     answers = []
     async with subscribe(reader, **{"key": None} | variables, query=query) as subscriber:
         while "errors" not in (answer := await subscriber.next_payload()):
             event = answer["data"][name]
             answers.append({"data": {"__typename": "Subscription", name: event}})
-            if event["cursor"] == head or event["__typename"].endswith("Resync"):
+            is_gap = event["__typename"].endswith("Resync") or event.get("kind") == "RESYNC"
+            if is_gap or event.get("cursor") == head:
                 return answers
     return [*answers, answer]
 

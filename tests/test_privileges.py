@@ -1,5 +1,7 @@
 """Every privileged field, without the role and from another site."""
 
+import re
+
 import pytest
 
 from tests.support.api import eventually, refusal, unique
@@ -15,6 +17,7 @@ FOR_ANYBODY = {
     "viewer",
     "threadEvents",
     "site",
+    "search",
     "signInAsGuest",
 }
 FOR_MEMBERS = {
@@ -24,6 +27,10 @@ FOR_MEMBERS = {
     "voteComment",
     "reportComment",
     "preview",
+    "inbox",
+    "inboxChanged",
+    "markNotificationsRead",
+    "updateInbox",
 }
 # By field: what to send, with the names of the things below in capitals.
 FOR_MODERATORS = {
@@ -31,6 +38,11 @@ FOR_MODERATORS = {
     "brigades": "{ brigades { nodes { id } } }",
     "auditLog": "{ auditLog(userId: USER) { nodes { id } } }",
     "activity": "{ activity(hours: 2) { posted } }",
+    "recentComments": "{ recentComments(authorId: USER) { nodes { id } } }",
+    "recentThreads": "{ recentThreads { nodes { id } } }",
+    "accountsNamed": '{ accountsNamed(name: "ann") { nodes { createdAt } } }',
+    "Query.siteEvents": "{ siteEvents(after: FEED, first: 1) { events { thread { id } } } }",
+    "siteEvents": "subscription { siteEvents(after: FEED) { thread { id } } }",
     "bannedAccounts": "{ bannedAccounts { nodes { createdAt } } }",
     "account": "{ account(userId: USER) { record { removed } } }",
     "moderationEvents": "subscription { moderationEvents(after: CURSOR) { __typename } }",
@@ -48,11 +60,27 @@ FOR_ADMINS = {
     "policy": "{ policy { bannedPhrases } }",
     "updatePolicy": "{premoderation: ALL}",
     "eraseUser": "{userId: USER}",
+    "linkAuthor": "{importedUserId: USER, userId: USER}",
+    "rotateSecret": "{}",
+    "apiKeys": "{ apiKeys { nodes { id } } }",
+    "createApiKey": '{name: "a", scopes: [READ]}',
+    "revokeApiKey": "{apiKeyId: CREDENTIAL}",
+    "webhooks": "{ webhooks { id } }",
+    "createWebhook": '{url: "none"}',
+    "updateWebhook": "{webhookId: WEBHOOK, isActive: false}",
+    "deleteWebhook": "{webhookId: WEBHOOK}",
+    "redeliver": "{deliveryId: DELIVERY}",
     "account.personalData": "{ account(userId: USER) { personalData { email } } }",
 }
+FOR_OPERATORS = {
+    "sites": "{ sites { nodes { slug } } }",
+    "createSite": '{slug: "never-made"}',
+    "updateSite": '{slug: "default"}',
+}
+IDS = ("COMMENT", "USER", "BRIGADE", "CREDENTIAL", "WEBHOOK", "DELIVERY")
 STATE = """{
   thread(key: KEY) { eventCursor } auditLog { nodes { id } } reviewQueue { eventCursor }
-  policy { premoderation }
+  policy { premoderation } webhooks { isActive } apiKeys { nodes { revokedAt } }
 }"""
 
 
@@ -61,7 +89,10 @@ async def world(api, sql):
     site, key = await Site.create(api, sql), unique("thread")
     await site.set_policy(brigadeVotes=1, bannedPhrases=["private"])
     cursor = (await site.moderator("{ reviewQueue { eventCursor } }"))["reviewQueue"]["eventCursor"]
-    user = site.user()
+    feed = (await site.moderator("{ siteEvents { cursor } }"))["siteEvents"]["cursor"]
+    await site.add_webhook_unchecked("http://localhost:0/")  # Private, so it is never called.
+    await site.partner("READ")
+    user = site.user(name="ann")
     comment = await user.post(key)
     await user.post(key, HELD)
     await site.user().vote(comment)
@@ -72,7 +103,15 @@ async def world(api, sql):
         assert nodes
         return nodes[0]["id"]
 
+    await site.settled()
+    made = await site.admin(
+        "{ apiKeys { nodes { id } } webhooks { id deliveries { nodes { id } } } }"
+    )
     names = {
+        "FEED": feed,
+        "CREDENTIAL": made["apiKeys"]["nodes"][0]["id"],
+        "WEBHOOK": made["webhooks"][0]["id"],
+        "DELIVERY": made["webhooks"][0]["deliveries"]["nodes"][0]["id"],
         "KEY": key,
         "USER": await user.user_id(),
         "COMMENT": comment["id"],
@@ -81,8 +120,7 @@ async def world(api, sql):
     }
 
     async def send(sender, text, field=None):
-        for name, value in names.items():
-            text = text.replace(name, f'"{value}"')
+        text = re.sub("|".join(names), lambda name: f'"{names[name[0]]}"', text)
         if field in SCHEMA.mutation_type.fields:
             inner = "comments { id }" if field == "moderateComments" else "__typename"
             text = f"mutation {{ {field}(input: {text}) {{ {inner} }} }}"
@@ -96,7 +134,9 @@ async def world(api, sql):
 
 def test_every_field_of_the_roots_is_classified():
     roots = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
-    classified = FOR_ANYBODY | FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys()
+    classified = (
+        FOR_ANYBODY | FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys() | FOR_OPERATORS.keys()
+    )
     assert {name for root in roots for name in root.fields} - classified == set()
 
 
@@ -114,16 +154,19 @@ async def test_without_the_role(world, field, text):
 async def test_from_another_site(world, api, sql, field, text):
     site, _, send = world
     before, foreigner = await send(site.admin, STATE), (await Site.create(api, sql)).admin
-    if field in SCHEMA.mutation_type.fields and any(
-        map(text.__contains__, ("COMMENT", "USER", "BRIGADE"))
-    ):
+    if field in SCHEMA.mutation_type.fields and any(map(text.__contains__, IDS)):
         assert (await refusal(send(foreigner, text, field))).code == "NOT_FOUND"
+    elif field == "createWebhook":
+        assert (await refusal(send(foreigner, text, field))).field == "url"
     elif field in SCHEMA.mutation_type.fields:
         await send(foreigner, text, field)  # It changes their own site.
     else:
         [answer] = (await send(foreigner, text, field)).values()
         assert answer in (
             None,
+            [],
+            {"thread": None},
+            {"events": [{"thread": None}]},
             {"nodes": []},
             {"bannedPhrases": []},
             "ModerationResync",
@@ -133,14 +176,21 @@ async def test_from_another_site(world, api, sql, field, text):
     assert await send(site.admin, STATE) == before
 
 
+@pytest.mark.parametrize(("field", "text"), FOR_OPERATORS.items())
+async def test_only_the_default_sites_admins_manage_sites(world, moderator, field, text):
+    site, _, send = world
+    for sender in (site.admin, moderator):
+        assert (await refusal(send(sender, text, field))).code == "FORBIDDEN"
+
+
 async def test_a_user_reads_their_own_account_but_not_their_record(world):
     _, user, send = world
     assert (await send(user, FOR_ADMINS["account.personalData"]))["account"]["personalData"]
     assert (await refusal(send(user, FOR_MODERATORS["account"]))).code == "FORBIDDEN"
 
 
-async def test_the_moderators_log_is_no_thread_that_a_client_can_name(world):
+async def test_a_sites_own_logs_are_no_threads_that_a_client_can_name(world):
     site, user, _ = world
-    for key in ("", " "):
+    for key in ("", " ", "  "):
         for attempt in (site.reader.thread(key), user.post(key)):
             assert (await refusal(attempt)).code == "BAD_INPUT"

@@ -11,17 +11,9 @@ from tests.support.documents import Document
 from tests.support.live import subscribe
 from tests.support.processes import serving
 from tests.support.sites import HELD
+from tests.test_privileges import FOR_ADMINS, FOR_MEMBERS, FOR_MODERATORS, FOR_OPERATORS
 
-PRIVILEGED = (
-    "policy",
-    "account",
-    "bannedAccounts",
-    "reviewQueue",
-    "brigades",
-    "auditLog",
-    "activity",
-    "preview",
-)
+PRIVILEGED = FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys() | FOR_OPERATORS.keys()
 SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
 
 
@@ -80,6 +72,8 @@ async def world(api, sql):
         "id": [*ids, (await api.thread(keys[0]))["id"]],
         "first": [1, 2, 3, 5] * 8 + [None, 101],
         "body": ["*a*"],
+        "text": ["plain", "new"],
+        "name": ["nobody"],
         "replies": [0, 1, 3],
         "depth": [1, 2, 6],
         "limit": [2, 10],

@@ -128,6 +128,19 @@ async def test_refused_held_and_locked(site, open_widget, key):
     await expect(widget.button("Reply")).to_have_count(0)
 
 
+async def test_the_inbox_counts_a_reply_and_leads_to_it(site, open_widget, key):
+    user = site.user()
+    top = await user.post(key)
+    widget = await open_widget(user, key)
+    await site.user(name="<b>ann").post(key, "<i>for you", top)
+    await widget.button("Inbox 1").click()
+    await expect(widget.page.locator(".inbox")).to_contain_text("<i>for you")
+    await expect(widget.button("Inbox")).to_be_visible()
+    assert await serious_findings(widget.page) == []
+    await widget.page.get_by_role("link", name="<b>ann replied to you").click()
+    await expect(widget.comment("for you")).to_be_focused()
+
+
 async def test_drafts_survive_a_reload(site, open_widget, key):
     await site.user().post(key, "parent")
     widget = await open_widget(site.user(), key)

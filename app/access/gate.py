@@ -9,17 +9,20 @@ from cachetools import TTLCache
 
 from app.access import tokens
 from app.domain.errors import NotFound, Unauthenticated, Unavailable
-from app.domain.identity import DEFAULT_SITE, Role, Site, Viewer
+from app.domain.identity import DEFAULT_SITE, Role, Site, User, Viewer
+from app.domain.integrations import Scope
 from app.domain.standing import NO_BAN
 from app.settings import Settings
-from app.store import sites, users
+from app.store import keys, sites, users
 from app.store.database import Session
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
-_SITE_SECONDS = 2
+KEY_PREFIX = "tl_"
+SITE_SECONDS = 2
 _VIEWER_SECONDS = 60
 _MOST_VIEWERS = 20_000
+_KEY_SECONDS = 10**9
 
 
 def configured(site: Site, settings: Settings) -> Site:
@@ -30,6 +33,7 @@ def configured(site: Site, settings: Settings) -> Site:
     return replace(
         site,
         jwt_secret=settings.jwt_secret,
+        previous_secret=settings.previous_jwt_secret,
         jwks_url=settings.jwks_url,
         jwt_issuer=settings.jwt_issuer,
         jwt_audience=settings.jwt_audience,
@@ -53,7 +57,7 @@ class Gate:
         if site is None:
             return await self.read_site(slug)
         if now >= due:
-            self._sites[slug] = (site, now + _SITE_SECONDS)
+            self._sites[slug] = (site, now + SITE_SECONDS)
             with suppress(Unavailable):
                 return await self.read_site(slug)
         return site
@@ -64,7 +68,7 @@ class Gate:
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
         site = configured(stored, self._settings)
-        self._sites[slug] = (site, time.monotonic() + _SITE_SECONDS)
+        self._sites[slug] = (site, time.monotonic() + SITE_SECONDS)
         return site
 
     async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:
@@ -77,9 +81,19 @@ class Gate:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send the token as `Bearer <token>`.")
-        claims = await tokens.verify(site, token.strip())
+        identify = self._partner if token.strip().startswith(KEY_PREFIX) else self._user
+        viewer = self._viewers[site, authorization] = await identify(site, token.strip())
+        return viewer
+
+    async def _user(self, site: Site, token: str) -> Viewer:
+        claims = await tokens.verify(site, token)
         user, ban = await users.sign_in(self._db, site.id, claims)
         ban = ban.as_told if claims.role is Role.MEMBER else NO_BAN
-        viewer = Viewer(user, claims.role, claims.expires_at, ban, claims)
-        self._viewers[site, authorization] = viewer
-        return viewer
+        return Viewer(user, claims.role, claims.expires_at, ban, claims)
+
+    async def _partner(self, site: Site, secret: str) -> Viewer:
+        if not (key := await keys.by_secret(self._db, site.id, secret)):
+            raise Unauthenticated("This API key is not one of this site's, or has been revoked.")
+        roles = {Scope.ADMIN: Role.ADMIN, Scope.MODERATE: Role.MODERATOR}
+        role = next((role for scope, role in roles.items() if scope in key.scopes), Role.MEMBER)
+        return Viewer(User(key.user_id, key.name, None), role, time.time() + _KEY_SECONDS, key=key)

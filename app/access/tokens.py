@@ -5,6 +5,7 @@ import hmac
 import secrets
 import time
 import warnings
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any
@@ -42,51 +43,55 @@ def sign(site: Site, subject: str, name: str, role: Role, lifetime: timedelta) -
 
 def sign_for_guest(site: Site, name: str) -> str:
     claims = {"sub": secrets.token_hex(16), "name": name, "exp": int(time.time()) + _GUEST_SECONDS}
-    return jwt.encode(claims, _guest_key(site), headers={"kid": _GUEST_KEY_ID})
+    return jwt.encode(claims, _guest_key(site.jwt_secret), headers={"kid": _GUEST_KEY_ID})
 
 
-def _guest_key(site: Site) -> bytes:
+def _guest_key(secret: str) -> bytes:
     """Not the site's own, with which the host may sign its sessions too."""
-    return hmac.digest(site.jwt_secret.encode(), _GUEST_KEY_ID.encode(), "sha256")
+    return hmac.digest(secret.encode(), _GUEST_KEY_ID.encode(), "sha256")
 
 
 async def verify(site: Site, token: str) -> Claims:
+    """Each kind of key allows only its own algorithms, whatever the token asks for."""
     try:
-        if jwt.get_unverified_header(token).get("kid") == _GUEST_KEY_ID:
-            return _verify_guest(site, token)
-        key, algorithms = await _key_for(site, token)
-        payload = jwt.decode(
-            token,
-            key,
-            algorithms=algorithms,
-            issuer=site.jwt_issuer,
-            audience=site.jwt_audience,
-            options={
-                "require": ["sub", "name", "exp"],
-                "verify_aud": site.jwt_audience is not None,
-                # The host's clock may be a little ahead of ours.
-                "verify_iat": False,
-            },
-        )
-        return _claims(payload)
+        header = jwt.get_unverified_header(token)
+        if site.jwks_url and header.get("alg") != "HS256":
+            keys = _published_keys(site.jwks_url)
+            key = await asyncio.to_thread(keys.get_signing_key_from_jwt, token)
+            return _decode(site, token, key, ["RS256", "ES256"])
+        decode = _decode_guest if header.get("kid") == _GUEST_KEY_ID else _decode
+        for secret, until in site.secrets.items():
+            with suppress(jwt.InvalidSignatureError):
+                claims = decode(site, token, secret, ["HS256"])
+                return claims._replace(expires_at=min(claims.expires_at, until))
+        raise jwt.InvalidSignatureError("Signature verification failed")
     except jwt.PyJWKClientConnectionError as error:
         raise Unavailable("The site's signing keys cannot be fetched.") from error
     except (jwt.PyJWTError, BadInput, ValueError, OverflowError) as error:
         raise Unauthenticated(f"The token is not valid: {str(error).rstrip('.')}.") from None
 
 
-def _verify_guest(site: Site, token: str) -> Claims:
+def _decode(site: Site, token: str, key: jwt.PyJWK | str, algorithms: list[str]) -> Claims:
+    payload = jwt.decode(
+        token,
+        key,
+        algorithms=algorithms,
+        issuer=site.jwt_issuer,
+        audience=site.jwt_audience,
+        options={
+            "require": ["sub", "name", "exp"],
+            "verify_aud": site.jwt_audience is not None,
+            # The host's clock may be a little ahead of ours.
+            "verify_iat": False,
+        },
+    )
+    return _claims(payload)
+
+
+def _decode_guest(site: Site, token: str, secret: str, algorithms: list[str]) -> Claims:
     if not site.policy.allows_guests:
         raise Unauthenticated("This site no longer allows guests.")
-    return _claims(jwt.decode(token, _guest_key(site), ["HS256"]))._replace(provider=GUEST)
-
-
-async def _key_for(site: Site, token: str) -> tuple[jwt.PyJWK | str, list[str]]:
-    """Each kind of key allows only its own algorithms, whatever the token asks for."""
-    if site.jwks_url and jwt.get_unverified_header(token).get("alg") != "HS256":
-        keys = _published_keys(site.jwks_url)
-        return await asyncio.to_thread(keys.get_signing_key_from_jwt, token), ["RS256", "ES256"]
-    return site.jwt_secret, ["HS256"]
+    return _claims(jwt.decode(token, _guest_key(secret), algorithms))._replace(provider=GUEST)
 
 
 @lru_cache(maxsize=1024)

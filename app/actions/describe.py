@@ -7,9 +7,10 @@ from app.actions.services import Caller, Services
 from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.events import Kind
+from app.domain.integrations import Scope
 from app.domain.keys import normal_key
 from app.domain.moderation import AuditAction, Deed
-from app.domain.permissions import as_moderator
+from app.domain.permissions import as_moderator, as_partner
 from app.domain.records import Thread
 from app.domain.text import check_note, check_text, check_url
 from app.store import threads
@@ -27,7 +28,9 @@ class Description(TypedDict, total=False):
 async def update_thread(
     services: Services, caller: Caller, key: str, changes: Description, reason: str | None
 ) -> None:
-    as_moderator(caller.viewer)
+    as_partner(caller.viewer, Scope.THREADS)
+    if changes.keys() - {"title", "url"}:
+        as_moderator(caller.viewer)
     key, reason = normal_key(key), check_note("reason", reason)
     if (title := changes.get("title")) is not None:
         check_text("title", title, limits.TITLE_CHARACTERS)

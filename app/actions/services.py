@@ -14,6 +14,7 @@ from app.access.gate import Gate
 from app.access.rate_limits import RateLimits
 from app.domain.identity import Site, Viewer
 from app.realtime.hub import Hub
+from app.realtime.inboxes import Inboxes
 from app.settings import Settings
 from app.store.database import Database, open_database
 
@@ -52,6 +53,7 @@ class Services:
     settings: Settings
     db: Database
     hub: Hub
+    inboxes: Inboxes
     gate: Gate
     rate_limits: RateLimits
     thread_turns: WeakValueDictionary[object, asyncio.Lock] = field(
@@ -83,4 +85,6 @@ async def open_services(
     ):
         hub = Hub(db, redis)
         async with hub.running():
-            yield Services(settings, db, hub, Gate(db, settings), RateLimits(redis, settings))
+            yield Services(
+                settings, db, hub, Inboxes(hub), Gate(db, settings), RateLimits(redis, settings)
+            )

@@ -1,7 +1,7 @@
 """A transaction that logs its events, and announces them once it has committed.
 
-Locks are taken in one order: vote rows, thread rows by id, comments, one user's standing, the
-moderators' log. Whoever changes a comment holds its thread's lock, so what they read of that thread
+Locks are taken in one order: vote rows, thread rows by id, comments, one user's standing, a
+site's own logs. Whoever changes a comment holds its thread's lock, so what they read of that thread
 stays true until they commit.
 """
 
@@ -13,10 +13,11 @@ from dataclasses import dataclass, field
 
 from app.actions.services import Caller, Services
 from app.domain.errors import NotFound
-from app.domain.events import Event, Kind
+from app.domain.events import DESK_KEY, Entry, Event, Kind
 from app.domain.identity import User, Viewer
 from app.domain.ids import CommentId
-from app.domain.moderation import DESK_KEY, Deed
+from app.domain.moderation import Deed
+from app.domain.permissions import signed_in
 from app.domain.records import Comment, Thread
 from app.domain.visibility import can_find
 from app.store import audit, comments, events, threads, users
@@ -30,8 +31,8 @@ class Write:
     db: Transaction
     writer: Viewer | None
     events: list[Event] = field(default_factory=list)
-    # By site: the kind of each event for its moderators, and the id that it is about.
-    notices: dict[int, list[tuple[Kind, int]]] = field(default_factory=lambda: defaultdict(list))
+    # For sites' own logs, by site id and the log's key.
+    entries: dict[tuple[int, str], list[Entry]] = field(default_factory=lambda: defaultdict(list))
 
     async def emit(
         self, kind: Kind, changes: Mapping[Thread, Sequence[int]], in_name_of: User | None = None
@@ -41,12 +42,13 @@ class Write:
         self.events += await events.append(self.db, kind, changes, writer.id if writer else None)
 
     def tell_moderators(self, site_id: int, kind: Kind, id: int) -> None:
-        self.notices[site_id].append((kind, id))
+        self.log(site_id, DESK_KEY, Entry(kind, (id,)))
+
+    def log(self, site_id: int, key: str, entry: Entry) -> None:
+        self.entries[site_id, key].append(entry)
 
     async def audit(self, caller: Caller, deed: Deed) -> None:
-        await audit.add(
-            self.db, caller.site.id, caller.viewer.user.id if caller.viewer else None, deed
-        )
+        await audit.add(self.db, caller.site.id, signed_in(caller.viewer).user.id or None, deed)
 
     async def lock_comment(self, caller: Caller, id: CommentId) -> tuple[Thread, Comment]:
         return found_by(caller, *await self.lock_any_comment(id))
@@ -66,16 +68,17 @@ async def writing(services: Services, writer: Viewer | None = None) -> AsyncIter
     async with services.db.transaction() as db:
         write = Write(db, writer)
         yield write
-        await _log_notices(write)
+        await _append_entries(write)
     await services.hub.announce(write.events)
 
 
-async def _log_notices(write: Write) -> None:
-    """Last of all, because a whole site shares the log's lock."""
-    for site_id, notices in write.notices.items():
-        desk = await threads.lock_or_create(write.db, site_id, DESK_KEY)
-        for kind, *ids in notices if len(notices) <= _MOST_NOTICES else [(Kind.RESYNC,)]:
-            write.events += await events.append(write.db, kind, {desk: ids}, None)
+async def _append_entries(write: Write) -> None:
+    """Last of all, because a whole site shares a log's lock."""
+    for (site_id, key), entries in sorted(write.entries.items()):
+        if key == DESK_KEY and len(entries) > _MOST_NOTICES:
+            entries = [Entry(Kind.RESYNC)]
+        log = await threads.lock_or_create(write.db, site_id, key)
+        write.events += await events.append_to_log(write.db, log, entries)
 
 
 @asynccontextmanager

@@ -12,4 +12,4 @@ def run(settings: Settings, arguments: Namespace) -> None:
     site = {} if arguments.site == DEFAULT_SITE else {"site": arguments.site}
     # In the fragment, which reaches no server and no log.
     fragment = urlencode(site | {"token": signed_token(settings, arguments)})
-    print(f"{(arguments.url or settings.address(settings.port)).rstrip('/')}/admin#{fragment}")
+    print(f"{(arguments.url or settings.base_url).rstrip('/')}/admin#{fragment}")

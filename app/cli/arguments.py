@@ -5,7 +5,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from app.domain import limits
 from app.domain.identity import DEFAULT_SITE, Role
+from app.domain.integrations import Scope
 from app.settings import ENV_PREFIX, Settings, flag_name
 
 # What it takes to reach the data. `serve` has a flag for every setting.
@@ -44,11 +46,14 @@ def parse_arguments() -> argparse.Namespace:
         "Print a sign-in link to the console.",
         "host",
         "port",
+        "public_url",
         *_STORAGE,
         *_SIGNING,
     )
     admin.add_argument("user", nargs="?", default="admin", metavar="USER", help="default: admin")
-    admin.add_argument("--url", help="the server's public address; default: from HOST and PORT")
+    admin.add_argument(
+        "--url", help="the server's public address; default: PUBLIC_URL, or HOST and PORT"
+    )
     for signing, role, days in ((token, Role.MEMBER, 30), (admin, Role.ADMIN, 1)):
         signing.add_argument("--role", choices=[role.value for role in Role], default=role)
         signing.add_argument("--name", help="the name that others see; default: USER")
@@ -66,7 +71,18 @@ def parse_arguments() -> argparse.Namespace:
     source.add_argument("--reset", action="store_true", help="go back to the shipped heads")
     train.add_argument("--dry-run", action="store_true", help="print the figures, and save nothing")
 
-    for of_one_site in (importing, token, admin, train):
+    key = command("key", "key", "Create or revoke a partner's API key; or list all.", *_STORAGE)
+    deed = key.add_mutually_exclusive_group()
+    deed.add_argument(
+        "--create", metavar="NAME", help="print a new key, which is never shown again"
+    )
+    deed.add_argument("--revoke", metavar="ID", help="an id from the list")
+    key.add_argument("--scopes", default="read", help=f"of {', '.join(Scope)}; default: read")
+    key.add_argument(
+        "--budget", type=int, default=limits.DEFAULT_KEY_BUDGET, help="points a minute"
+    )
+
+    for of_one_site in (importing, token, admin, train, key):
         of_one_site.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
 
     domains = command("domains", "domains", "Load a list of bad domains; or list all.", *_STORAGE)
@@ -80,6 +96,14 @@ def parse_arguments() -> argparse.Namespace:
     site.add_argument("--create", action="store_true", help="create the site if it is missing")
     site.add_argument("--origins", help="allowed origins, separated by commas; default: *")
     site.add_argument("--secret", help="key of HS256 tokens; default: generated")
+    site.add_argument(
+        "--rotate",
+        nargs="?",
+        type=int,
+        const=limits.DEFAULT_GRACE_HOURS,
+        metavar="HOURS",
+        help=f"make a new secret; the old one lasts so long, or {limits.DEFAULT_GRACE_HOURS}",
+    )
     site.add_argument("--jwks", metavar="URL", help="keys of RS256 and ES256 tokens; '' for none")
     site.add_argument("--issuer", help="the `iss` that tokens must have; '' for any")
     site.add_argument("--audience", help="the `aud` that tokens must have; '' for any")

@@ -28,6 +28,10 @@ log = logging.getLogger(__name__)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
+    if settings.smtp_url and not (settings.mail_from and settings.public_url):
+        raise SetupError(
+            "with SMTP_URL, set MAIL_FROM, and PUBLIC_URL for the links that unsubscribe"
+        )
     if settings.classifier:
         check_classifier()
     _allow_many_sockets()

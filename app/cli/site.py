@@ -3,10 +3,11 @@
 import json
 from argparse import Namespace
 
-from app.actions.services import Services
-from app.actions.sites import save_site
+from app.actions.services import Caller, Services
+from app.actions.sites import rotate_secret, save_site
 from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
+from app.domain.identity import OPERATOR
 from app.settings import Settings, check_secret, parse_origins
 from app.store import sites
 
@@ -23,7 +24,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
         secret, arguments.jwks, arguments.issuer, arguments.audience, origins
     )
     writes = arguments.create or changes != sites.SiteChanges()
-    if writes and not arguments.slug:
+    if (writes or arguments.rotate is not None) and not arguments.slug:
         raise SetupError("name the site to create or change")
 
     async def report(services: Services) -> str:
@@ -33,6 +34,9 @@ def run(settings: Settings, arguments: Namespace) -> None:
             site = await services.gate.site(arguments.slug)
         if writes:
             site = await save_site(services, arguments.slug, changes)
+        if arguments.rotate is not None:
+            await rotate_secret(services, Caller(site, OPERATOR), arguments.rotate)
+            site = await services.gate.site(arguments.slug)
         return json.dumps({name: getattr(site, name) for name in _SHOWN}, indent=2)
 
     with prepared(settings) as ready:

@@ -9,16 +9,28 @@ from functools import cache
 
 import httpx
 
+from app.domain.errors import BadInput
+from app.domain.text import check_url
+
 _SECONDS = 5
 _LONGEST_ANSWER = 16 * 1024
 
 
 class Unreachable(Exception):
-    pass
+    def __init__(self, problem: str, status: int | None = None) -> None:
+        super().__init__(problem)
+        self.status = status
 
 
-async def check_destination(url: str, may_be_private: bool) -> str:
-    """Returns the address to connect to."""
+async def check_endpoint(field: str, url: str, may_be_private: bool) -> None:
+    """For when an address is set. It is checked again at each use."""
+    try:
+        await _address_of(check_url(field, url), may_be_private)
+    except Unreachable as error:
+        raise BadInput(field, f"cannot be used: {error}") from None
+
+
+async def _address_of(url: str, may_be_private: bool) -> str:
     try:
         async with asyncio.timeout(_SECONDS):
             host = httpx.URL(url).raw_host.decode()
@@ -34,14 +46,16 @@ async def check_destination(url: str, may_be_private: bool) -> str:
     return str(min(addresses, key=lambda address: address.version))
 
 
-async def post(url: str, body: bytes, headers: Mapping[str, str], may_be_private: bool) -> bytes:
-    """Connects to the very address that was checked, and follows no redirect."""
-    address, target = await check_destination(url, may_be_private), httpx.URL(url)
+async def post(
+    url: str, body: bytes, headers: Mapping[str, str], may_be_private: bool, seconds: int = _SECONDS
+) -> bytes:
+    """Gives the answer's start. Connects to the address that it checked, with no redirects."""
+    address, target = await _address_of(url, may_be_private), httpx.URL(url)
     headers = {"host": target.netloc.decode(), "content-type": "application/json", **headers}
     try:
         async with (
-            asyncio.timeout(_SECONDS),
-            httpx.AsyncClient(verify=_tls(), trust_env=False) as client,
+            asyncio.timeout(seconds),
+            httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client,
             client.stream(
                 "POST",
                 target.copy_with(host=address),
@@ -51,11 +65,13 @@ async def post(url: str, body: bytes, headers: Mapping[str, str], may_be_private
             ) as response,
         ):
             if not response.is_success:
-                raise Unreachable(f"it answered with status {response.status_code}")
+                raise Unreachable(
+                    f"it answered with status {response.status_code}", response.status_code
+                )
             answer = b""
             async for chunk in response.aiter_raw():
                 if len(answer := answer + chunk) > _LONGEST_ANSWER:
-                    raise Unreachable(f"its answer is longer than {_LONGEST_ANSWER:,} bytes")
+                    break
             return answer
     except (httpx.HTTPError, OSError, OverflowError) as error:
         raise Unreachable(f"it did not answer ({type(error).__name__})") from None

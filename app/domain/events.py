@@ -10,6 +10,10 @@ from app.domain.opaque import seal, unseal
 # How far a kept page may be behind its thread's log: within the second that is promised.
 PAGE_LAG_SECONDS = 0.9
 
+# A site's own logs are stored as threads, and so get the same order, replay and delivery. No client
+# can name them, because a key must not be blank.
+LOG_KEYS = DESK_KEY, FEED_KEY, INBOXES_KEY = ("", " ", "  ")
+
 _MOST_MERGED = 500
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!B16sqQ")
@@ -51,6 +55,15 @@ class Kind(StrEnum):
     # In the moderators' log, where the numbers are ids of reviews and of brigades.
     REVIEW_CHANGED = "review_changed"
     BRIGADE_CHANGED = "brigade_changed"
+    INBOX_CHANGED = "inbox_changed"
+
+
+class Entry(NamedTuple):
+    """An event that has yet to get its place in one of a site's own logs."""
+
+    kind: Kind
+    numbers: tuple[int, ...] = ()
+    about: int | None = None
 
 
 class Event(NamedTuple):
@@ -60,14 +73,17 @@ class Event(NamedTuple):
     position: Position
     kind: Kind
     numbers: tuple[int, ...] = ()
+    # In the site's feed, the thread. In the log of inboxes, the user.
+    about: int | None = None
 
 
 def with_counts_merged(events: list[Event]) -> list[Event]:
     """Only neighbours merge: a reader who resumes from a cursor between them would miss one."""
     merged: list[Event] = []
     for event in events:
-        if merged and merged[-1].kind is event.kind is Kind.COUNTS_CHANGED:
-            numbers = tuple(dict.fromkeys(merged[-1].numbers + event.numbers))
+        last = merged[-1] if merged else None
+        if last and last.kind is event.kind is Kind.COUNTS_CHANGED and last.about == event.about:
+            numbers = tuple(dict.fromkeys(last.numbers + event.numbers))
             if len(numbers) <= _MOST_MERGED:
                 merged[-1] = event._replace(numbers=numbers)
                 continue

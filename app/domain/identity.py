@@ -1,10 +1,13 @@
 """Sites, and the people on them."""
 
+import math
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from app.domain.integrations import ApiKey
 from app.domain.policy import Policy
 from app.domain.standing import NO_BAN, Ban, BanKind
 
@@ -13,6 +16,8 @@ ANY_ORIGIN = "*"
 # The provider of users who sign in on the host site. Each import format is a provider too.
 SIGNED_IN = "jwt"
 GUEST = "guest"
+# With those of API keys and of erased users.
+OWN_PROVIDERS = (SIGNED_IN, GUEST, "key", "erased")
 
 
 class Role(StrEnum):
@@ -30,9 +35,20 @@ class Site:
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     allowed_origins: tuple[str, ...] = (ANY_ORIGIN,)
+    previous_secret: str | None = field(default=None, repr=False)
+    previous_secret_until: datetime | None = None
     viewers_version: int = 0
     # Left out of the hash, which every signed-in request computes.
     policy: Policy = field(default=Policy(), compare=False)
+
+    @property
+    def secrets(self) -> dict[str, float]:
+        """Each that signs tokens, with the time until which it does."""
+        until = self.previous_secret_until.timestamp() if self.previous_secret_until else math.inf
+        secrets = {self.jwt_secret: math.inf}
+        if self.previous_secret and time.time() < until:
+            secrets.setdefault(self.previous_secret, until)
+        return secrets
 
     def allows_origin(self, origin: str) -> bool:
         return ANY_ORIGIN in self.allowed_origins or origin in self.allowed_origins
@@ -68,7 +84,9 @@ class Viewer(NamedTuple):
     expires_at: float
     # Up to 2 s old, so it only tells which controls to show. Writes read their own.
     ban: Ban = NO_BAN
+    # One of these is set: what the viewer was known by.
     claims: Claims | None = None
+    key: ApiKey | None = None
 
     @property
     def is_banned(self) -> bool:
@@ -82,3 +100,7 @@ class Viewer(NamedTuple):
     def as_stranger(self) -> "Viewer":
         """Someone of the same standing who has written nothing."""
         return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_banned else NO_BAN)
+
+
+# Whoever runs the command line. The audit log names nobody.
+OPERATOR = Viewer(_NOBODY, Role.ADMIN, math.inf)

@@ -26,11 +26,15 @@ class UserId(NamedTuple):
 
 
 class RecordKind(StrEnum):
-    """What moderators work with. These have ids, but `node` does not find them."""
+    """These have ids, but `node` does not find them."""
 
     REVIEW = "r"
     BRIGADE = "b"
     AUDIT_ENTRY = "a"
+    API_KEY = "k"
+    WEBHOOK = "w"
+    DELIVERY = "d"
+    NOTIFICATION = "n"
 
 
 def record_id(kind: RecordKind, number: int) -> str:
@@ -57,7 +61,6 @@ _BIGINT, _INTEGER = "(0|[1-9][0-9]{0,17})", "(0|[1-9][0-9]{0,8})"
 _COMMENT = re.compile(f"c:{_BIGINT}:{_INTEGER}")
 _THREAD = re.compile(f"t:{_INTEGER}:(.+)", re.DOTALL)
 _USER = re.compile(f"u:{_BIGINT}")
-_BRIGADE = re.compile(f"{RecordKind.BRIGADE}:{_INTEGER}")
 
 
 def parse_id(field: str, text: str) -> CommentId | ThreadId | UserId:
@@ -85,10 +88,11 @@ def parse_user_id(field: str, text: str) -> int:
     return parsed.number
 
 
-def parse_brigade_id(field: str, text: str) -> int:
-    if match := _BRIGADE.fullmatch(_content(text)):
+def parse_record_id(kind: RecordKind, field: str, text: str) -> int:
+    digits = _BIGINT if kind in (RecordKind.DELIVERY, RecordKind.NOTIFICATION) else _INTEGER
+    if match := re.fullmatch(f"{kind}:{digits}", _content(text)):
         return int(match[1])
-    raise BadInput(field, "is not the id of a brigade")
+    raise BadInput(field, f"is not the id of any {kind.name.lower().replace('_', ' ')}")
 
 
 def _content(text: str) -> str:

@@ -8,10 +8,6 @@ from app.domain.ids import CommentId
 from app.domain.records import Comment, Vote
 from app.domain.verdicts import Signal
 
-# A site's log of events for its moderators is stored as a thread, and so gets the same order,
-# replay and delivery. No client can name it, because a key must not be blank.
-DESK_KEY = ""
-
 
 class Decision(StrEnum):
     APPROVE = auto()
@@ -101,6 +97,12 @@ class AuditAction(StrEnum):
     VOID_BRIGADE = auto()
     KEEP_BRIGADE = auto()
     UPDATE_POLICY = auto()
+    CREATE_KEY = auto()
+    REVOKE_KEY = auto()
+    ROTATE_SECRET = auto()
+    SAVE_WEBHOOK = auto()
+    DELETE_WEBHOOK = auto()
+    LINK_AUTHOR = auto()
 
 
 class Deed(NamedTuple):

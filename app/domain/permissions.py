@@ -3,7 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
-from app.domain.identity import Role, Viewer
+from app.domain.identity import DEFAULT_SITE, Role, Site, Viewer
+from app.domain.integrations import Scope
 from app.domain.records import Comment, State, Thread
 from app.domain.standing import BanKind, Erasure, Standing
 from app.domain.visibility import is_author, is_public
@@ -27,6 +28,21 @@ def as_admin(viewer: Viewer | None) -> Viewer:
     return viewer
 
 
+def as_operator(viewer: Viewer | None, site: Site) -> Viewer:
+    viewer = as_admin(viewer)
+    if site.slug != DEFAULT_SITE:
+        raise Forbidden("Only an admin of the default site can do this.")
+    return viewer
+
+
+def as_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
+    if not ((viewer := signed_in(viewer)).moderates or (viewer.key and scope in viewer.key.scopes)):
+        raise Forbidden(
+            f"Only a moderator, or an API key with the scope {scope.name}, can do this."
+        )
+    return viewer
+
+
 def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
     """For a user's personal data."""
     if (viewer := signed_in(viewer)).user.id != user_id and viewer.role is not Role.ADMIN:
@@ -36,6 +52,8 @@ def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
 
 def admit(viewer: Viewer, standing: Standing) -> bool:
     """Refuses a user who may not write now. Returns whether they are shadow-banned."""
+    if viewer.key and Scope.WRITE not in viewer.key.scopes:
+        raise Forbidden("This API key does not have the scope WRITE.")
     if standing.erasure is Erasure.RUNNING:
         raise Conflict("This account is being erased. Try again shortly.")
     ban = BanKind.NONE if viewer.moderates else standing.ban.in_force

@@ -16,6 +16,8 @@ from app.realtime.hub import Hub, ThreadKey
 
 # Metadata of a field whose value depends on who asks. All others are the same for the public.
 VIEWER_FIELD = {"viewer": True}
+# Of a field that is run for each caller, so that no answer with it is shared or kept.
+PRIVATE_FIELD = {"private": True}
 
 KnownVotes = Callable[[Comment], Vote]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import NamedTuple
 
 import strawberry
@@ -16,6 +17,7 @@ from app.execution.answers import Result, cause_of
 from app.execution.contract import Feed, MakeContext
 from app.execution.documents import Documents, Operation
 from app.execution.groups import Group, Member, Outlet, new_shelf
+from app.execution.metering import metered, until_revoked
 from app.execution.pages import KeptPages, Page
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
@@ -38,6 +40,7 @@ class Engine:
         self, schema: strawberry.Schema, services: Services, make_context: MakeContext
     ) -> None:
         self._schema = schema._schema
+        self._services = services
         self._db = services.db
         self._make_context = make_context
         self._is_fast = services.settings.fast_path
@@ -57,8 +60,18 @@ class Engine:
         return page.operation if page else await self._documents.prepare(request)
 
     async def execute(self, operation: Operation, caller: Caller) -> Answer:
+        if not (key := caller.viewer and caller.viewer.key):
+            return await self._execute(operation, caller)
+
+        async def run() -> bytes:
+            return (await self._execute(operation, caller)).body
+
+        return Answer(await metered(self._services, key, operation.type, run))
+
+    async def _execute(self, operation: Operation, caller: Caller) -> Answer:
         if self._is_fast and operation.type is OperationType.QUERY:
-            is_shared = self._keeps_pages and not sees_all_hidden(caller.viewer)
+            is_own = sees_all_hidden(caller.viewer) or self._plans.of(operation).is_private
+            is_shared = self._keeps_pages and not is_own
             answer = self._from_kept_page if is_shared else self._afresh
             # The reference puts each error in its place.
             with suppress(NeedsReference, Unavailable):
@@ -120,11 +133,16 @@ class Engine:
 
     async def subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
         """Sends events until it is cancelled."""
+        run = partial(self._subscribe, operation, caller, outlet)
+        key = caller.viewer and caller.viewer.key
+        await (until_revoked(self._services, caller.site.id, key, run) if key else run())
+
+    async def _subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
         feed = await reference.feed_of(self._schema, operation, self._make_context(caller, None))
-        if self._is_fast:
+        if self._is_fast and isinstance(feed, Feed):
             await self._serve_in_group(operation, caller, feed, outlet)
         else:
-            async with aclosing(aiter(feed)) as events:
+            async with aclosing(aiter(feed) if isinstance(feed, Feed) else feed) as events:
                 async for event in events:
                     await outlet.send([await self._render_alone(operation, caller, event)])
 

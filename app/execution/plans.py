@@ -34,7 +34,7 @@ from strawberry.types.arguments import convert_arguments
 from strawberry.types.field import StrawberryField
 
 from app.execution import steps
-from app.execution.contract import definition_of, is_viewer_field
+from app.execution.contract import PRIVATE_FIELD, definition_of, is_viewer_field
 from app.execution.documents import Operation
 from app.execution.steps import Run, Step, Transform
 
@@ -51,6 +51,7 @@ class Plan(NamedTuple):
     variables: tuple[str, ...] = ()
     # A mutation's write. Its outcome is the root value, so that it is never made twice.
     write: Transform | None = None
+    is_private: bool = False
 
 
 class _Unsupported(Exception):
@@ -88,6 +89,7 @@ class _Planner:
         }
         self._used = _VariableNames()
         self._write: Transform | None = None
+        self._is_private = False
 
     def plan(self, switches: tuple[tuple[str, bool | None], ...]) -> Plan:
         operation = self._operation
@@ -103,7 +105,7 @@ class _Planner:
         except (_Unsupported, GraphQLError):
             return Plan(None, operation.size)
         if operation.type is not OperationType.SUBSCRIPTION:
-            return Plan(run, operation.size, write=self._write)
+            return Plan(run, operation.size, write=self._write, is_private=self._is_private)
         text = _without_arguments(operation.request.query, next(iter(fields.values()))[0].node)
         # Without the nulls, or a null `after` would part its subscriber from the others.
         flags = [switch for switch in switches if switch[1] is not None]
@@ -137,6 +139,7 @@ class _Planner:
         )
         if parent is self._schema.mutation_type:
             self._write, read = read, steps.unchanged
+        self._is_private |= definition.metadata == PRIVATE_FIELD
         is_slot = is_viewer_field(field)
         waits = (waits or definition.is_async) and not is_slot
         return Step(steps.checked(read), complete, waits, is_slot)

@@ -1,7 +1,7 @@
 """Strawberry's executor, held to the budget. It defines what every answer must be."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -64,11 +64,14 @@ def _place_of(error: GraphQLError) -> tuple[list[int], list[int], str]:
     return list(error.positions or ()), [step for step in path if isinstance(step, int)], str(path)
 
 
-async def feed_of(schema: GraphQLSchema, operation: Operation, context: Context) -> Feed:
+async def feed_of(
+    schema: GraphQLSchema, operation: Operation, context: Context
+) -> Feed | AsyncGenerator[object]:
+    """A Feed, which subscribers can share, or else the events of this one alone."""
     source = await await_maybe(create_source_event_stream(_Executor.of(schema, operation, context)))
     if isinstance(source, ExecutionResult):
         raise Refusal(source.errors or ())
-    assert isinstance(source, Feed)
+    assert isinstance(source, Feed | AsyncGenerator)
     return source
 
 

@@ -10,15 +10,19 @@ from functools import partial
 
 from app.actions.counts import flush_votes
 from app.actions.moderation.erase import resume_erasures
+from app.actions.notify import release_notifications
+from app.actions.relay import relay_events
 from app.actions.services import Services
 from app.domain.errors import Unavailable
-from app.jobs import upkeep
+from app.jobs import mail, upkeep
 from app.jobs.checks import check_jobs
+from app.jobs.webhooks import Courier
 from app.moderation.model import LocalModel
 from app.store import housekeeping
 
 _BEAT_SECONDS = 1
 _BRIGADE_SECONDS = 5
+_UPKEEPS_PER_NOTICE = 5
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +31,13 @@ log = logging.getLogger(__name__)
 async def running_jobs(services: Services) -> AsyncIterator[None]:
     upkeep_seconds = services.settings.upkeep_seconds
     model = LocalModel(services.settings.classifier_model)
+    courier = Courier(services)
     # Each in a task of its own, so that a slow one delays no other.
     in_every_process: dict[str, Callable[[], Awaitable[None]]] = {
         "flush": partial(flush_votes, services),
+        "relay": partial(relay_events, services),
+        "notifications": partial(release_notifications, services),
+        "webhooks": courier.dispatch,
         "erasure": partial(resume_erasures, services),
         **{f"{kind} check": job for kind, job in check_jobs(services, model).items()},
     }
@@ -38,6 +46,9 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
         "trim": (upkeep_seconds, upkeep.trim),
         "brigades": (min(upkeep_seconds, _BRIGADE_SECONDS), upkeep.watch_for_brigades),
     }
+    if services.settings.smtp_url:
+        in_every_process["mail"] = partial(mail.mail_notifications, services)
+        in_turns["notices"] = (upkeep_seconds * _UPKEEPS_PER_NOTICE, mail.tell_moderators)
     work = [_repeat(name, _BEAT_SECONDS, job) for name, job in in_every_process.items()] + [
         _repeat(name, seconds, partial(_take_turn, services, name, seconds, job))
         for name, (seconds, job) in in_turns.items()
@@ -46,6 +57,7 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
     try:
         yield
     finally:
+        tasks += courier.tasks.values()
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)

@@ -6,7 +6,7 @@ from app.actions import counts
 from app.actions.moderation.brigades import flag_brigades
 from app.actions.services import Services
 from app.domain.ids import CommentId
-from app.store import events, retries
+from app.store import events, retries, webhooks
 from app.store.housekeeping import Span
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
@@ -36,3 +36,4 @@ async def trim(services: Services, span: Span) -> None:
         services.db, span.since - _EVENT_LIFETIME, span.until - _EVENT_LIFETIME, _EVENTS_KEPT
     )
     await retries.trim(services.db)
+    await webhooks.trim(services.db)

@@ -56,7 +56,7 @@ class Hub:
     async def announce(self, events: Iterable[Event]) -> None:
         """Call after the events' transaction has committed."""
         for event in events:
-            message = [event.thread_id, event.position.sequence, event.kind, event.numbers]
+            message = [event.thread_id, event.position.sequence, *event[2:]]
             await self._broadcast.publish(_channel(event.position), orjson.dumps(message).decode())
 
     async def events(self, key: ThreadKey, after: Position | None) -> AsyncGenerator[Event]:
@@ -113,8 +113,9 @@ class Hub:
         """Always drains, because broadcaster's queues are unbounded."""
         async with self._broadcast.subscribe(_channel(start)) as subscriber:
             while True:
-                thread_id, sequence, kind, numbers = orjson.loads((await subscriber.get()).message)
-                stream.hear(Event(thread_id, start.at(sequence), Kind(kind), tuple(numbers)))
+                message = (await subscriber.get()).message
+                thread_id, sequence, kind, numbers, about = orjson.loads(message)
+                stream.hear(Event(thread_id, start.at(sequence), Kind(kind), tuple(numbers), about))
 
 
 def _channel(position: Position) -> str:

@@ -41,7 +41,7 @@ class Stream:
     async def events_after(self, position: Position) -> list[Event]:
         """Waits for the next events. If they cannot be replayed, one Resync stands for them."""
         events = await self._next_events(position)
-        if any(event.kind is Kind.RESYNC for event in events):
+        if any(event.kind is Kind.RESYNC and not event.about for event in events):
             # The reader will read the thread again, and must not get a kept page from before.
             await asyncio.sleep(PAGE_LAG_SECONDS)
         return events

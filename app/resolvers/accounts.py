@@ -5,13 +5,17 @@ from typing import Annotated
 
 import strawberry
 
+from app.actions.link import link_author
 from app.actions.moderation.ban import ban_user
 from app.actions.moderation.erase import erase_user
+from app.domain import limits
 from app.domain.ids import parse_user_id
+from app.domain.lists import Stretch
 from app.domain.permissions import as_moderator, signed_in
 from app.domain.standing import Ban
+from app.domain.text import check_text
 from app.schema.context import Info
-from app.schema.fields import resolver
+from app.schema.fields import private_field, resolver
 from app.schema.lists import After, Connection, Size
 from app.schema.moderation.account import Account
 from app.schema.moderation.mutations import (
@@ -19,14 +23,17 @@ from app.schema.moderation.mutations import (
     BanUserPayload,
     EraseUserInput,
     EraseUserPayload,
+    LinkAuthorInput,
+    LinkAuthorPayload,
 )
 from app.schema.user import User
-from app.store import standings
+from app.store import browsing, standings
+from app.store.lists import Keyed
 
 
 @strawberry.type
 class AccountQueries:
-    @resolver("The viewer's own account or, for moderators, anybody's. Null if there is none.")
+    @private_field("The viewer's own account or, for moderators, anybody's. Null if there is none.")
     async def account(
         self,
         info: Info,
@@ -48,9 +55,26 @@ class AccountQueries:
         as_moderator(context.viewer)
         stretch = context.stretch("banned", first, after)
         found = await standings.banned(context.services.db, context.caller.site.id, stretch)
-        shown = await asyncio.gather(*(Account.load(info, id) for _, id in found))
-        pairs = zip(found, shown, strict=True)
-        return Connection.of(stretch, [(key, account) for (key, _), account in pairs if account])
+        return await _accounts(info, stretch, found)
+
+    @resolver("For moderators. Those with this whole name, in any case, imported authors included.")
+    async def accounts_named(
+        self,
+        info: Info,
+        name: Annotated[str, strawberry.argument(description="As on their comments.")],
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Account]:
+        context = info.context
+        as_moderator(context.viewer)
+        name, stretch = (
+            check_text("name", name, limits.NAME_CHARACTERS),
+            context.stretch("named", first, after),
+        )
+        found = await browsing.users_named(
+            context.services.db, context.caller.site.id, name, stretch
+        )
+        return await _accounts(info, stretch, found)
 
 
 @strawberry.type
@@ -69,3 +93,21 @@ class AccountMutations:
         id = parse_user_id("userId", input.user_id)
         finished = await erase_user(info.context.services, info.context.caller, id)
         return EraseUserPayload(user_id=input.user_id, finished=finished)
+
+    @resolver(
+        "For admins. Gives a user an imported author's comments, also in later imports, for good."
+    )
+    async def link_author(self, info: Info, input: LinkAuthorInput) -> LinkAuthorPayload:
+        ids = (
+            parse_user_id("importedUserId", input.imported_user_id),
+            parse_user_id("userId", input.user_id),
+        )
+        return LinkAuthorPayload(
+            comments=await link_author(info.context.services, info.context.caller, *ids)
+        )
+
+
+async def _accounts(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Account]:
+    shown = await asyncio.gather(*(Account.load(info, id) for _, id in found))
+    pairs = zip(found, shown, strict=True)
+    return Connection.of(stretch, [(key, account) for (key, _), account in pairs if account])

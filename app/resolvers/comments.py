@@ -13,7 +13,7 @@ from app.domain.permissions import signed_in
 from app.domain.text import check_body
 from app.schema.comment import Comment
 from app.schema.context import Info
-from app.schema.fields import resolver
+from app.schema.fields import private_field, resolver
 from app.schema.mutations import (
     DeleteCommentInput,
     DeleteCommentPayload,
@@ -37,7 +37,7 @@ class CommentQueries:
     ) -> Comment | None:
         return await find_comment(info, parse_comment_id("id", id))
 
-    @resolver("The `bodyHtml` that a text would get. Needs a token, and is rate-limited.")
+    @private_field("The `bodyHtml` that a text would get. Needs a token, and is rate-limited.")
     async def preview(
         self, info: Info, body: Annotated[str, strawberry.argument(description="Markdown.")]
     ) -> str:

@@ -10,9 +10,9 @@ from app.actions.moderation.decide import Ruling, lock_branch, moderate_comment,
 from app.actions.moderation.report import report_comment
 from app.domain import limits
 from app.domain.errors import BadInput, ThreadlineError
-from app.domain.events import Position
-from app.domain.ids import CommentId, parse_brigade_id, parse_comment_id, parse_user_id
-from app.domain.moderation import DESK_KEY, WAITING, BrigadeStatus, ReviewStatus
+from app.domain.events import DESK_KEY, Position
+from app.domain.ids import CommentId, RecordKind, parse_comment_id, parse_record_id, parse_user_id
+from app.domain.moderation import WAITING, BrigadeStatus, ReviewStatus
 from app.domain.permissions import as_moderator
 from app.execution.contract import Feed
 from app.schema.comment import Comment
@@ -158,7 +158,10 @@ class ModerationMutations:
     async def decide_brigade(
         self, info: Info, input: types.DecideBrigadeInput
     ) -> types.DecideBrigadePayload:
-        context, id = info.context, parse_brigade_id("brigadeId", input.brigade_id)
+        context, id = (
+            info.context,
+            parse_record_id(RecordKind.BRIGADE, "brigadeId", input.brigade_id),
+        )
         void = input.decision is types.BrigadeDecision.VOID
         await decide_brigade(context.services, context.caller, id, void=void, reason=input.reason)
         context.forget_reads()

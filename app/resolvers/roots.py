@@ -6,11 +6,15 @@ import strawberry
 from strawberry.schema.config import StrawberryConfig
 
 from app.resolvers.accounts import AccountMutations, AccountQueries
+from app.resolvers.browsing import BrowsingQueries, BrowsingSubscriptions
 from app.resolvers.comments import CommentMutations, CommentQueries
 from app.resolvers.identity import IdentityMutations, IdentityQueries
+from app.resolvers.inbox import InboxMutations, InboxQueries, InboxSubscriptions
 from app.resolvers.moderation import ModerationMutations, ModerationQueries, ModerationSubscriptions
 from app.resolvers.policy import PolicyMutations, PolicyQueries
+from app.resolvers.sites import SiteMutations, SiteQueries
 from app.resolvers.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
+from app.resolvers.webhooks import WebhookMutations, WebhookQueries
 from app.schema.basics import DATE_TIME
 from app.schema.events import EVENT_TYPES
 from app.schema.moderation.events import MODERATION_EVENT_TYPES
@@ -18,13 +22,25 @@ from app.schema.moderation.events import MODERATION_EVENT_TYPES
 
 @strawberry.type(description="Reading needs no token.")
 class Query(
-    PolicyQueries, AccountQueries, ModerationQueries, IdentityQueries, CommentQueries, ThreadQueries
+    WebhookQueries,
+    SiteQueries,
+    PolicyQueries,
+    BrowsingQueries,
+    InboxQueries,
+    AccountQueries,
+    ModerationQueries,
+    IdentityQueries,
+    CommentQueries,
+    ThreadQueries,
 ):
     pass
 
 
 @strawberry.type(description="Writing needs a token.")
 class Mutation(
+    WebhookMutations,
+    SiteMutations,
+    InboxMutations,
     PolicyMutations,
     AccountMutations,
     ModerationMutations,
@@ -36,7 +52,9 @@ class Mutation(
 
 
 @strawberry.type(description="Over WebSocket or server-sent events.")
-class Subscription(ModerationSubscriptions, ThreadSubscriptions):
+class Subscription(
+    BrowsingSubscriptions, InboxSubscriptions, ModerationSubscriptions, ThreadSubscriptions
+):
     pass
 
 

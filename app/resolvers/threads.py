@@ -69,7 +69,9 @@ class ThreadMutations:
         await update_thread(context.services, context.caller, input.key, description, input.reason)
         return UpdateThreadPayload(thread=await _changed(info, input.key))
 
-    @resolver("For moderators. The thread's id stays, and its old keys go on naming it.")
+    @resolver(
+        "For moderators and partners. The thread's id stays, and its old keys go on naming it."
+    )
     async def change_thread_key(
         self, info: Info, input: ChangeThreadKeyInput
     ) -> ChangeThreadKeyPayload:

@@ -8,6 +8,7 @@ import strawberry
 from strawberry.schema.types.base_scalars import wrap_parser
 
 from app.domain.identity import Role
+from app.domain.integrations import DeliveryStatus, NotificationKind, Scope, SiteEventKind
 from app.domain.moderation import AuditAction, BrigadeStatus, Decision, ReportReason, ReviewStatus
 from app.domain.policy import Premoderation
 from app.domain.records import State, Vote
@@ -80,6 +81,20 @@ _publish(
     "Which comments are held whatever their score. FIRST: those of a user with none published.",
 )
 _publish(Erasure, "Erasure", "How far the erasing of a user has come.")
+_publish(
+    Scope,
+    "Scope",
+    "What an API key may do. READ: the site's feed and lists. WRITE: post, vote and report in its "
+    "own name. THREADS: set titles, URLs and keys. MODERATE and ADMIN: what those roles may, apart "
+    "from WRITE.",
+)
+_publish(
+    SiteEventKind,
+    "SiteEventKind",
+    "As the types of ThreadEvent. RESYNC: much changed at once, so read the thread again.",
+)
+_publish(DeliveryStatus, "DeliveryStatus", "FAILED: there will be no further attempt.")
+_publish(NotificationKind, "NotificationKind", "Why a user is told of a comment.")
 
 SortArgument = Annotated[Sort | None, strawberry.argument(description="The order of siblings.")]
 

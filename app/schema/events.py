@@ -26,7 +26,7 @@ class ThreadEvent:
         return await Thread.load(info, self.key)
 
     async def _comments(self, info: Info) -> list[Comment]:
-        thread_id, _, _, numbers = self.event
+        thread_id, numbers = self.event.thread_id, self.event.numbers
         thread = await Thread.load(info, self.key)
         found = await thread.find(info, numbers) if thread.record.id == thread_id else []
         # Otherwise the thread has been merged into another, and a Resync follows.

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 import strawberry
 
-from app.execution.contract import VIEWER_FIELD
+from app.execution.contract import PRIVATE_FIELD, VIEWER_FIELD
 
 _Resolver = TypeVar("_Resolver", bound=Callable[..., object])
 
@@ -19,6 +19,11 @@ def resolver(description: str, **options: Any) -> Callable[[_Resolver], _Resolve
 def viewer_field(description: str) -> Callable[[_Resolver], _Resolver]:
     """A field that differs between viewers who see the same comments."""
     return resolver(description, metadata=VIEWER_FIELD)
+
+
+def private_field(description: str) -> Callable[[_Resolver], _Resolver]:
+    """A field that shows different viewers different comments, or that no thread's events cover."""
+    return resolver(description, metadata=PRIVATE_FIELD)
 
 
 def subscription(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:

@@ -1,10 +1,12 @@
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Iterable, Sequence
 
 import strawberry
 
 from app.domain import permissions, records
 from app.domain.errors import NotFound
 from app.domain.ids import CommentId, comment_id, thread_id
+from app.domain.lists import Key
 from app.domain.pages import Siblings
 from app.domain.paths import TOP
 from app.domain.sorts import Sort
@@ -62,6 +64,14 @@ class Thread(Node):
     async def load(cls, info: Info, normal_key: str) -> "Thread":
         return cls.of(await info.context.loaders.thread_by_key.load(normal_key))
 
+    @classmethod
+    async def load_by_id(cls, info: Info, id: int | None) -> "Thread | None":
+        """Follows a merge."""
+        record = await info.context.loaders.thread_by_id.load(id) if id else None
+        if record and record.merged_into:
+            return await cls.load_by_id(info, record.merged_into)
+        return cls.of(record) if record else None
+
     @resolver("Top-level comments.")
     def comments(
         self,
@@ -118,6 +128,13 @@ async def find_comment(info: Info, id: CommentId) -> Comment | None:
         return await find_comment(info, moved)
     found = await Thread.of(record).find(info, [id.number])
     return found[0] if found else None
+
+
+async def find_comments(
+    info: Info, keyed: Sequence[tuple[Key, CommentId]]
+) -> list[tuple[Key, Comment]]:
+    found = await asyncio.gather(*(find_comment(info, id) for _, id in keyed))
+    return [(key, comment) for (key, _), comment in zip(keyed, found, strict=True) if comment]
 
 
 async def get_comment(info: Info, id: CommentId) -> Comment:

@@ -10,7 +10,7 @@ from app.domain.lists import Stretch
 from app.domain.records import Vote
 from app.domain.standing import Standing
 from app.store import lists, standings
-from app.store.database import Session
+from app.store.database import Session, Transaction
 from app.store.queries import comment_id_in, query
 
 
@@ -58,3 +58,18 @@ async def votes(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[Cast
         lambda row: CastVote(comment_id_in(row), Vote(row["value"]), row["voted_at"]),
         user_id=user_id,
     )
+
+
+async def link(db: Transaction, imported_id: int, user_id: int) -> bool:
+    return bool(await db.fetch(query("link_author"), imported_id=imported_id, user_id=user_id))
+
+
+async def hand_over(
+    db: Transaction, thread_id: int, numbers: list[int], imported_id: int, user_id: int
+) -> list[str]:
+    """Returns the states of the comments."""
+    authors = {"imported_id": imported_id, "user_id": user_id}
+    rows = await db.fetch(
+        query("hand_over_comments"), thread_id=thread_id, numbers=numbers, **authors
+    )
+    return [row["state"] for row in rows]

@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from app.domain.events import Event, Kind, Position
+from app.domain.events import Entry, Event, Kind, Position
 from app.domain.ids import CommentId
 from app.domain.records import Thread
 from app.store.database import Session, Transaction
@@ -26,13 +26,21 @@ async def append(
     ]
 
 
+async def append_to_log(db: Transaction, log: Thread, entries: Sequence[Entry]) -> list[Event]:
+    kinds, numbers, abouts = zip(*entries, strict=True)
+    columns = {"kinds": kinds, "numbers": list(map(array_literal, numbers)), "abouts": abouts}
+    await db.fetch(query("append_to_log"), id=log.id, last_sequence=log.last_sequence, **columns)
+    numbered = enumerate(entries, start=log.last_sequence + 1)
+    return [Event(log.id, log.head.at(sequence), *entry) for sequence, entry in numbered]
+
+
 async def between(db: Session, thread_id: int, after: Position, through: int) -> list[Event]:
     rows = await db.fetch(
         query("events_between"), thread_id=thread_id, after=after.sequence, through=through
     )
     return [
-        Event(thread_id, after.at(sequence), Kind(kind), tuple(numbers))
-        for sequence, kind, numbers in rows
+        Event(thread_id, after.at(sequence), Kind(kind), tuple(numbers), about)
+        for sequence, kind, numbers, about in rows
     ]
 
 

@@ -7,7 +7,15 @@ from app.store.database import Session, Transaction
 from app.store.queries import query
 
 # Idempotency keys and the audit log keep the old ids, which go on resolving.
-_FOLLOWING_TABLES = ("votes", "shadow_votes", "reviews", "reports", "checks", "brigades")
+_FOLLOWING_TABLES = (
+    "votes",
+    "shadow_votes",
+    "reviews",
+    "reports",
+    "checks",
+    "brigades",
+    "notifications",
+)
 
 
 async def lock_votes(db: Transaction, thread_id: int, most: int) -> int:

@@ -1,12 +1,15 @@
 import secrets
 from dataclasses import fields, replace
+from datetime import timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
 from asyncpg import Record
 
 from app.domain.identity import Site
+from app.domain.lists import Stretch
 from app.domain.policy import Policy
+from app.store import lists
 from app.store.database import Session, Transaction
 from app.store.queries import query
 
@@ -42,6 +45,14 @@ async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
     return _site(row)
 
 
+async def listed(db: Session, stretch: Stretch) -> lists.Keyed[Site]:
+    return await lists.read(db, query("all_sites", site=_COLUMNS), stretch, _site)
+
+
+async def rotate_secret(db: Transaction, site_id: int, secret: str, grace: timedelta) -> None:
+    await db.fetch(query("rotate_secret"), id=site_id, secret=secret, grace=grace)
+
+
 async def lock_policy(db: Transaction, site_id: int) -> Policy:
     [row] = await db.fetch(query("lock_policy"), id=site_id)
     return _policy(row["policy"])
@@ -58,7 +69,7 @@ async def outdate_viewers(db: Transaction, site_id: int) -> None:
 
 def _site(row: Record) -> Site:
     origins, policy = tuple(row["allowed_origins"]), _policy(row["policy"])
-    return replace(Site(**dict(row)), allowed_origins=origins, policy=policy)
+    return replace(Site(*row[-len(fields(Site)) :]), allowed_origins=origins, policy=policy)
 
 
 # Sites are read again every few seconds, and their lists can be long.

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 
-from app.domain.identity import GUEST, Claims, User
+from app.domain.identity import GUEST, Claims, Role, User
 from app.domain.standing import NO_BAN, Ban
 from app.store.database import Session
 from app.store.queries import query
@@ -14,7 +14,11 @@ def hashed_subject(provider: str, subject: str) -> str:
 
 async def sign_in(db: Session, site_id: int, claims: Claims) -> tuple[User, Ban]:
     """The user that a token names. Writes only if they are new or their profile has changed."""
-    parameters = {"site_id": site_id, **claims._asdict()}
+    parameters = {
+        "site_id": site_id,
+        "moderates": claims.role is not Role.MEMBER,
+        **claims._asdict(),
+    }
     finding = query("user_by_subject", hashed=hashed_subject(":provider", ":subject"))
     rows = await db.fetch(finding, **parameters)
     ban = ban_in(rows[0]) if rows else NO_BAN

@@ -11,6 +11,7 @@ from app.web.demo import demo_routes
 from app.web.files import client_file, console_page
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import serve_socket
+from app.web.unsubscribe import unsubscribe
 
 
 async def _home(request: Request) -> Response:
@@ -46,6 +47,7 @@ def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
         Route("/healthz", _health),
         Route("/readyz", _readiness),
         Route("/client/{name:path}", client_file),
+        Route("/unsubscribe/{secret:uuid}", unsubscribe, methods=["GET", "POST"]),
         Route("/admin", console_page),
         *(demo_routes(settings.host) if settings.demo else [Route("/", _home)]),
     ]

@@ -30,3 +30,15 @@ FROM (
 ) AS either
 ORDER BY thread_id, number, voted_at DESC
 LIMIT :most;
+
+-- name: link_author
+-- Returns nothing if they are linked to somebody else.
+UPDATE users SET linked_to = :user_id
+WHERE id = :imported_id AND coalesce(linked_to = :user_id, true)
+RETURNING id;
+
+-- name: hand_over_comments
+-- Returns each one's state.
+UPDATE comments SET author_id = :user_id, version = version + 1
+WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]) AND author_id = :imported_id
+RETURNING state;

@@ -6,8 +6,9 @@ WITH marked AS (
 )
 UPDATE users SET
     subject = CASE WHEN provider = 'erased' THEN subject ELSE {hashed_subject} END,
-    provider = 'erased', name = '[erased]', avatar_url = NULL, email = NULL
-WHERE id = :user_id;
+    provider = 'erased', name = '[erased]', avatar_url = NULL, email = NULL, moderates = false,
+    linked_to = NULL
+WHERE id = :user_id OR linked_to = :user_id;
 
 -- name: users_being_erased
 -- Those whose erasure has yet to finish.
@@ -40,6 +41,7 @@ SELECT count(*) FROM batch;
 -- What is left once the comments and votes are gone. A moderator's reason may quote the user.
 WITH unvoted AS (DELETE FROM shadow_votes WHERE user_id = :user_id),
 unreported AS (DELETE FROM reports WHERE user_id = :user_id),
+untold AS (DELETE FROM notifications WHERE user_id = :user_id),
 unkeyed AS (DELETE FROM idempotency_keys WHERE user_id = :user_id),
 unexplained AS (
     UPDATE audit_log SET reason = NULL

@@ -4,7 +4,10 @@ WITH advanced AS (
     UPDATE threads SET last_sequence = last_sequence + 1
     FROM unnest(:thread_ids::bigint[], :numbers::text[]) AS changed (thread_id, numbers)
     WHERE id = thread_id
-    RETURNING thread_id, last_sequence, numbers
+    RETURNING thread_id, site_id, last_sequence, numbers
+), relayed AS (
+    INSERT INTO outbox (thread_id, sequence, site_id, kind, numbers)
+    SELECT thread_id, last_sequence, site_id, :kind, numbers::integer[] FROM advanced
 ), remembered AS (
     INSERT INTO thread_writers (thread_id, user_id, last_sequence)
     SELECT thread_id, :writer_id::bigint, last_sequence FROM advanced WHERE :writer_id IS NOT NULL
@@ -16,7 +19,7 @@ RETURNING thread_id, sequence;
 
 -- name: events_between
 -- A stretch of one thread's log.
-SELECT sequence, kind, numbers
+SELECT sequence, kind, numbers, about
 FROM events
 WHERE thread_id = :thread_id AND sequence > :after AND sequence <= :through
 ORDER BY sequence;
@@ -25,7 +28,7 @@ ORDER BY sequence;
 -- The comments whose vote counts changed in a span of time.
 SELECT DISTINCT thread_id, unnest(numbers) AS number
 FROM events
-WHERE created_at > :since AND created_at <= :until AND kind = 'counts_changed'
+WHERE created_at > :since AND created_at <= :until AND kind = 'counts_changed' AND about IS NULL
 ORDER BY thread_id, number;
 
 -- name: trim_events
@@ -40,3 +43,12 @@ USING (
 JOIN threads ON id = aged.thread_id
 WHERE events.thread_id = aged.thread_id
     AND events.sequence <= least(aged.sequence, last_sequence - :keep);
+
+-- name: append_to_log
+-- Many events in one of a site's own logs, which must be locked.
+WITH advanced AS (
+    UPDATE threads SET last_sequence = last_sequence + cardinality(:kinds::text[]) WHERE id = :id
+)
+INSERT INTO events (thread_id, sequence, kind, about, numbers)
+SELECT :id, :last_sequence + place, kind, about, numbers::integer[]
+FROM unnest(:kinds, :abouts::bigint[], :numbers::text[]) WITH ORDINALITY AS new (kind, about, numbers, place);

@@ -15,6 +15,7 @@ VALUES (
 )
 ON CONFLICT (slug) DO UPDATE SET
     jwt_secret = coalesce(:jwt_secret, site.jwt_secret),
+    previous_secret = CASE WHEN :jwt_secret IS NULL THEN site.previous_secret END,
     jwks_url = nullif(coalesce(:jwks_url, site.jwks_url), ''),
     jwt_issuer = nullif(coalesce(:jwt_issuer, site.jwt_issuer), ''),
     jwt_audience = nullif(coalesce(:jwt_audience, site.jwt_audience), ''),
@@ -32,3 +33,13 @@ UPDATE sites SET policy = :policy WHERE id = :id;
 -- name: outdate_viewers
 -- Makes every process read the site's users again.
 UPDATE sites SET viewers_version = viewers_version + 1 WHERE id = :id;
+
+-- name: rotate_secret
+-- The present one goes on being accepted for a while.
+UPDATE sites SET
+    previous_secret = jwt_secret, previous_secret_until = now() + :grace::interval, jwt_secret = :secret
+WHERE id = :id;
+
+-- name: all_sites
+-- A stretch of them.
+SELECT ARRAY[id] AS key, {site} FROM sites WHERE id > (:after::bigint[])[1] ORDER BY id LIMIT :most;

@@ -11,7 +11,7 @@ QUEUED = " ".join(f"https://example.com/{number}" for number in range(4))
 
 class Site:
     def __init__(self, slug, server, sql):
-        self.slug, self._sql = slug, sql
+        self.slug, self.server, self._sql = slug, server, sql
         self.reader = self.on(server)
         self.moderator = self.reader.signed_in(role="moderator")
         self.admin = self.reader.signed_in(role="admin")
@@ -38,6 +38,21 @@ class Site:
             subject,
         )
         return user
+
+    async def partner(self, *scopes, **input):
+        made = await self.admin.mutate(
+            "createApiKey", "secret", name="partner", scopes=scopes, **input
+        )
+        return self.reader.with_token(made["secret"])
+
+    async def add_webhook_unchecked(self, url):
+        """As if the address had been public when it was set."""
+        await self._sql.execute(
+            """INSERT INTO webhooks (site_id, url, secret, kinds)
+            SELECT id, $2, 'whsec_', '{comment_added}' FROM sites WHERE slug = $1""",
+            self.slug,
+            url,
+        )
 
     async def set_policy(self, **changes):
         await self.admin.mutate("updatePolicy", "policy { maxLinks }", **changes)
@@ -74,12 +89,16 @@ class Site:
         return (await self.moderator(query))["auditLog"]["nodes"][::-1]
 
     async def settled(self):
-        """Waits until the votes are counted and the checks have run."""
+        """Waits until the votes are counted, the checks have run, and everybody has been told."""
 
         async def is_settled():
             assert not await self._sql.fetchval(
                 """SELECT EXISTS (SELECT FROM votes WHERE value * weight <> counted) OR EXISTS (
                     SELECT FROM checks JOIN sites ON id = site_id WHERE slug = $1
+                ) OR EXISTS (SELECT FROM outbox) OR EXISTS (
+                    SELECT FROM notifications JOIN users ON id = user_id
+                    JOIN sites ON sites.id = site_id
+                    WHERE slug = $1 AND (turn IS NULL OR mail_due_at IS NOT NULL)
                 )""",
                 self.slug,
             )

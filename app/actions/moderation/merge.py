@@ -5,10 +5,11 @@ from app.actions.write import Write, writing_as
 from app.domain import limits
 from app.domain.errors import Conflict
 from app.domain.events import Kind
+from app.domain.integrations import Scope
 from app.domain.keys import normal_key
 from app.domain.moderation import AuditAction, Deed
 from app.domain.paths import LAST_NUMBER
-from app.domain.permissions import as_moderator
+from app.domain.permissions import as_moderator, as_partner
 from app.domain.records import Thread
 from app.domain.text import check_note
 from app.store import merges, threads
@@ -20,7 +21,7 @@ _TOO_LARGE = (
 
 
 async def change_key(services: Services, caller: Caller, key: str, new_key: str) -> None:
-    as_moderator(caller.viewer)
+    as_partner(caller.viewer, Scope.THREADS)
     key, new_key = normal_key(key), normal_key(new_key, "newKey")
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)

@@ -4,8 +4,7 @@ from pydantic.alias_generators import to_camel
 
 from app.actions.services import Caller, Services
 from app.actions.write import writing
-from app.delivery.outbound import Unreachable, check_destination
-from app.domain.errors import BadInput
+from app.delivery.outbound import check_endpoint
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.policy import Policy
@@ -17,11 +16,8 @@ async def update_policy(
 ) -> Policy:
     """By the names of Policy's fields. None returns one to its default."""
     as_admin(caller.viewer)
-    if scorer_url := Policy().with_changes({"scorer_url": changes.get("scorer_url")}).scorer_url:
-        try:
-            await check_destination(scorer_url, services.settings.private_endpoints)
-        except Unreachable as error:
-            raise BadInput("scorerUrl", f"cannot be used: {error}") from None
+    if isinstance(scorer_url := changes.get("scorer_url"), str):
+        await check_endpoint("scorerUrl", scorer_url, services.settings.private_endpoints)
 
     async with writing(services) as write:
         old = await sites.lock_policy(write.db, caller.site.id)

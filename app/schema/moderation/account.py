@@ -1,10 +1,10 @@
 """A user's history for moderators, and all their data for themselves and for admins."""
 
-import asyncio
 from datetime import datetime
 
 import strawberry
 
+from app.domain.identity import OWN_PROVIDERS
 from app.domain.permissions import as_moderator, as_owner
 from app.domain.records import Vote
 from app.domain.standing import NO_BAN, Erasure
@@ -14,12 +14,12 @@ from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.lists import After, Connection, Size
 from app.schema.moderation.review import Report
-from app.schema.thread import find_comment
+from app.schema.thread import find_comment, find_comments
 from app.schema.user import Ban, User
 from app.store import accounts, reports
 
 
-@strawberry.type(description="A page of one user's comments.")
+@strawberry.type(description="A page of comments from any threads.")
 class CommentHistoryConnection(Connection[Comment]):
     pass
 
@@ -77,6 +77,9 @@ class Account:
     stored: strawberry.Private[accounts.Account]
     user: User = strawberry.field(description="The public profile.")
     created_at: datetime = strawberry.field(description="When the server first met them.")
+    is_imported: bool = strawberry.field(
+        description="Whether they come from another system's file."
+    )
     erasure: Erasure | None = strawberry.field(description="Null unless they have been erased.")
 
     @classmethod
@@ -86,7 +89,11 @@ class Account:
             return None
         erasure = stored.standing.erasure if stored.standing else None
         return cls(
-            stored=stored, user=User(stored.user), created_at=stored.created_at, erasure=erasure
+            stored=stored,
+            user=User(stored.user),
+            created_at=stored.created_at,
+            is_imported=stored.provider not in OWN_PROVIDERS,
+            erasure=erasure,
         )
 
     @resolver("The ban that is in force. Only moderators are told of a shadow ban.")
@@ -112,11 +119,7 @@ class Account:
     ) -> CommentHistoryConnection:
         stretch = info.context.stretch("history", first, after)
         found = await accounts.comments(info.context.services.db, self.stored.user.id, stretch)
-        shown = await asyncio.gather(*(find_comment(info, id) for _, id in found))
-        pairs = zip(found, shown, strict=True)
-        return CommentHistoryConnection.of(
-            stretch, [(key, comment) for (key, _), comment in pairs if comment]
-        )
+        return CommentHistoryConnection.of(stretch, await find_comments(info, found))
 
     @resolver("For the user and for admins. With `comments`, it is all that is stored of them.")
     def personal_data(self, info: Info) -> PersonalData | None:

@@ -60,7 +60,4 @@ class AuditEntry:
 
     @resolver("The thread that it was done in.")
     async def thread(self, info: Info) -> Thread | None:
-        id = self.record.deed.thread_id
-        stored = await info.context.loaders.thread_by_id.load(id) if id else None
-        # By key, which follows a merge.
-        return await Thread.load(info, stored.first_key) if stored else None
+        return await Thread.load_by_id(info, self.record.deed.thread_id)

@@ -137,6 +137,19 @@ class EraseUserPayload:
     )
 
 
+@strawberry.input(description="Two users who are one person.")
+class LinkAuthorInput:
+    imported_user_id: strawberry.ID = strawberry.field(
+        description="An author of imported comments."
+    )
+    user_id: strawberry.ID = strawberry.field(description="A user who has signed in.")
+
+
+@strawberry.type(description="The result of `linkAuthor`.")
+class LinkAuthorPayload:
+    comments: int = strawberry.field(description="How many this call moved.")
+
+
 @strawberry.enum(description="VOID takes a brigade's votes out of the counts. KEEP puts them back.")
 class BrigadeDecision(Enum):
     VOID = auto()

@@ -29,6 +29,12 @@ const DEEDS = {
   VOID_BRIGADE: ["voided a brigade’s votes", "bad"],
   KEEP_BRIGADE: ["kept a brigade’s votes", "good"],
   UPDATE_POLICY: ["changed the policy"],
+  CREATE_KEY: ["made the API key @"],
+  REVOKE_KEY: ["revoked the API key @", "bad"],
+  ROTATE_SECRET: ["rotated the site’s secret"],
+  SAVE_WEBHOOK: ["set up a webhook"],
+  DELETE_WEBHOOK: ["deleted a webhook", "bad"],
+  LINK_AUTHOR: ["gave an imported author’s comments to @"],
 };
 
 /** @param {Context} context */

@@ -5,6 +5,7 @@ import { ThreadStore } from "../store/thread.js";
 import { ListView } from "./comment.js";
 import { composer, poster } from "./composer.js";
 import { button, h, setText } from "./dom.js";
+import { Inbox } from "./inbox.js";
 import { Session } from "./session.js";
 import { Wording } from "./strings.js";
 import { sheet } from "./style.js";
@@ -64,7 +65,7 @@ export class ThreadlineComments extends HTMLElement {
     const unsubscribe = store.subscribe(view.update);
     const clock = setInterval(view.update, CLOCK_MS);
     addEventListener("hashchange", view.followLink, { signal });
-    signal.onabort = () => (unsubscribe(), clearInterval(clock));
+    signal.onabort = () => (unsubscribe(), clearInterval(clock), view.inbox?.close());
     view.update();
   }
 }
@@ -82,6 +83,9 @@ class ThreadView {
   #signIn;
   #signOut;
   #hasLoaded = false;
+  #wantsInbox;
+  /** @type {Inbox | undefined} */
+  inbox;
 
   /** @param {Pick<Context, "store" | "session" | "wording" | "drafts">} parts
    * @param {HTMLElement} host */
@@ -100,6 +104,7 @@ class ThreadView {
       ...SORTS.map((sort) => new Option(t(sort), sort)),
     );
     this.#sort.onchange = () => store.reload(SORTS[this.#sort.selectedIndex]);
+    this.#wantsInbox = !host.hasAttribute("no-inbox");
     const href = host.getAttribute("sign-in-url");
     this.#signIn = href ? h("a", { href }, t("signIn")) : h("span", {}, t("signIn"));
     this.#signOut = button(t("signOut"), () =>
@@ -128,6 +133,7 @@ class ThreadView {
     this.#sort.value = snapshot.sort;
     this.#sort.hidden = !thread?.commentCount;
     this.#signOut.hidden = !viewer?.user.isGuest;
+    this.#showInbox(!!viewer && this.#wantsInbox);
 
     const isLocked = thread?.locked && (viewer?.role ?? "MEMBER") === "MEMBER";
     const obstacle = isLocked
@@ -160,6 +166,16 @@ class ThreadView {
     this.followLink();
     if (store.getSnapshot().viewer?.user.isGuest !== false)
       session.askAboutGuests().then(this.update, () => {});
+  }
+
+  /** @param {boolean} isShown */
+  #showInbox(isShown) {
+    if (isShown === !!this.inbox) return;
+    this.inbox?.close();
+    for (const part of [this.inbox?.button, this.inbox?.panel]) part?.remove();
+    this.inbox = isShown ? new Inbox(this.#context) : undefined;
+    this.#signOut.before(this.inbox?.button ?? "");
+    this.#composer.before(this.inbox?.panel ?? "");
   }
 
   #reveal() {

@@ -53,6 +53,10 @@ h2 { margin: 0; font-size: 1.3em }
 }
 .live::before { background: #1fa15c }
 .notice, .question { margin: .6em 0; padding: .6em .9em; border-radius: var(--radius); background: var(--wash) }
+.unread { padding: 0 .5em; border-radius: 1em; background: var(--accent); color: var(--threadline-on-accent, #fff) }
+.inbox li { display: block; margin-bottom: .5em; padding-inline-start: .6em; border-inline-start: 3px solid var(--line) }
+.inbox .new { border-color: var(--accent) }
+.inbox li div { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
 .question { gap: .4em; justify-content: end }
 .question > :is(span, input) { flex: 1 9em }
 .problem { margin: .3em 0; font-size: .9em; color: color-mix(in oklab, #e5342c 60%, currentColor) }

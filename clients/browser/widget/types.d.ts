@@ -27,3 +27,15 @@ export interface ComposerOptions {
   /** Null for the composer that is always there. */
   close: (() => void) | null;
 }
+
+export interface Notification {
+  kind: "REPLY" | "MENTION";
+  isRead: boolean;
+  comment: {
+    id: string;
+    body: string | null;
+    createdAt: string;
+    author: { name: string } | null;
+    thread: { id: string; title: string | null; url: string | null };
+  };
+}

@@ -1,0 +1,28 @@
+"""Passes committed events on: to the site's feed, to its webhooks and to inboxes.
+
+They are numbered here, after their commit. Numbered in their own transactions, they would commit
+out of order, and a reader who had passed a number would never see the ones before it.
+"""
+
+from app.actions.notify import notify_of
+from app.actions.services import Services
+from app.actions.write import writing
+from app.domain.events import FEED_KEY, Entry, Kind
+from app.domain.ids import CommentId
+from app.store import outbox, webhooks
+
+_BATCH = 500
+
+
+async def relay_events(services: Services) -> None:
+    while await outbox.has_events(services.db):
+        async with writing(services) as write:
+            if not (happenings := await outbox.take(write.db, _BATCH)):
+                return
+            for site_id, thread_id, kind, numbers, _ in happenings:
+                write.log(site_id, FEED_KEY, Entry(kind, numbers, about=thread_id))
+            await webhooks.order_deliveries(write.db, happenings)
+            added = [each for each in happenings if each.kind is Kind.COMMENT_ADDED]
+            await notify_of(write, [CommentId(each.thread_id, *each.numbers) for each in added])
+        if len(happenings) < _BATCH:
+            return

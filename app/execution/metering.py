@@ -1,0 +1,64 @@
+"""Charges an API key for each operation, and ends its subscriptions once it is revoked."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+
+import orjson
+from graphql import OperationType
+
+from app.actions.services import Services
+from app.domain.errors import RateLimited, Unauthenticated
+from app.domain.integrations import ApiKey
+from app.execution.answers import Refusal
+from app.store import keys
+from app.store.database import patiently
+
+# By the answer's size, which is the same whether or not a page was kept.
+_BYTES_PER_POINT = 1024
+_BASE_POINTS = {OperationType.QUERY: 1, OperationType.MUTATION: 10, OperationType.SUBSCRIPTION: 10}
+_REVOCATION_SECONDS = 2
+
+
+async def metered(
+    services: Services, key: ApiKey, type: OperationType, run: Callable[[], Awaitable[bytes]]
+) -> bytes:
+    """The answer, with its cost. An operation may overdraw the budget, and then the next waits."""
+    points = _BASE_POINTS[type]
+    usage = await services.rate_limits.charge(key, points)
+    if usage.was_used_up:
+        body, points = _refusal(usage.resets_in).body, 0
+    else:
+        body = await run()
+        if more := len(body) // _BYTES_PER_POINT:
+            usage, points = await services.rate_limits.charge(key, more), points + more
+    cost = {
+        "points": points,
+        "remaining": max(key.budget - usage.spent, 0),
+        "budget": key.budget,
+        "resetsIn": math.ceil(usage.resets_in),
+    }
+    return b'%b,"extensions":%b}' % (body[:-1], orjson.dumps({"cost": cost}))
+
+
+async def until_revoked(
+    services: Services, site_id: int, key: ApiKey, run: Callable[[], Coroutine[None, None, None]]
+) -> None:
+    usage = await services.rate_limits.charge(key, _BASE_POINTS[OperationType.SUBSCRIPTION])
+    if usage.was_used_up:
+        raise _refusal(usage.resets_in)
+    task = asyncio.create_task(run())
+    try:
+        while not (await asyncio.wait([task], timeout=_REVOCATION_SECONDS))[0]:
+            stored = await patiently(partial(keys.by_id, services.db, site_id, key.id))
+            if not stored or stored.revoked_at:
+                raise Refusal([Unauthenticated("This API key has been revoked.")])
+        task.result()
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+def _refusal(seconds: float) -> Refusal:
+    return Refusal([RateLimited(seconds, "This key's budget is used up")])

@@ -1,0 +1,1 @@
+"""The types that partners and admins connect other systems with."""

@@ -1,0 +1,61 @@
+"""Lists and searches across a site's threads."""
+
+from typing import NamedTuple
+
+from app.domain import limits
+from app.domain.events import LOG_KEYS
+from app.domain.identity import Viewer
+from app.domain.ids import CommentId
+from app.domain.lists import Stretch
+from app.domain.visibility import sees_all_hidden
+from app.store import lists
+from app.store.database import Session
+from app.store.queries import comment_id_in, query
+
+# These only keep pages full. What is shown still goes through `domain/visibility.py`.
+PUBLIC = "(state = 'published' AND NOT shadowed)"
+_READABLE = f"""body IS NOT NULL
+    AND ({PUBLIC} OR :sees_all OR (author_id = :viewer_id AND state <> 'removed'))"""
+# The expression of the index `comments_by_words`.
+_WORDS = "to_tsvector('english', left(body, 20000))"
+
+
+class Range(NamedTuple):
+    site_id: int
+    viewer: Viewer | None
+    thread_id: int | None = None
+    author_id: int | None = None
+
+    @property
+    def pieces(self) -> dict[str, str]:
+        narrowed = [name for name in ("thread_id", "author_id") if getattr(self, name) is not None]
+        return {
+            "readable": _READABLE,
+            "scope": " ".join(f"AND {name} = :{name}" for name in narrowed),
+        }
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        viewer_id = self.viewer.user.id if self.viewer else None
+        return {**self._asdict(), "viewer_id": viewer_id, "sees_all": sees_all_hidden(self.viewer)}
+
+
+async def recent_comments(db: Session, among: Range, stretch: Stretch) -> lists.Keyed[CommentId]:
+    reading = query("recent_comments", **among.pieces)
+    return await lists.read(db, reading, stretch, comment_id_in, **among.parameters)
+
+
+async def search(db: Session, text: str, among: Range, stretch: Stretch) -> lists.Keyed[CommentId]:
+    searching = query("search_comments", words=_WORDS, **among.pieces)
+    given = {"text": text, "most_ranked": limits.RANKED_MATCHES, **among.parameters}
+    return await lists.read(db, searching, stretch, comment_id_in, **given)
+
+
+async def recent_threads(db: Session, site_id: int, stretch: Stretch) -> lists.Keyed[int]:
+    given = {"site_id": site_id, "logs": LOG_KEYS}
+    return await lists.read(db, query("recent_threads"), stretch, lambda row: row["id"], **given)
+
+
+async def users_named(db: Session, site_id: int, name: str, stretch: Stretch) -> lists.Keyed[int]:
+    given = {"site_id": site_id, "name": name}
+    return await lists.read(db, query("users_by_name"), stretch, lambda row: row["id"], **given)

@@ -1,0 +1,59 @@
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from app.domain.ids import CommentId
+from app.domain.integrations import NotificationKind
+from app.store.database import Session
+from app.store.housekeeping import Span
+from app.store.queries import comment_id_in, query
+
+# With the delay doubling, the last comes after about 17 hours.
+_RETRIES, _FIRST_DELAY = 10, timedelta(minutes=1)
+
+
+class Letter(NamedTuple):
+    comment: CommentId
+    user_id: int
+    kind: NotificationKind
+
+
+class Recipient(NamedTuple):
+    email: str
+    unsubscribe_secret: UUID
+    site_slug: str
+
+
+async def claim(db: Session, most: int) -> list[Letter]:
+    rows = await db.fetch(
+        query("claim_mail"), most=most, retries=_RETRIES, first_delay=_FIRST_DELAY
+    )
+    return [
+        Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"])) for row in rows
+    ]
+
+
+async def finish(db: Session, letter: Letter) -> None:
+    await db.fetch(query("finish_mail"), **letter.comment._asdict(), user_id=letter.user_id)
+
+
+async def recipient(db: Session, user_id: int) -> Recipient | None:
+    rows = await db.fetch(query("mail_recipient"), user_id=user_id)
+    return Recipient(*rows[0]) if rows else None
+
+
+async def moderators_to_tell(db: Session, span: Span) -> dict[int, int]:
+    """By user id, how many comments are held on their site."""
+    return dict(map(tuple, await db.fetch(query("moderators_to_tell"), **span._asdict())))
+
+
+async def is_wanted(db: Session, user_id: int) -> bool:
+    return bool((await db.fetch(query("wants_email"), user_id=user_id))[0][0])
+
+
+async def set_wanted(db: Session, user_id: int, wants_email: bool) -> None:
+    await db.fetch(query("set_wants_email"), user_id=user_id, wants_email=wants_email)
+
+
+async def unsubscribe(db: Session, secret: UUID) -> None:
+    await db.fetch(query("unsubscribe"), secret=secret)

@@ -1,0 +1,69 @@
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import timedelta
+
+from asyncpg import Record
+
+from app.domain import limits
+from app.domain.integrations import Notification, NotificationKind
+from app.domain.lists import Stretch
+from app.domain.records import Comment, Thread
+from app.store import lists
+from app.store.browsing import PUBLIC
+from app.store.database import Session, Transaction
+from app.store.queries import comment_id_in, query
+
+
+async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
+    """Those of a name who have commented in the thread or, failing that, the site's only one."""
+    rows = await db.fetch(
+        query("users_named"), site_id=thread.site_id, thread_id=thread.id, names=names
+    )
+    here: dict[str, list[int]] = defaultdict(list)
+    anywhere: dict[str, list[int]] = defaultdict(list)
+    for name, id, is_here in rows:
+        (here if is_here else anywhere)[name].append(id)
+    return {name: ids for name, ids in anywhere.items() if len(ids) == 1} | here
+
+
+async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> None:
+    await db.fetch(
+        query("add_notifications"),
+        **comment.id._asdict(),
+        parent=comment.parent,
+        author_id=comment.author and comment.author.id,
+        mentioned=mentioned,
+    )
+
+
+async def are_withheld(db: Session) -> bool:
+    return bool((await db.fetch(query("has_withheld_notifications")))[0][0])
+
+
+async def release(
+    db: Transaction, most: int, patience: timedelta, by_mail: bool
+) -> set[tuple[int, int]]:
+    """Returns the (site id, user id) of each inbox that has grown."""
+    releasing = query("release_notifications", public=PUBLIC)
+    rows = await db.fetch(releasing, most=most, patience=patience, by_mail=by_mail)
+    return {(row["site_id"], row["user_id"]) for row in rows}
+
+
+async def of_user(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[Notification]:
+    reading = query("inbox_of_user", public=PUBLIC)
+    return await lists.read(db, reading, stretch, _notification, user_id=user_id)
+
+
+async def count_unread(db: Session, user_id: int) -> int:
+    counting = query("count_unread", public=PUBLIC)
+    return int((await db.fetch(counting, user_id=user_id, most=limits.UNREAD_COUNT))[0][0])
+
+
+async def mark_read(db: Transaction, user_id: int, turns: Collection[int] | None) -> bool:
+    return bool((await db.fetch(query("mark_read"), user_id=user_id, turns=turns))[0][0])
+
+
+def _notification(row: Record) -> Notification:
+    return Notification(
+        row["turn"], comment_id_in(row), NotificationKind(row["kind"]), row["is_read"]
+    )

@@ -1,0 +1,30 @@
+from datetime import datetime
+from typing import NamedTuple
+
+from app.domain.events import Kind
+from app.store.database import Session, Transaction
+from app.store.queries import query
+
+
+class Happening(NamedTuple):
+    site_id: int
+    thread_id: int
+    kind: Kind
+    numbers: tuple[int, ...]
+    created_at: datetime
+
+
+async def has_events(db: Session) -> bool:
+    return bool((await db.fetch(query("outbox_has_events")))[0][0])
+
+
+async def take(db: Transaction, most: int) -> list[Happening]:
+    """Nothing while another process is at it."""
+    if not (await db.fetch(query("take_relay_turn")))[0][0]:
+        return []
+    return [
+        Happening(site_id, thread_id, Kind(kind), tuple(numbers), created_at)
+        for site_id, thread_id, kind, numbers, created_at in await db.fetch(
+            query("take_from_outbox"), most=most
+        )
+    ]

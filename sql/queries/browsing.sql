@@ -1,0 +1,41 @@
+-- name: recent_comments
+-- A stretch of those that a viewer can read, in a site or of one author, newest first.
+SELECT ARRAY[seniority, thread_id, number] AS key, thread_id, number
+FROM comments
+WHERE site_id = :site_id {scope} AND {readable}
+    AND (seniority, thread_id, number) > ((:after::bigint[])[1], (:after)[2], (:after)[3])
+ORDER BY seniority, thread_id, number
+LIMIT :most;
+
+-- name: search_comments
+-- A stretch of the newest matches, best first. Ranking parses each text again, so it is bounded.
+WITH matches AS MATERIALIZED (
+    SELECT thread_id, number, seniority FROM comments
+    WHERE body IS NOT NULL AND {words} @@ websearch_to_tsquery('english', :text)
+        -- Words that are only excluded would match nearly everything.
+        AND querytree(websearch_to_tsquery('english', :text)) <> 'T'
+        AND site_id = :site_id {scope} AND {readable}
+), ranked AS (
+    SELECT thread_id, number, ARRAY[
+        (ts_rank({words}, websearch_to_tsquery('english', :text), 1) * -1e9)::bigint, -thread_id, -number
+    ] AS key
+    FROM (SELECT thread_id, number FROM matches ORDER BY seniority LIMIT :most_ranked) AS newest
+    JOIN comments USING (thread_id, number)
+)
+SELECT key, thread_id, number FROM ranked WHERE key > :after::bigint[] ORDER BY key LIMIT :most;
+
+-- name: recent_threads
+-- A stretch of a site's threads, newest first.
+SELECT ARRAY[-id] AS key, id
+FROM threads
+WHERE site_id = :site_id AND id < -(:after::bigint[])[1] AND merged_into IS NULL AND key <> ALL(:logs::text[])
+ORDER BY id DESC
+LIMIT :most;
+
+-- name: users_by_name
+-- A stretch of those with a name, in any case.
+SELECT ARRAY[id] AS key, id
+FROM users
+WHERE site_id = :site_id AND lower(name) = lower(:name) AND id > (:after::bigint[])[1]
+ORDER BY id
+LIMIT :most;

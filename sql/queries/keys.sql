@@ -1,0 +1,30 @@
+-- name: add_api_key
+-- With the user that it acts as.
+WITH owner AS (
+    INSERT INTO users (site_id, provider, subject, name)
+    VALUES (:site_id, 'key', gen_random_uuid(), :name)
+    RETURNING id
+)
+INSERT INTO api_keys (site_id, user_id, hash, hint, scopes, budget)
+SELECT :site_id, id, :hash, :hint, :scopes, :budget FROM owner
+RETURNING id;
+
+-- name: api_key_by_hash
+-- Unless it is revoked.
+SELECT {key} FROM api_keys WHERE hash = :hash AND site_id = :site_id AND revoked_at IS NULL;
+
+-- name: api_key_by_id
+-- A key of one site.
+SELECT {key} FROM api_keys WHERE site_id = :site_id AND id = :id;
+
+-- name: api_keys_of_site
+-- A stretch of them, newest first.
+SELECT ARRAY[-id] AS key, {key}
+FROM api_keys
+WHERE site_id = :site_id AND id < -(:after::bigint[])[1]
+ORDER BY id DESC
+LIMIT :most;
+
+-- name: revoke_api_key
+-- Returns nothing if it is revoked already.
+UPDATE api_keys SET revoked_at = now() WHERE id = :id AND revoked_at IS NULL RETURNING id;

@@ -1,0 +1,77 @@
+-- name: users_named
+-- For each name, a few of those who have it, first those who have commented in the thread.
+SELECT wanted.name, found.*
+FROM unnest(:names::text[]) AS wanted (name)
+CROSS JOIN LATERAL (
+    SELECT id, EXISTS (
+        SELECT FROM comments WHERE thread_id = :thread_id AND author_id = users.id AND was_public
+    ) AS is_here
+    FROM users
+    WHERE site_id = :site_id AND lower(name) = lower(wanted.name) AND provider IN ('jwt', 'guest')
+    ORDER BY is_here DESC
+    LIMIT 3
+) AS found;
+
+-- name: add_notifications
+-- Of one comment. Whoever is both replied to and mentioned gets one, and nobody ever gets two.
+INSERT INTO notifications (thread_id, number, user_id, kind)
+SELECT :thread_id, :number, id, max(kind)
+FROM (
+    SELECT author_id AS id, 'reply' AS kind FROM comments WHERE thread_id = :thread_id AND number = :parent
+    UNION ALL SELECT unnest(:mentioned::bigint[]), 'mention'
+) AS told
+JOIN users USING (id)
+WHERE provider IN ('jwt', 'guest') AND id IS DISTINCT FROM :author_id
+GROUP BY id
+ON CONFLICT DO NOTHING;
+
+-- name: has_withheld_notifications
+-- Asked before a transaction is begun.
+SELECT EXISTS (SELECT FROM notifications WHERE turn IS NULL);
+
+-- name: release_notifications
+-- Those whose comments have passed their checks, or waited long enough. A hidden one's are dropped.
+WITH ready AS (
+    SELECT thread_id, number, user_id, site_id, {public} AS is_public
+    FROM notifications AS withheld LEFT JOIN comments USING (thread_id, number)
+    WHERE turn IS NULL AND (withheld.created_at < now() - :patience::interval OR NOT EXISTS (
+        SELECT FROM checks WHERE (thread_id, number) = (withheld.thread_id, withheld.number)
+    ))
+    ORDER BY withheld.created_at, thread_id, number
+    LIMIT :most
+    FOR UPDATE OF withheld SKIP LOCKED
+), dropped AS (
+    DELETE FROM notifications
+    WHERE (thread_id, number, user_id) IN (SELECT thread_id, number, user_id FROM ready WHERE is_public IS NOT TRUE)
+)
+UPDATE notifications SET turn = released.turn, mail_due_at = CASE WHEN :by_mail THEN now() END
+FROM (SELECT *, nextval('notification_turns') AS turn FROM ready WHERE is_public) AS released
+WHERE (notifications.thread_id, notifications.number, notifications.user_id)
+    = (released.thread_id, released.number, released.user_id)
+RETURNING site_id, released.user_id;
+
+-- name: inbox_of_user
+-- A stretch of it, newest first, without comments that have been hidden since.
+SELECT ARRAY[-turn] AS key, turn, thread_id, number, kind, is_read
+FROM notifications JOIN comments USING (thread_id, number)
+WHERE user_id = :user_id AND turn < -(:after::bigint[])[1] AND {public}
+ORDER BY turn DESC
+LIMIT :most;
+
+-- name: count_unread
+-- Up to a limit, so that it stays quick.
+SELECT count(*) FROM (
+    SELECT FROM notifications JOIN comments USING (thread_id, number)
+    WHERE user_id = :user_id AND turn IS NOT NULL AND NOT is_read AND {public}
+    LIMIT :most
+) AS counted;
+
+-- name: mark_read
+-- Those named or, with a null, all. What has been read is not mailed.
+WITH marked AS (
+    UPDATE notifications SET is_read = true, mail_due_at = NULL
+    WHERE user_id = :user_id AND NOT is_read AND turn IS NOT NULL
+        AND coalesce(turn = ANY(:turns::bigint[]), true)
+    RETURNING turn
+)
+SELECT count(*) FROM marked;

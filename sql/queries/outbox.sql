@@ -1,0 +1,17 @@
+-- name: take_relay_turn
+-- One relay at a time, or a thread's events could pass each other.
+SELECT pg_try_advisory_xact_lock(hashtext('threadline relay'));
+
+-- name: outbox_has_events
+-- Asked before a transaction is begun.
+SELECT EXISTS (SELECT FROM outbox);
+
+-- name: take_from_outbox
+-- The oldest that have committed. One that commits late is simply taken later.
+WITH taken AS (
+    DELETE FROM outbox WHERE (thread_id, sequence) IN (
+        SELECT thread_id, sequence FROM outbox ORDER BY created_at, sequence LIMIT :most
+    )
+    RETURNING *
+)
+SELECT site_id, thread_id, kind, numbers, created_at FROM taken ORDER BY created_at, sequence;

@@ -1,0 +1,78 @@
+-- name: add_webhook
+-- Returns nothing if the site has too many.
+INSERT INTO webhooks (site_id, url, secret, kinds)
+SELECT :site_id, :url, :secret, :kinds
+WHERE (SELECT count(*) FROM webhooks WHERE site_id = :site_id) < :most
+RETURNING {webhook};
+
+-- name: webhooks_of_site
+-- Oldest first.
+SELECT {webhook} FROM webhooks WHERE site_id = :site_id ORDER BY id;
+
+-- name: change_webhook
+-- A null leaves its column as it is.
+UPDATE webhooks SET
+    url = coalesce(:url, url), kinds = coalesce(:kinds, kinds), is_active = coalesce(:is_active, is_active)
+WHERE site_id = :site_id AND id = :id
+RETURNING {webhook};
+
+-- name: drop_webhook
+-- With its deliveries.
+DELETE FROM webhooks WHERE site_id = :site_id AND id = :id RETURNING id;
+
+-- name: order_deliveries
+-- One for each event and each webhook that wants it. The lock keeps the webhook from being dropped.
+INSERT INTO deliveries (webhook_id, kind, thread_id, numbers, created_at)
+SELECT webhooks.id, kind, thread_id, numbers::integer[], event.created_at
+FROM unnest(
+    :site_ids::integer[], :thread_ids::bigint[], :kinds::text[], :numbers::text[], :times::timestamptz[]
+) WITH ORDINALITY AS event (site_id, thread_id, kind, numbers, created_at, place)
+JOIN webhooks ON webhooks.site_id = event.site_id AND is_active AND kind = ANY(kinds)
+ORDER BY place
+FOR KEY SHARE OF webhooks;
+
+-- name: webhooks_with_work
+-- Those that have a delivery due.
+SELECT id FROM webhooks
+WHERE is_active AND (
+    SELECT true FROM deliveries WHERE webhook_id = webhooks.id AND status = 'pending' AND due_at <= now() LIMIT 1
+);
+
+-- name: claim_deliveries
+-- Puts each off, so that it comes due again if this process dies.
+WITH due AS (
+    SELECT id FROM deliveries
+    WHERE webhook_id = :webhook_id AND status = 'pending' AND due_at <= now()
+    ORDER BY due_at, id
+    LIMIT :most
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+UPDATE deliveries SET attempts = attempts + 1, attempted_at = now(), due_at = now() + :lease::interval
+WHERE id IN (SELECT id FROM due)
+RETURNING {delivery};
+
+-- name: active_webhook
+-- With its site's name.
+SELECT {webhook}, (SELECT slug FROM sites WHERE sites.id = site_id) FROM webhooks WHERE id = :id AND is_active;
+
+-- name: record_attempt
+-- How it ended, and when the next is due.
+UPDATE deliveries SET status = :status, problem = :problem, due_at = now() + :delay::interval WHERE id = :id;
+
+-- name: redeliver
+-- With a full set of retries, and the same message id.
+UPDATE deliveries SET status = 'pending', attempts = 0, due_at = now()
+WHERE id = :id AND webhook_id IN (SELECT id FROM webhooks WHERE site_id = :site_id)
+RETURNING {delivery};
+
+-- name: deliveries_of_webhook
+-- A stretch of them, newest first.
+SELECT ARRAY[-id] AS key, {delivery}
+FROM deliveries
+WHERE webhook_id = :webhook_id AND id < -(:after::bigint[])[1] AND status = coalesce(:status, status)
+ORDER BY id DESC
+LIMIT :most;
+
+-- name: trim_deliveries
+-- Whatever their status: the last retry is long past.
+DELETE FROM deliveries WHERE created_at < now() - :lifetime::interval AND due_at < now() - interval '1 day';

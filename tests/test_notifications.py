@@ -1,0 +1,183 @@
+"""The inbox, and email through a real SMTP server."""
+
+import email
+import email.policy
+import socket
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from tests.support import reddit
+from tests.support.api import eventually, refusal, unique
+from tests.support.live import SSE, subscribe
+from tests.support.sites import HELD, Site
+
+INBOX = "{ inbox { unreadCount notifications { nodes { id kind isRead comment { body } } } } }"
+LIVE = "subscription { inboxChanged { unreadCount } }"
+
+
+async def inbox_of(user):
+    nodes = (await user(INBOX))["inbox"]["notifications"]["nodes"]
+    return [(node["kind"], node["comment"]["body"]) for node in reversed(nodes)]
+
+
+async def test_replies_and_mentions_reach_the_right_people_once(site, key):
+    ann, ann_lee, twin, outsider = (site.user(name=n) for n in ("Ann", "Ann Lee", "ann", "Émile"))
+    top = await ann.post(key)
+    for user in (ann_lee, twin, outsider):
+        await user.user_id()
+    writer = site.user()
+    await ann.post(key, "to myself, @Ann", top)
+    await writer.post(key, "a reply, @Ann", top)
+    await writer.post(key, "@ann lee, and (@Émile's idea)")
+    await writer.post(key, "@ANN what?")
+    await writer.post(key, "me@Ann.test `@Ann`\n\n> @Ann\n\n@Annie")
+    await site.settled()
+    assert await inbox_of(ann) == [("REPLY", "a reply, @Ann"), ("MENTION", "@ANN what?")]
+    assert (
+        await inbox_of(ann_lee)
+        == await inbox_of(outsider)
+        == [("MENTION", "@ann lee, and (@Émile's idea)")]
+    )
+    assert await inbox_of(twin) == []
+
+
+async def test_hidden_and_imported_comments_notify_nobody(site, run_import, key):
+    user, troll = site.user(name="ann"), site.user()
+    top = await user.post(key)
+    await site.ban(troll, "SHADOW")
+    await troll.post(key, "shadowed @ann", top)
+    held = await site.user().post(key, HELD, top)
+    await run_import(key, [reddit.comment("a", body="@ann")], "--site", site.slug)
+    await site.settled()
+    assert await inbox_of(user) == []
+
+    for decision, expected in [("APPROVE", 1), ("REMOVE", 0), ("APPROVE", 1)]:
+        await site.decide(held, decision)
+        await site.settled()
+        assert (len(await inbox_of(user)), (await user(INBOX))["inbox"]["unreadCount"]) == (
+            expected,
+        ) * 2
+
+
+@pytest.mark.parametrize("transport", ["graphql-transport-ws", SSE])
+async def test_the_unread_count_is_live_on_any_process(site, other_api, key, transport):
+    user = site.user()
+    top = await user.post(key)
+    async with subscribe(
+        user.through(site.on(other_api)), None, query=LIVE, transport=transport
+    ) as inbox:
+        counts = [await inbox.next()]
+        for _ in range(2):
+            await site.user().post(key, parent=top)
+            counts.append(await inbox.next())
+        newest = (await user(INBOX))["inbox"]["notifications"]["nodes"][0]["id"]
+        await site.user().mutate("markNotificationsRead", "__typename", ids=[newest])
+        for ids in ([newest], None):
+            await user.mutate("markNotificationsRead", "__typename", ids=ids)
+            counts.append(await inbox.next())
+    assert [count["unreadCount"] for count in counts] == [0, 1, 2, 1, 0]
+    async with subscribe(site.reader, None, query=LIVE, transport=transport) as inbox:
+        assert (await refusal(inbox.next())).code == "UNAUTHENTICATED"
+
+
+class Mailbox:
+    def __init__(self):
+        self.messages, self.refusals = [], []
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.refusals:
+            return self.refusals.pop()
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        self.messages.append((envelope.rcpt_tos, message))
+        return "250 OK"
+
+    async def next(self):
+        async def take():
+            assert self.messages
+            return self.messages.pop(0)
+
+        return await eventually(take, seconds=40)
+
+
+@pytest.fixture
+async def mailing(own_database):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    controller = Controller(mailbox := Mailbox(), "127.0.0.1", port, server_hostname="localhost")
+    controller.start()
+    settings = {
+        "smtp_url": f"smtp://127.0.0.1:{port}",
+        "mail_from": "Comments <comments@example.com>",
+        "public_url": "https://comments.example.com",
+    }
+    try:
+        async with own_database(**settings, upkeep_seconds=0.2, private_endpoints="on") as (
+            api,
+            sql,
+        ):
+            yield await Site.create(api, sql), mailbox, api, sql
+    finally:
+        controller.stop()
+
+
+async def test_users_text_stays_text_in_an_email_and_one_click_unsubscribes(mailing, http, key):
+    site, mailbox, api, sql = mailing
+    user = site.user(email="ann@example.com")
+    hostile = site.user(name="Eve\r\nBcc: eve@example.com =?utf-8?q?=0D=0AX:_y?= <b>")
+    await site.moderator.update_thread(
+        key, title="<i>Brot</i> für\nalle", url="https://example.com/a"
+    )
+    top = await user.post(key)
+    mailbox.refusals.append("451 Try later")
+    reply = await hostile.post(key, "**Hi** <script>alert(1)</script>", top)
+
+    async def retry_now():
+        assert "will be tried again" in api.server.log
+        await sql.execute("UPDATE notifications SET mail_due_at = now()")
+
+    await eventually(retry_now, seconds=30)
+    recipients, message = await mailbox.next()
+    assert (recipients, message["Bcc"], message["X"]) == (["ann@example.com"], None, None)
+    assert message["Subject"].endswith("<b> replied to you on <i>Brot</i> für alle")
+    html = message.get_body("html").get_content()
+    assert "<strong>Hi</strong>" in html
+    assert not any(tag in html for tag in ("<script", "<b>", "<i>"))
+    assert f"https://example.com/a#comment-{reply['id']}" in message.get_body("plain").get_content()
+
+    assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    link = (
+        message["List-Unsubscribe"]
+        .strip("<>")
+        .replace("https://comments.example.com", api.server.base_url)
+    )
+    wants = "{ inbox { wantsEmail } }"
+    assert "<form" in (await http.get(link)).text
+    assert (await user(wants))["inbox"]["wantsEmail"]
+    (await http.post(link, data={"List-Unsubscribe": "One-Click"})).raise_for_status()
+    assert not (await user(wants))["inbox"]["wantsEmail"]
+
+    two_in_one = site.user(email="a@example.com, b@example.com")
+    await hostile.post(key, "unwanted", top)
+    await hostile.post(key, "misaddressed", await two_in_one.post(key))
+    await site.settled()
+    await user.mutate("updateInbox", "__typename", wantsEmail=True)
+    await hostile.post(key, "wanted", top)
+    assert "\nwanted" in (await mailbox.next())[1].get_body("plain").get_content()
+
+
+async def test_what_a_later_check_hides_is_mailed_only_to_moderators_as_a_count(
+    mailing, receiver, key
+):
+    site, mailbox, _, _ = mailing
+    await site.user(unique("mod"), role="moderator", email="mod@example.com").user_id()
+    user = site.user(email="ann@example.com")
+    top = await user.post(key)
+    await site.set_policy(scorerUrl=receiver.url)
+    receiver.answers.append((200, {"score": 0.9}))
+    assert (await site.user().post(key, "abuse", top))["state"] == "PUBLISHED"
+    recipients, message = await mailbox.next()
+    await site.settled()
+    assert (recipients, mailbox.messages, await inbox_of(user)) == (["mod@example.com"], [], [])
+    assert message["Subject"] == f"1 held comment is waiting on {site.slug}"
+    assert "abuse" not in message.get_body("plain").get_content()

@@ -19,6 +19,7 @@ from app.store.queries import Query
 CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 2
 _RETRY_SECONDS = 0.5
+_BATCH_ROWS = 500
 _OUTAGES = (
     OSError,
     asyncpg.InterfaceError,
@@ -43,6 +44,13 @@ class Transaction:
 
     async def fetch(self, query: Query, **parameters: object) -> list[Record]:
         return await _fetch(self._connection, query, parameters)
+
+    async def batches(self, query: Query, **parameters: object) -> AsyncIterator[list[Record]]:
+        """For more rows than memory should hold. Other statements can run between batches."""
+        arguments = [parameters[name] for name in query.parameters]
+        cursor = await self._connection.cursor(query.text, *arguments)
+        while rows := await cursor.fetch(_BATCH_ROWS):
+            yield rows
 
     async def copy(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         await self._connection.copy_records_to_table(table, columns=columns, records=rows)
@@ -70,6 +78,15 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._connection() as connection, connection.transaction():
+            yield Transaction(connection)
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Transaction]:
+        """All of its statements read the same moment."""
+        async with (
+            self._connection() as connection,
+            connection.transaction(isolation="repeatable_read", readonly=True),
+        ):
             yield Transaction(connection)
 
     @asynccontextmanager

@@ -1,0 +1,18 @@
+"""A site's content, as the records of an archive."""
+
+from collections.abc import AsyncIterator
+
+from asyncpg import Record
+
+from app.store.database import Transaction
+from app.store.queries import Query, query
+
+Row = Record
+
+
+def records_query(type: str) -> Query:
+    return query(f"export_{type}")
+
+
+def records(db: Transaction, site_id: int, type: str) -> AsyncIterator[list[Row]]:
+    return db.batches(records_query(type), site_id=site_id)

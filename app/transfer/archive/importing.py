@@ -1,0 +1,125 @@
+"""Fills an empty site from an archive: all of it or nothing.
+
+The records are staged and checked first, so the site's own tables are locked only at the end.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+
+import orjson
+
+from app.actions.services import Services
+from app.actions.write import Write, writing
+from app.domain.errors import BadInput, Conflict
+from app.domain.events import Kind
+from app.domain.identity import Site
+from app.domain.keys import key_digest
+from app.domain.markdown import render_markdown
+from app.domain.policy import Policy
+from app.store import archive_checks, archive_import, comments, sites, threads
+from app.store.database import Transaction
+from app.transfer.archive.placing import place_comments
+from app.transfer.archive.reading import BadArchive
+from app.transfer.archive.records import (
+    CONTENT,
+    Comment,
+    Record,
+    Review,
+    SitePolicy,
+    Thread,
+    fields_of,
+)
+
+_BATCH = 500
+# Servers read the heads of the threads that have readers, so they find the other events too.
+_MOST_ANNOUNCED = 1_000
+
+Lines = Iterable[tuple[int, Record]]
+
+
+class _DryRun(Exception):
+    """Rolls the transaction back."""
+
+
+async def import_site(services: Services, site: Site, lines: Lines, dry_run: bool) -> Counter[str]:
+    """Returns how many records of each type there were."""
+    with suppress(_DryRun):
+        async with writing(services) as write:
+            await _refuse_if_used(write.db, site)
+            policy, counts = await _stage(write.db, site, lines)
+            if flaw := await archive_checks.first_flaw(write.db):
+                raise BadArchive(*flaw)
+            await place_comments(write.db)
+
+            # The lock makes two imports take turns, so that the second is refused.
+            await sites.lock_policy(write.db, site.id)
+            await _refuse_if_used(write.db, site)
+            await archive_import.load(write.db, site.id, CONTENT)
+            if policy:
+                await sites.save_policy(write.db, site.id, policy)
+            await sites.outdate_viewers(write.db, site.id)
+            await _resync(write, site)
+            if dry_run:
+                raise _DryRun
+        await comments.note_bulk_load(services.db, counts["comment"])
+    return counts
+
+
+async def _refuse_if_used(db: Transaction, site: Site) -> None:
+    if await archive_checks.is_used(db, site.id):
+        raise Conflict(
+            f"the site {site.slug} has comments or an audit log already, and an archive needs an "
+            "empty one: make it with `threadline site SLUG --create`, and give --site SLUG"
+        )
+
+
+async def _stage(db: Transaction, site: Site, lines: Lines) -> tuple[Policy | None, Counter[str]]:
+    await archive_import.create_staging(db, site.id, CONTENT)
+    policy, counts = None, Counter[str]()
+    fields = {type: fields_of(type) for type in CONTENT}
+    waiting: dict[str, list[dict[str, object]]] = defaultdict(list)
+    for line, record in lines:
+        counts[record.type] += 1
+        if isinstance(record, SitePolicy):
+            if policy:
+                raise BadArchive(line, "it is a second policy")
+            policy = _policy(line, record)
+            continue
+        row = {"line": line} | {field: getattr(record, field) for field in fields[record.type]}
+        waiting[record.type].append(row | _derived(site, record))
+        if len(waiting[record.type]) == _BATCH:
+            await archive_import.stage(db, record.type, waiting.pop(record.type))
+    for type, rows in waiting.items():
+        await archive_import.stage(db, type, rows)
+    await archive_import.finish_staging(db, CONTENT)
+    return policy, counts
+
+
+def _policy(line: int, record: SitePolicy) -> Policy:
+    try:
+        return record.to_policy()
+    except BadInput as error:
+        raise BadArchive(line, str(error).removesuffix(".")) from None
+
+
+def _derived(site: Site, record: Record) -> dict[str, object]:
+    match record:
+        case Comment(body=body, shadow_body=shadow_body):
+            return {
+                "body_html": body and render_markdown(body),
+                "shadow_html": shadow_body and render_markdown(shadow_body),
+            }
+        case Thread():
+            return {"digests": [key_digest(site.id, key) for key in record.keys]}
+        case Review():
+            return {"signals": orjson.dumps([dict(signal) for signal in record.signals]).decode()}
+    return {}
+
+
+async def _resync(write: Write, site: Site) -> None:
+    async for ids in archive_import.loaded_thread_ids(write.db):
+        loaded = await threads.by_id(write.db, ids)
+        await write.emit(Kind.RESYNC, {thread: [] for thread in loaded.values()})
+        del write.events[_MOST_ANNOUNCED:]
+    write.tell_moderators(site.id, Kind.RESYNC, 0)

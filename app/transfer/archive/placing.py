@@ -1,0 +1,51 @@
+"""Works out what an archive does not say of its comments: paths, listing, counts and ranks."""
+
+from collections.abc import Iterator
+
+from app.domain.listing import Branch, relist
+from app.domain.paths import LEVELS, TOP, place_under
+from app.domain.ranks import Tally, rank
+from app.domain.records import State
+from app.domain.visibility import is_public
+from app.store import archive_import
+from app.store.archive_import import Outline, Placement
+from app.store.database import Transaction
+from app.transfer.archive.reading import BadArchive
+
+_BATCH = 2_000
+
+
+async def place_comments(db: Transaction) -> None:
+    """Holds the outline of one large thread at a time, and no text."""
+    threads: list[list[Outline]] = []
+    held = 0
+    async for outlines in archive_import.outlines_by_thread(db):
+        threads.append(outlines)
+        held += len(outlines)
+        if held >= _BATCH:
+            await _stage(db, threads)
+            threads, held = [], 0
+    await _stage(db, threads)
+
+
+async def _stage(db: Transaction, threads: list[list[Outline]]) -> None:
+    await archive_import.stage_placements(
+        db, (placement for outlines in threads for placement in _placements(outlines))
+    )
+
+
+def _placements(outlines: list[Outline]) -> Iterator[Placement]:
+    branches: dict[int, Branch] = {}
+    for comment in outlines:
+        parent = comment.parent or TOP
+        place = place_under(branches[parent].path if comment.parent else "", comment.number)
+        if place.parent != parent:
+            raise BadArchive(comment.line, f"the comment is more than {LEVELS} levels deep")
+        public = is_public(State(comment.state), comment.shadowed)
+        branches[comment.number] = Branch(comment.number, parent, place.path, public)
+    relist(branches.values())
+    for comment in outlines:
+        branch = branches[comment.number]
+        place = place_under(branches[branch.parent].path if comment.parent else "", comment.number)
+        tally = Tally(comment.upvotes, comment.downvotes, comment.up_weight, comment.down_weight)
+        yield Placement(comment.line, branch, place, tally, rank(tally, comment.created_at))

@@ -1,0 +1,265 @@
+"""The lines of an archive. People keep these files, so every version must stay readable."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+from app.domain import limits
+from app.domain.errors import BadInput
+from app.domain.keys import normal_key
+from app.domain.moderation import AuditAction, BrigadeStatus, ReportReason, ReviewStatus
+from app.domain.paths import LAST_NUMBER
+from app.domain.policy import Policy
+from app.domain.ranks import FULL_WEIGHT
+from app.domain.records import State
+from app.domain.text import is_web_url
+from app.domain.verdicts import SignalKind
+
+FORMAT = "threadline-archive"
+VERSION = 1
+
+_POLICY_FIELDS = {to_camel(name): name for name in Policy.model_fields if name != "scorer_token"}
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("contains NUL")
+    return text
+
+
+def _normal(key: str) -> str:
+    try:
+        if normal_key(key) == key:
+            return key
+    except BadInput:
+        pass
+    raise ValueError("is not a thread key in its normal form")
+
+
+def _web_url(url: str) -> str:
+    if not is_web_url(url):
+        raise ValueError("is not an http(s) URL")
+    return url
+
+
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("is out of range") from None
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+Key = Annotated[str, AfterValidator(_normal)]
+Url = Annotated[str, AfterValidator(_web_url)]
+Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Ordinal = Annotated[int, Field(ge=1, lt=2**31)]
+Number = Annotated[int, Field(ge=1, le=LAST_NUMBER)]
+Score = Annotated[float, Field(ge=0, le=1)]
+# A provider and a subject.
+UserName = tuple[Text, Text]
+
+
+class Record(BaseModel):
+    # A misspelt field would otherwise be lost without a word.
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", strict=True)
+
+    type: str
+
+
+class SitePolicy(Record):
+    settings: dict[str, Any]
+
+    def to_policy(self) -> Policy:
+        if unknown := self.settings.keys() - _POLICY_FIELDS.keys():
+            raise BadInput(min(unknown), "is not a setting that an archive can hold")
+        return Policy().with_changes(
+            {_POLICY_FIELDS[name]: value for name, value in self.settings.items()}
+        )
+
+    @staticmethod
+    def settings_of(policy: Policy) -> dict[str, Any]:
+        chosen = policy.model_dump(mode="json", exclude_unset=True)
+        return {alias: chosen[name] for alias, name in _POLICY_FIELDS.items() if name in chosen}
+
+
+class ClassifierHead(Record):
+    label: Text
+    head: Text
+
+
+class User(Record):
+    provider: Text
+    subject: Text
+    name: Text
+    avatar_url: Url | None = None
+    email: Text | None = None
+    wants_email: bool | None = None
+    moderates: bool = False
+    linked_to: UserName | None = None
+    profile_at: Time
+    created_at: Time
+
+
+class Standing(Record):
+    user: UserName
+    active_since: Time
+    published: Count
+    removed: Count
+    ban: Literal["ban", "shadow"] | None = None
+    ban_until: Time | None = None
+    ban_reason: Text | None = None
+    erasure: Literal["running", "done"] | None = None
+
+
+class Thread(Record):
+    first_key: Key
+    key: Key
+    keys: list[Key]
+    title: Text | None = None
+    url: Url | None = None
+    locked: bool = False
+    slow_mode_seconds: Annotated[int, Field(ge=0, le=limits.SLOW_MODE_SECONDS)] = 0
+    created_at: Time
+
+    @model_validator(mode="after")
+    def _lists_its_keys(self) -> Self:
+        if not {self.first_key, self.key} <= set(self.keys):
+            raise ValueError("`keys` must include `firstKey` and `key`")
+        return self
+
+
+class Comment(Record):
+    thread: Text
+    number: Number
+    parent: Number | None = None
+    author: UserName | None = None
+    state: State
+    shadowed: bool = False
+    was_public: bool = False
+    pinned: bool = False
+    locked: bool = False
+    revision: Ordinal = 1
+    body: Text | None = None
+    created_at: Time
+    edited_at: Time | None = None
+    shadow_body: Text | None = None
+    shadow_edited_at: Time | None = None
+    source_id: Text | None = None
+    imported_upvotes: Count = 0
+    imported_downvotes: Count = 0
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.parent and self.parent >= self.number:
+            raise ValueError("a reply must have a higher number than its parent")
+        if self.state is State.DELETED and {self.author, self.body, self.shadow_body} != {None}:
+            raise ValueError("a deleted comment has no author and no text")
+        if self.state is State.PUBLISHED and self.body is None:
+            raise ValueError("a published comment needs a `body`")
+        if (self.shadow_body is None) != (self.shadow_edited_at is None):
+            raise ValueError("`shadowBody` and `shadowEditedAt` go together")
+        return self
+
+
+class _AboutComment(Record):
+    thread: Text
+    comment: Number
+
+
+class Revision(_AboutComment):
+    revision: Ordinal
+    body: Text
+    written_at: Time
+
+
+class Brigade(_AboutComment):
+    number: Ordinal
+    direction: Literal[-1, 1]
+    status: BrigadeStatus
+    votes: Count
+    first_vote_at: Time
+    last_vote_at: Time
+
+
+class ShadowVote(_AboutComment):
+    user: UserName
+    value: Literal[-1, 0, 1]
+    voted_at: Time
+
+
+class Vote(ShadowVote):
+    weight: Annotated[int, Field(ge=0, le=FULL_WEIGHT)] = FULL_WEIGHT
+    by_newcomer: bool = False
+    voided_by: Ordinal | None = None
+
+
+class Signal(BaseModel):
+    model_config = Record.model_config
+
+    kind: SignalKind
+    score: Score
+    detail: Text | None = None
+
+
+class Review(_AboutComment):
+    status: ReviewStatus
+    score: Score
+    signals: list[Signal]
+    decided_revision: Ordinal | None = None
+    since: Time
+
+
+class Report(_AboutComment):
+    user: UserName
+    reason: ReportReason
+    note: Text | None = None
+    established: bool
+    settled: bool
+    created_at: Time
+
+
+class AuditEntry(Record):
+    action: AuditAction
+    actor: UserName | None = None
+    user: UserName | None = None
+    thread: Text | None = None
+    comment: Number | None = None
+    reason: Text | None = None
+    detail: Text | None = None
+    created_at: Time
+
+    @model_validator(mode="after")
+    def _names_the_thread(self) -> Self:
+        if self.comment and self.thread is None:
+            raise ValueError("`comment` needs a `thread`")
+        return self
+
+
+class End(Record):
+    records: int
+
+
+# By `type`, in the order that they are written. Each has its statements in sql/queries/.
+CONTENT: dict[str, type[Record]] = {
+    "classifier_head": ClassifierHead,
+    "user": User,
+    "standing": Standing,
+    "thread": Thread,
+    "comment": Comment,
+    "revision": Revision,
+    "brigade": Brigade,
+    "vote": Vote,
+    "shadow_vote": ShadowVote,
+    "review": Review,
+    "report": Report,
+    "audit_entry": AuditEntry,
+}
+RECORDS: dict[str, type[Record]] = {"policy": SitePolicy, **CONTENT, "end": End}
+
+
+def fields_of(type: str) -> list[str]:
+    return [name for name in CONTENT[type].model_fields if name != "type"]

@@ -1,0 +1,78 @@
+-- name: create_staging
+-- A table for one type of record, with the columns that exporting it gives.
+CREATE TEMPORARY TABLE staged_{type} ON COMMIT DROP AS
+SELECT 0::bigint AS line, * {added} FROM ({records}) AS records WITH NO DATA;
+
+-- name: create_staged_placements
+-- What is worked out for each staged comment.
+CREATE TEMPORARY TABLE staged_placement ON COMMIT DROP AS
+SELECT 0::bigint AS line, true AS is_public, listed, reply_count, parent, depth, path,
+    upvotes::bigint, downvotes::bigint, up_weight, down_weight, best_rank, hot_rank, controversy
+FROM comments WITH NO DATA;
+
+-- name: analyze_staged
+-- Autovacuum cannot see a temporary table.
+ANALYZE staged_{type};
+
+-- name: site_is_used
+-- Whether it has anything that an archive could duplicate or overwrite.
+SELECT EXISTS (SELECT FROM comments WHERE site_id = :site_id)
+    OR EXISTS (SELECT FROM audit_log WHERE site_id = :site_id);
+
+-- name: first_repeat
+-- The first line that has the same values as an earlier one.
+SELECT min(line) FROM (
+    SELECT line, row_number() OVER (PARTITION BY {columns} ORDER BY line) AS occurrence
+    FROM staged_{type}
+    WHERE num_nulls({columns}) = 0
+) AS numbered
+WHERE occurrence > 1;
+
+-- name: first_dangling
+-- The first line that names a record which is missing.
+SELECT min(line)
+FROM staged_{type}
+WHERE num_nulls({columns}) = 0 AND NOT EXISTS (
+    SELECT FROM (SELECT {its_name} FROM staged_{target}) AS named ({parts}) WHERE ({parts}) = ({columns})
+);
+
+-- name: first_repeated_key
+-- Within a thread, or between two.
+SELECT min(line) FROM (
+    SELECT line, row_number() OVER (PARTITION BY digest ORDER BY line) AS occurrence
+    FROM staged_thread, unnest(digests) AS digest
+) AS numbered
+WHERE occurrence > 1;
+
+-- name: first_taken_key
+-- A site without comments can still have threads.
+SELECT min(line) FROM staged_thread, unnest(digests) AS wanted JOIN thread_keys ON digest = wanted;
+
+-- name: first_impossible_revision
+-- It would keep deleted text, or collide with the comment's next edit.
+SELECT min(earlier.line)
+FROM staged_revision AS earlier
+JOIN staged_comment AS present ON (present.thread, number) = (earlier.thread, comment)
+WHERE state = 'deleted' OR earlier.revision >= present.revision;
+
+-- name: staged_outlines
+-- What placing needs to know of each comment, with its votes counted.
+SELECT thread, line, number, parent, state, shadowed, created_at,
+    imported_upvotes + coalesce(upvotes, 0), imported_downvotes + coalesce(downvotes, 0),
+    imported_upvotes * :full_weight::bigint + coalesce(up_weight, 0),
+    imported_downvotes * :full_weight::bigint + coalesce(down_weight, 0)
+FROM staged_comment
+LEFT JOIN (
+    SELECT thread, comment AS number,
+        count(*) FILTER (WHERE value > 0) AS upvotes, count(*) FILTER (WHERE value < 0) AS downvotes,
+        sum(weight) FILTER (WHERE value > 0) AS up_weight,
+        sum(weight) FILTER (WHERE value < 0) AS down_weight
+    FROM staged_vote
+    WHERE weight > 0
+    GROUP BY thread, comment
+) AS counted USING (thread, number)
+ORDER BY thread COLLATE "C", number;
+
+-- name: staged_thread_ids
+-- Once they are loaded.
+SELECT id FROM staged_thread ORDER BY id;

@@ -107,6 +107,19 @@ def parse_arguments() -> argparse.Namespace:
     site.add_argument("--jwks", metavar="URL", help="keys of RS256 and ES256 tokens; '' for none")
     site.add_argument("--issuer", help="the `iss` that tokens must have; '' for any")
     site.add_argument("--audience", help="the `aud` that tokens must have; '' for any")
+
+    export = command("export", "archive", "Write a whole site as JSON Lines.", *_STORAGE)
+    export.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="gzipped if *.gz; default: stdout"
+    )
+    export.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
+
+    backup = command("backup", "backup", "Save the embedded database to a file.", *_STORAGE)
+    restore = command("restore", "backup", "Put a backup into the data directory.", *_STORAGE)
+    restore.add_argument("--force", action="store_true", help="replace the data that is there")
+    for of_backups in (backup, restore):
+        of_backups.add_argument("file", type=Path, metavar="FILE")
+        of_backups.set_defaults(restores=of_backups is restore)
     return parser.parse_args()
 
 

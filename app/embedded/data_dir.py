@@ -13,20 +13,21 @@ from app.embedded.sharing import shared
 from app.embedded.valkey import Valkey
 from app.settings import Settings
 
+CLUSTER, SECRET_FILE = "postgres", "jwt-secret"
+
 
 @contextmanager
 def with_servers(settings: Settings) -> Iterator[Settings]:
     """Yields the settings with both URLs filled in, running a server for each that was missing."""
     wanted: dict[str, Postgres | Valkey] = {}
     if not settings.database_url:
-        wanted["database_url"] = Postgres(settings.data_dir / "postgres", settings.postgres_version)
+        wanted["database_url"] = Postgres(settings.data_dir / CLUSTER, settings.postgres_version)
     if not settings.redis_url:
         wanted["redis_url"] = Valkey()
     with ExitStack() as stack:
         urls = {}
         for setting, server in wanted.items():
-            run_dir = _created(settings.data_dir) / "run"
-            run_dir.mkdir(mode=0o700, exist_ok=True)
+            run_dir = run_dir_of(settings.data_dir)
             account = Account.unprivileged(settings.server_user)
             urls[setting] = server.url(stack.enter_context(shared(server, run_dir, account)))
         yield settings.model_copy(update=urls)
@@ -35,7 +36,7 @@ def with_servers(settings: Settings) -> Iterator[Settings]:
 def jwt_secret(settings: Settings) -> str:
     if settings.jwt_secret:
         return settings.jwt_secret
-    path = _created(settings.data_dir) / "jwt-secret"
+    path = _created(settings.data_dir) / SECRET_FILE
     with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         secret = file.read().strip()
@@ -45,6 +46,10 @@ def jwt_secret(settings: Settings) -> str:
         return secret
 
 
-def _created(data_dir: Path) -> Path:
-    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return data_dir
+def run_dir_of(data_dir: Path) -> Path:
+    return _created(_created(data_dir) / "run")
+
+
+def _created(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -35,14 +35,23 @@ class Postgres:
         self._cluster = cluster
         self._major_if_new = major_if_new
 
+    @property
+    def major(self) -> int | None:
+        """None until the cluster is created."""
+        version_file = self._cluster / "PG_VERSION"
+        return int(version_file.read_text()) if version_file.exists() else None
+
+    def tool(self, name: str, account: Account) -> Path:
+        """From the server's own folder, because one on the PATH may be of another version."""
+        return _find(self.major, account).resolve().with_name(name)
+
     def url(self, socket_dir: Path) -> str:
         return f"postgresql://{_USER}@/postgres?host={quote(str(socket_dir))}&port=5432"
 
     @contextmanager
     def launch(self, socket_dir: Path, account: Account) -> Iterator[Launch]:
-        version_file = self._cluster / "PG_VERSION"
-        if version_file.exists():
-            program = _find(int(version_file.read_text()), account)
+        if self.major:
+            program = _find(self.major, account)
         else:
             program = _find(self._major_if_new, account)
             self._create(program.resolve().with_name("initdb"), account)

@@ -21,6 +21,8 @@ _POLL_SECONDS = 0.02
 # Long enough for a download, or for PostgreSQL to recover from a crash.
 _START_SECONDS = 600
 _STOP_SECONDS = 10
+# For a server whose last user has only just gone.
+_LEAVING_SECONDS = 1
 
 
 class Launch(NamedTuple):
@@ -49,6 +51,28 @@ def shared(server: Server, run_dir: Path, account: Account) -> Iterator[Path]:
             if keeper.try_lock(users):
                 fcntl.flock(users, fcntl.LOCK_UN)
                 _wait_until(files.is_stopped, _STOP_SECONDS)
+
+
+@contextmanager
+def kept_stopped(
+    name: str, run_dir: Path, patience_seconds: float = _LEAVING_SECONDS
+) -> Iterator[None]:
+    """Refuses if the server is in use. Whoever wants it meanwhile waits for the block to end."""
+    files = _Files(run_dir / name)
+    with files.users_lock.open("a") as users:
+
+        def is_ours() -> bool:
+            if keeper.try_lock(users) and files.is_stopped():
+                return True
+            # A keeper needs this lock to learn that it should stop.
+            fcntl.flock(users, fcntl.LOCK_UN)
+            return False
+
+        if not _wait_until(is_ours, patience_seconds):
+            raise SetupError(
+                f"a server or another command is using {run_dir.parent}: stop it first"
+            )
+        yield
 
 
 class _Files:

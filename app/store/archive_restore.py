@@ -1,0 +1,12 @@
+"""Makes a database that was loaded from a backup fit to serve."""
+
+from app.store.database import open_database
+from app.store.migrations import migrate_database
+from app.store.queries import query
+
+
+async def prepare_restored(url: str) -> None:
+    await migrate_database(url)
+    async with open_database(url, connections=1, statement_seconds=None) as db:
+        await db.fetch(query("change_event_epoch"))
+        await db.fetch(query("analyze_restored"))

@@ -9,6 +9,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from app.actions.importing import ImportSummary, import_thread
 from app.actions.services import Services
+from app.cli.archive import import_archive, is_archive
 from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.domain.imports import ImportedThread
@@ -19,6 +20,9 @@ from app.transfer.reddit import read_reddit
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
+    if is_archive(arguments.file):
+        import_archive(settings, arguments)
+        return
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(

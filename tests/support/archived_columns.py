@@ -1,0 +1,50 @@
+"""What becomes of each column in an archive. A new one must be put in one of these lists."""
+
+# Written under some name, or as the record that they refer to.
+EXPORTED = {
+    "sites": "policy",
+    "classifier_heads": "label head",
+    "users": "provider subject name avatar_url email profile_at created_at linked_to moderates",
+    "mail_settings": "user_id wants_email",
+    "standings": "user_id active_since published removed ban ban_until ban_reason erasure",
+    "threads": "first_key key title url created_at locked slow_mode_seconds",
+    "thread_keys": "key thread_id",
+    "comments": """thread_id number parent author_id state shadowed was_public pinned locked
+        revision body source_id created_at edited_at base_upvotes base_downvotes shadow_body
+        shadow_edited_at""",
+    "revisions": "thread_id number revision body written_at",
+    "brigades": "thread_id number direction status votes first_vote_at last_vote_at",
+    "votes": "thread_id number user_id value weight voted_at by_newcomer voided_by",
+    "shadow_votes": "thread_id number user_id value voted_at",
+    "reviews": "thread_id number status score signals decided_revision since",
+    "reports": "thread_id number user_id reason note is_established is_settled created_at",
+    "audit_log": "actor_id action user_id thread_id number reason detail created_at",
+}
+
+# Worked out again, to the same values.
+RECOMPUTED = {
+    "threads": "comment_count top_level_count last_number locked_paths",
+    "comments": """depth path listed body_html shadow_html reply_count upvotes downvotes up_weight
+        down_weight best_rank hot_rank controversy score seniority""",
+    "votes": "counted",
+}
+
+# Ids, secrets, the server's own settings, and what matters only for a short while.
+LEFT_OUT = {
+    "sites": """id slug jwt_secret jwks_url jwt_issuer jwt_audience allowed_origins created_at
+        viewers_version previous_secret previous_secret_until""",
+    "classifier_heads": "site_id",
+    "users": "id site_id",
+    "mail_settings": "secret",
+    "standings": "fingerprints wrote_at",
+    "threads": "id site_id digest last_sequence merged_into merged_offset",
+    "thread_keys": "digest",
+    "comments": "site_id version idempotency_key",
+    "brigades": "id site_id",
+    "reviews": "id site_id turn",
+    "audit_log": "id site_id",
+}
+TABLES_LEFT_OUT = {
+    *("api_keys", "webhooks", "deliveries", "outbox", "notifications", "listed_domains"),
+    *("events", "event_epoch", "checks", "idempotency_keys", "thread_writers", "job_turns"),
+}

@@ -1,0 +1,176 @@
+import asyncio
+import codecs
+import gzip
+import json
+import stat
+from types import SimpleNamespace
+
+import pytest
+
+from app.transfer.archive.records import RECORDS
+from tests.support import archived_columns as columns
+from tests.support.api import SORTS, refusal, with_fragments
+from tests.support.full_site import KEYS, SCORER_TOKEN, fill
+from tests.support.live import subscribe
+from tests.support.processes import ROOT, SECRET, threadline
+from tests.support.sites import Site
+
+MODERATION = with_fragments("""{
+  policy { brigadeVotes allowsGuests watchedPhrases }
+  reviewQueue(statuses: [HELD, FLAGGED, APPROVED, REMOVED]) { nodes {
+    status score since signals { kind score detail } reports { nodes { reason note } }
+    comment { ...Public revisions { nodes { body writtenAt } } }
+  } }
+  brigades(status: VOIDED) { nodes { votes direction startedAt comment { body } } }
+  bannedAccounts { nodes { user { name } erasure ban { kind until reason } } }
+  auditLog(first: 100) { nodes {
+    action reason detail createdAt actor { name } user { name } comment { body } thread { key }
+  } }
+}""")
+
+
+@pytest.fixture(scope="module")
+def run(stores):
+    return lambda *arguments: asyncio.to_thread(threadline, *arguments, **stores)
+
+
+@pytest.fixture(scope="module")
+async def source(api, sql, run_import, run, tmp_path_factory):
+    site, file = await Site.create(api, sql), tmp_path_factory.mktemp("archive") / "site.jsonl.gz"
+    await fill(site, sql, run_import)
+    result = await run("export", file, "--site", site.slug)
+    assert result.returncode == 0, result.stderr
+    content = gzip.decompress(file.read_bytes())
+    records = [json.loads(line) for line in content.splitlines()]
+    return SimpleNamespace(site=site, file=file, content=content, records=records)
+
+
+def without_ids(value):
+    if isinstance(value, dict):
+        unwanted = ("id", "parentId", "version")
+        return {name: without_ids(item) for name, item in value.items() if name not in unwanted}
+    return [without_ids(item) for item in value] if isinstance(value, list) else value
+
+
+async def as_served(site):
+    served = [await site.admin(MODERATION)]
+    for key in KEYS:
+        served.append(
+            await site.reader.thread(key, "key title url commentCount locked slowModeSeconds")
+        )
+        served += [await site.reader.whole_tree(key, sort=sort) for sort in SORTS]
+    for subject in ("troll", "shady"):
+        served.append(await site.user(subject).whole_tree(KEYS[0]))
+    return without_ids(served)
+
+
+async def recomputed(sql, site):
+    rows = []
+    for table, names in columns.RECOMPUTED.items():
+        joined = table if table == "threads" else f"{table} JOIN threads ON id = thread_id"
+        rows += await sql.fetch(
+            f"""SELECT {", ".join(names.split())} FROM {joined}
+            WHERE threads.site_id = (SELECT id FROM sites WHERE slug = $1)
+                AND merged_into IS NULL AND first_key ~ '\\S'""",
+            site.slug,
+        )
+    return sorted(map(repr, rows))
+
+
+def assert_refused(result, *words):
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1), result.stderr
+    assert all(word in result.stderr for word in words), result.stderr
+
+
+async def test_export_import_and_export_again_gives_the_same(source, site, run, sql):
+    async with subscribe(site.reader, KEYS[0], await site.reader.cursor(KEYS[0])) as reader:
+        result = await run("import", source.file, "--site", site.slug)
+        assert result.returncode == 0, result.stderr
+        assert (await reader.next())["type"] == "Resync"
+    assert_refused(await run("import", source.file, "--site", site.slug), "already")
+    assert (await run("export", "--site", site.slug)).stdout.encode() == source.content
+    assert await recomputed(sql, site) == await recomputed(sql, source.site)
+    assert await as_served(site) == await as_served(source.site)
+
+
+async def test_a_moved_site_goes_on_working(source, site, run, tmp_path):
+    # Both have signed in before the import, and one of them was banned and erased.
+    alice_id, _ = await site.user("alice").user_id(), await site.user("leaver").user_id()
+    file = tmp_path / "saved-on-windows.txt"
+    file.write_bytes(codecs.BOM_UTF8 + source.content.replace(b"\n", b"\r\n") + b"\r\n")
+    assert (await run("import", file, "--site", site.slug)).returncode == 0
+
+    key, bob = KEYS[0], site.user("bob")
+    by_body = {comment["body"]: comment for comment in await site.reader.whole_tree(key)}
+    first = by_body["An *edit*\u2028😀"]
+    assert first["author"]["id"] == alice_id
+    assert (await bob.vote(first, "NONE"))["upvotes"] == first["upvotes"] - 1
+    assert (await refusal(bob.post(key, "reply", by_body["below a placeholder"]))).code == "LOCKED"
+    assert (await bob.post(key, "reply", by_body["brigaded"]))["depth"] == 1
+    for banned in ("troll", "leaver"):
+        assert (await refusal(site.user(banned).post(key))).code == "FORBIDDEN"
+    voided = await site.moderator("{ brigades(status: VOIDED) { nodes { id } } }")
+    id = voided["brigades"]["nodes"][0]["id"]
+    await site.moderator.mutate("decideBrigade", "__typename", brigadeId=id, decision="KEEP")
+    await site.settled()
+    assert (await site.moderator.comment(by_body["brigaded"]))["downvotes"] == 3
+
+
+def test_the_file_is_private_and_has_every_field_and_no_secret(source):
+    assert stat.S_IMODE(source.file.stat().st_mode) == 0o600
+    assert source.records[0] == {"format": "threadline-archive", "version": 1}
+    for hidden in (SECRET, SCORER_TOKEN, "leaver", "to be erased", "doomed"):
+        assert hidden.encode() not in source.content
+    page = (ROOT / "docs" / "export.md").read_text("utf-8")
+    for type, model in RECORDS.items():
+        written = {name for line in source.records if line.get("type") == type for name in line}
+        assert written == {field.alias for field in model.model_fields.values()}
+        assert [name for name in (type, *written) if f"`{name}`" not in page] == []
+
+
+async def test_every_column_is_exported_or_left_out_on_purpose(sql):
+    stored = await sql.fetch(
+        """SELECT table_name, column_name FROM information_schema.columns
+        WHERE table_schema = 'public' AND table_name NOT LIKE '%pogo%'"""
+    )
+    listed = {
+        (table, name)
+        for group in (columns.EXPORTED, columns.RECOMPUTED, columns.LEFT_OUT)
+        for table, names in group.items()
+        for name in names.split()
+    }
+    assert {tuple(row) for row in stored if row[0] not in columns.TABLES_LEFT_OUT} == listed
+
+
+def edited(records, which, **changes):
+    """The file with its first record of a type changed, and how a refusal names that line."""
+    index = next(index for index, record in enumerate(records) if record.get("type") == which)
+    changed = [*records[:index], records[index] | changes, *records[index + 1 :]]
+    return "\n".join(map(json.dumps, changed)).encode(), f"line {index + 1}:"
+
+
+async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site, run, tmp_path):
+    lines, records = source.content.splitlines(keepends=True), source.records
+    cases = [
+        (*edited(records, None, version=2), "upgrade"),
+        (b"".join(lines[:-1]), f"line {len(lines) - 1}:", "cut off"),
+        (source.file.read_bytes()[:-40], "line", "cut off"),
+        (b"".join([*lines[:5], b"{oops\n", *lines[6:]]), "line 6:", "not JSON"),
+        (b"".join([*lines[:-2], lines[-1]]), f"line {len(lines) - 1}:", "counts"),
+        (b"".join([*lines[:4], lines[3], *lines[5:]]), "line 5:", "repeats"),
+        (*edited(records, "comment", body="a\0b"), "`body`"),
+        (*edited(records, "vote", comment=999), "not in the file"),
+    ]
+
+    async def check(name, content, *words):
+        (file := tmp_path / str(name)).write_bytes(content)
+        assert_refused(await run("import", file, "--site", site.slug), *words)
+
+    await asyncio.gather(*(check(name, *case) for name, case in enumerate(cases)))
+    assert len((await run("export", "--site", site.slug)).stdout.splitlines()) == 3
+
+
+async def test_a_failed_export_leaves_the_older_file(run, tmp_path):
+    (file := tmp_path / "site.jsonl").write_text("older")
+    assert_refused(await run("export", file, "--site", "missing"), "site")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]

@@ -14,7 +14,6 @@ from app.domain.paths import LAST_NUMBER
 from app.domain.policy import Policy
 from app.domain.ranks import FULL_WEIGHT
 from app.domain.records import State
-from app.domain.text import is_web_url
 from app.domain.verdicts import SignalKind
 
 FORMAT = "threadline-archive"
@@ -39,7 +38,8 @@ def _normal(key: str) -> str:
 
 
 def _web_url(url: str) -> str:
-    if not is_web_url(url):
+    # Only the scheme, because other formats' importers store URLs that the API would refuse.
+    if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError("is not an http(s) URL")
     return url
 
@@ -53,7 +53,7 @@ def _in_utc(time: datetime) -> datetime:
 
 Text = Annotated[str, AfterValidator(_storable)]
 Key = Annotated[str, AfterValidator(_normal)]
-Url = Annotated[str, AfterValidator(_web_url)]
+Url = Annotated[Text, AfterValidator(_web_url)]
 Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Ordinal = Annotated[int, Field(ge=1, lt=2**31)]
@@ -154,6 +154,9 @@ class Comment(Record):
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
+        # The first and the last instant are stored as infinities, which have no rank.
+        if self.created_at.replace(tzinfo=None) in (datetime.min, datetime.max):  # noqa: DTZ901
+            raise ValueError("`createdAt` is out of range")
         if self.parent and self.parent >= self.number:
             raise ValueError("a reply must have a higher number than its parent")
         if self.state is State.DELETED and {self.author, self.body, self.shadow_body} != {None}:

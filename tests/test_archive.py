@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from app.transfer.archive.reading import BadArchive, read_archive
 from app.transfer.archive.records import RECORDS
 from tests.support import archived_columns as columns
 from tests.support.api import SORTS, refusal, with_fragments
@@ -154,11 +155,7 @@ async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site
     cases = [
         (*edited(records, None, version=2), "upgrade"),
         (b"".join(lines[:-1]), f"line {len(lines) - 1}:", "cut off"),
-        (source.file.read_bytes()[:-40], "line", "cut off"),
-        (b"".join([*lines[:5], b"{oops\n", *lines[6:]]), "line 6:", "not JSON"),
-        (b"".join([*lines[:-2], lines[-1]]), f"line {len(lines) - 1}:", "counts"),
         (b"".join([*lines[:4], lines[3], *lines[5:]]), "line 5:", "repeats"),
-        (*edited(records, "comment", body="a\0b"), "`body`"),
         (*edited(records, "vote", comment=999), "not in the file"),
     ]
 
@@ -168,6 +165,26 @@ async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site
 
     await asyncio.gather(*(check(name, *case) for name, case in enumerate(cases)))
     assert len((await run("export", "--site", site.slug)).stdout.splitlines()) == 3
+
+
+def test_each_kind_of_broken_line_is_named(source, tmp_path):
+    """By the reader alone, because the command takes a second for each file."""
+    lines, records, file = source.content.splitlines(keepends=True), source.records, tmp_path / "f"
+    for content, line, problem in (
+        (source.file.read_bytes()[:-40], "line", "cut off"),
+        (b"".join([*lines[:5], b"{oops\n", *lines[6:]]), "line 6:", "not JSON"),
+        (b"".join([*lines[:-2], lines[-1]]), f"line {len(lines) - 1}:", "counts"),
+        (source.content * 2, f"line {len(lines) + 1}:", "goes on"),
+        (*edited(records, "comment", body="a\0b"), "NUL"),
+        (*edited(records, "comment", state="deleted"), "no text"),
+        (*edited(records, "comment", bodyHtml="<p>"), "bodyHtml"),
+        (*edited(records, "comment", createdAt="0001-01-01T00:00:00Z"), "range"),
+        (*edited(records, "thread", key="https://example.com/a"), "normal form"),
+        (*edited(records, "user", type="person"), "unknown"),
+    ):
+        file.write_bytes(content)
+        with pytest.raises(BadArchive, match=f"{line}.*{problem}"):
+            list(read_archive(file))
 
 
 async def test_a_failed_export_leaves_the_older_file(run, tmp_path):

@@ -89,6 +89,7 @@ class Mailbox:
         if self.refusals:
             return self.refusals.pop()
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        message.lines = envelope.content.decode("ascii").splitlines()
         self.messages.append((envelope.rcpt_tos, message))
         return "250 OK"
 
@@ -145,6 +146,8 @@ async def test_users_text_stays_text_in_an_email_and_one_click_unsubscribes(mail
     assert not any(tag in html for tag in ("<script", "<b>", "<i>"))
     assert f"https://example.com/a#comment-{reply['id']}" in message.get_body("plain").get_content()
 
+    too_long = [line for line in message.lines if len(line) > 78]
+    assert too_long == [f"List-Unsubscribe: {message['List-Unsubscribe']}"]
     assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     link = (
         message["List-Unsubscribe"]

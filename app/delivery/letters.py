@@ -20,8 +20,7 @@ _ADDRESS = re.compile(r"([\w.!#$%&'*+/^`{|}~=-]+)@([\w.-]+)", re.ASCII)
 # What a key looks like that was a URL.
 _PAGE_KEY = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+(?=[:/?#]|$)(:\d+)?")
 _VERBS = {NotificationKind.REPLY: "replied to you", NotificationKind.MENTION: "mentioned you"}
-# Long unsubscribe links must not be folded or encoded, and all else goes as 7-bit.
-_POLICY = SMTP.clone(max_line_length=900, cte_type="7bit")
+_POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
 
 
 class Content(NamedTuple):
@@ -58,7 +57,8 @@ def compose(content: Content, sender: str, to: str, unsubscribe_url: str) -> Ema
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=message["From"].addresses[0].domain)
     message["Auto-Submitted"] = "auto-generated"
-    message["List-Unsubscribe"] = f"<{unsubscribe_url}>"
+    # Raw, or a long link would be encoded to fold it, and mail programs would not follow it.
+    message.set_raw("List-Unsubscribe", f"<{unsubscribe_url}>")
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
 
     links = {"Open it": content.link, "Stop these emails": unsubscribe_url}

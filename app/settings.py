@@ -26,7 +26,7 @@ _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^\s/?#*]+")
 def parse_origins(text: str) -> tuple[str, ...]:
     origins = tuple(origin.lower().rstrip("/") for origin in text.replace(",", " ").split())
     for origin in origins:
-        if origin != ANY_ORIGIN and not _ORIGIN.fullmatch(origin):
+        if origin != ANY_ORIGIN and not (origin.isprintable() and _ORIGIN.fullmatch(origin)):
             raise ValueError(f"{origin!r} is not an origin such as https://example.com")
     return origins
 

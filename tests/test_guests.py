@@ -73,6 +73,7 @@ async def test_the_demos_sign_in_needs_the_flag_and_loopback(api, own_database, 
 
 
 async def test_the_admin_command_prints_a_link_that_signs_in(site, stores):
+    await site.user("admin", email="admin@example.com").user_id()
     link = threadline(
         "admin", "--site", site.slug, "--url", "https://example.com/", **stores
     ).stdout
@@ -82,6 +83,8 @@ async def test_the_admin_command_prints_a_link_that_signs_in(site, stores):
     assert (await site.reader.with_token(bearer)("{ viewer { role } }"))["viewer"][
         "role"
     ] == "ADMIN"
+    data = await site.reader.with_token(bearer)("{ account { personalData { email } } }")
+    assert data["account"]["personalData"]["email"] == "admin@example.com"
 
 
 async def test_activity_counts_this_hours_posts_and_decisions(site, key):

@@ -42,6 +42,15 @@ async def test_replies_and_mentions_reach_the_right_people_once(site, key):
     assert await inbox_of(twin) == []
 
 
+async def test_a_mention_is_of_the_longest_name_or_of_nobody(site, key):
+    users = {name: site.user(name=name) for name in ("Ann", "Sam Jr.", "李雷")}
+    for user in (*users.values(), site.user(name="Ann Lee"), site.user(name="Ann Lee")):
+        await user.user_id()
+    await site.user().post(key, "@Ann Lee @Ann-Marie @Sam Jr. @李雷\uff0c你好")
+    await site.settled()
+    assert [len(await inbox_of(user)) for user in users.values()] == [0, 1, 1]
+
+
 async def test_hidden_and_imported_comments_notify_nobody(site, run_import, key):
     user, troll = site.user(name="ann"), site.user()
     top = await user.post(key)
@@ -49,6 +58,9 @@ async def test_hidden_and_imported_comments_notify_nobody(site, run_import, key)
     await troll.post(key, "shadowed @ann", top)
     held = await site.user().post(key, HELD, top)
     await run_import(key, [reddit.comment("a", body="@ann")], "--site", site.slug)
+    [imported, _] = await site.reader.whole_tree(key, sort="OLD")
+    for decision in ("REMOVE", "APPROVE"):
+        await site.decide(imported, decision)
     await site.settled()
     assert await inbox_of(user) == []
 
@@ -68,15 +80,17 @@ async def test_the_unread_count_is_live_on_any_process(site, other_api, key, tra
         user.through(site.on(other_api)), None, query=LIVE, transport=transport
     ) as inbox:
         counts = [await inbox.next()]
-        for _ in range(2):
-            await site.user().post(key, parent=top)
+        for _ in range(3):
+            reply = await site.user().post(key, parent=top)
             counts.append(await inbox.next())
+        await site.decide(reply, "REMOVE")
+        counts.append(await inbox.next())
         newest = (await user(INBOX))["inbox"]["notifications"]["nodes"][0]["id"]
         await site.user().mutate("markNotificationsRead", "__typename", ids=[newest])
         for ids in ([newest], None):
             await user.mutate("markNotificationsRead", "__typename", ids=ids)
             counts.append(await inbox.next())
-    assert [count["unreadCount"] for count in counts] == [0, 1, 2, 1, 0]
+    assert [count["unreadCount"] for count in counts] == [0, 1, 2, 3, 2, 1, 0]
     async with subscribe(site.reader, None, query=LIVE, transport=transport) as inbox:
         assert (await refusal(inbox.next())).code == "UNAUTHENTICATED"
 
@@ -167,6 +181,16 @@ async def test_users_text_stays_text_in_an_email_and_one_click_unsubscribes(mail
     await user.mutate("updateInbox", "__typename", wantsEmail=True)
     await hostile.post(key, "wanted", top)
     assert "\nwanted" in (await mailbox.next())[1].get_body("plain").get_content()
+
+
+async def test_a_refused_email_holds_up_no_other(mailing, key):
+    site, mailbox, api, _ = mailing
+    for name in ("a", "b", "c"):
+        await site.user(name=name, email=f"{name}@example.com").user_id()
+    mailbox.refusals += ["451 Try later", "554 private@example.com is refused"]
+    await site.user().post(key, "@a @b @c")
+    await mailbox.next()
+    assert ("for good, with 554" in api.server.log, "private" in api.server.log) == (True, False)
 
 
 async def test_what_a_later_check_hides_is_mailed_only_to_moderators_as_a_count(

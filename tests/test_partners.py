@@ -31,16 +31,19 @@ async def is_allowed(call):
         ("WRITE", {"post"}),
         ("THREADS", {"title"}),
         ("MODERATE", {"list", "title", "lock"}),
-        ("ADMIN", {"list", "title", "lock", "policy"}),
+        ("ADMIN", {"list", "title", "lock", "policy", "erase"}),
     ],
 )
 async def test_a_key_does_what_its_scopes_allow(site, key, scope, allowed):
     partner = await site.partner(scope)
+    can_comment = (await partner.thread(key, "viewerCanComment"))["viewerCanComment"]
+    assert can_comment == ("post" in allowed)
     calls = {
         "list": partner("{ recentThreads { nodes { key } } }"),
         "post": partner.post(key),
         "title": partner.update_thread(key, title="A title"),
         "lock": partner.update_thread(key, locked=True),
+        "erase": partner.mutate("eraseUser", "finished", userId=await partner.user_id()),
         "policy": partner("{ policy { maxLinks } }"),
     }
     assert {name for name, call in calls.items() if await is_allowed(call)} == allowed
@@ -87,6 +90,9 @@ async def test_each_key_has_its_own_budget_and_is_told_of_it(site, start_server,
         refused = next(answer for answer in answers if "errors" in answer)
         assert refused["errors"][0]["extensions"]["code"] == "RATE_LIMITED"
         assert (await large.send(query, key=key)).json()["extensions"]["cost"]["remaining"] == 95
+        twice = "mutation { a: updateInbox(input: {wantsEmail: true}) { __typename } ...B }"
+        twice += " fragment B on Mutation { updateInbox(input: {wantsEmail: true}) { __typename } }"
+        assert (await large.send(twice)).json()["extensions"]["cost"]["points"] == 20
         assert "extensions" not in (await site.user().send(query, key=key)).json()
 
 
@@ -106,6 +112,8 @@ async def test_the_default_sites_admin_creates_and_changes_sites(api, site):
         ("updateSite", {"slug": unique("none")}, "NOT_FOUND"),
         ("createSite", {"slug": "Not a slug"}, "BAD_INPUT"),
         ("updateSite", {"slug": slug, "allowedOrigins": ["a.test"]}, "BAD_INPUT"),
+        ("updateSite", {"slug": slug, "allowedOrigins": ["https://a\0b"]}, "BAD_INPUT"),
+        ("createWebhook", {"url": "http://a]b@localhost/"}, "BAD_INPUT"),
     ]:
         assert (await refusal(operator.mutate(name, "__typename", **input))).code == code
     assert (await operator("{ sites(first: 1) { nodes { slug } } }"))["sites"]["nodes"] == [

@@ -90,7 +90,7 @@ async def world(api, sql):
     await site.set_policy(brigadeVotes=1, bannedPhrases=["private"])
     cursor = (await site.moderator("{ reviewQueue { eventCursor } }"))["reviewQueue"]["eventCursor"]
     feed = (await site.moderator("{ siteEvents { cursor } }"))["siteEvents"]["cursor"]
-    await site.add_webhook_unchecked("http://localhost:0/")  # Private, so it is never called.
+    await site.add_webhook_unchecked("http://localhost/")  # Private, so it is never called.
     await site.partner("READ")
     user = site.user(name="ann")
     comment = await user.post(key)

@@ -30,7 +30,10 @@ async def test_matches_are_ranked_and_narrowed(site, api, sql, key):
     for text in ("-oven", "the", "' & ! :*\\"):
         assert await found(site.reader, text) == []
     assert await found(site.reader, "oven", key="no such thread") == []
-    assert (await refusal(found(site.reader, "a" * 201))).field == "text"
+    assert await found(site.reader, '"oven dutch"') == []
+    assert await found(site.reader, 'dutch -"oven dutch"') == ["Хлеб in a Dutch oven"]
+    for text in ("a" * 201, "-" * 40 + "oven"):
+        assert (await refusal(found(site.reader, text))).field == "text"
 
 
 async def test_paging_gives_each_match_once(site, key):

@@ -154,6 +154,11 @@ async def test_drafts_survive_a_reload(site, open_widget, key):
     await widget.page.reload()
     await widget.shows("parent", "half a reply")
     await expect(widget.page.get_by_label("Your reply")).to_have_count(0)
+    host = widget.page.locator("threadline-comments")
+    await host.evaluate("(host, token) => host.setAttribute('token', token)", site.user().bearer)
+    await expect(widget.button("Delete")).to_have_count(0)
+    await widget.shows("parent", "half a reply")
+    await expect(widget.page.get_by_label("Add a comment")).to_have_value("")
 
 
 async def test_sorts_more_replies_collapsing_and_permalinks(site, run_import, open_widget, key):

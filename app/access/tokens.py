@@ -20,6 +20,7 @@ from app.domain.text import check_text, is_web_url
 SHORTEST_SAFE_SECRET = 32
 _JWKS_SECONDS = 5
 _EMAIL_CHARACTERS = 320
+_LONG_AGO = 1
 _GUEST_KEY_ID = "threadline-guest"
 _GUEST_SECONDS = 365 * 24 * 3600
 
@@ -27,7 +28,10 @@ _GUEST_SECONDS = 365 * 24 * 3600
 warnings.filterwarnings("ignore", category=jwt.InsecureKeyLengthWarning)
 
 
-def sign(site: Site, subject: str, name: str, role: Role, lifetime: timedelta) -> str:
+def sign(
+    site: Site, subject: str, name: str, role: Role, lifetime: timedelta, email: str | None = None
+) -> str:
+    """A token that gives no more than the subject leaves a known user's profile as it is."""
     now = int(time.time())
     claims = {
         "sub": check_text("user", subject, limits.SUBJECT_CHARACTERS),
@@ -35,7 +39,8 @@ def sign(site: Site, subject: str, name: str, role: Role, lifetime: timedelta) -
         "role": None if role is Role.MEMBER else role,
         "iss": site.jwt_issuer,
         "aud": site.jwt_audience,
-        "iat": now,
+        "email": email,
+        "iat": now if email or name != subject else _LONG_AGO,
         "exp": now + int(lifetime.total_seconds()),
     }
     return jwt.encode({name: value for name, value in claims.items() if value}, site.jwt_secret)

@@ -37,13 +37,18 @@ async def _mentioned(write: Write, thread: Thread, comment: Comment) -> set[int]
     return {id for names in mentions for id in next((users[n] for n in names if n in users), ())}
 
 
+def ring(write: Write, inboxes: Collection[tuple[int, int]]) -> None:
+    """Tells the live readers of these inboxes, given as (site id, user id)."""
+    for site_id, user_id in inboxes:
+        write.log(site_id, INBOXES_KEY, Entry(Kind.INBOX_CHANGED, about=user_id))
+
+
 async def release_notifications(services: Services) -> None:
     by_mail = bool(services.settings.smtp_url)
     while await notifications.are_withheld(services.db):
         async with writing(services) as write:
             inboxes = await notifications.release(write.db, _BATCH, _PATIENCE, by_mail)
-            for site_id, user_id in inboxes:
-                write.log(site_id, INBOXES_KEY, Entry(Kind.INBOX_CHANGED, about=user_id))
+            ring(write, inboxes)
         if not inboxes:
             return
 
@@ -52,7 +57,7 @@ async def mark_read(services: Services, caller: Caller, turns: Collection[int] |
     user_id = signed_in(caller.viewer).user.id
     async with writing(services) as write:
         if await notifications.mark_read(write.db, user_id, turns):
-            write.log(caller.site.id, INBOXES_KEY, Entry(Kind.INBOX_CHANGED, about=user_id))
+            ring(write, [(caller.site.id, user_id)])
 
 
 async def choose_email(services: Services, caller: Caller, wants_email: bool) -> None:

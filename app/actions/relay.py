@@ -4,12 +4,13 @@ They are numbered here, after their commit. Numbered in their own transactions, 
 out of order, and a reader who had passed a number would never see the ones before it.
 """
 
-from app.actions.notify import notify_of
+from app.actions.notify import notify_of, ring
 from app.actions.services import Services
 from app.actions.write import writing
 from app.domain.events import FEED_KEY, Entry, Kind
 from app.domain.ids import CommentId
-from app.store import outbox, webhooks
+from app.store import notifications, outbox, webhooks
+from app.store.outbox import Happening
 
 _BATCH = 500
 
@@ -22,7 +23,12 @@ async def relay_events(services: Services) -> None:
             for site_id, thread_id, kind, numbers, _ in happenings:
                 write.log(site_id, FEED_KEY, Entry(kind, numbers, about=thread_id))
             await webhooks.order_deliveries(write.db, happenings)
-            added = [each for each in happenings if each.kind is Kind.COMMENT_ADDED]
-            await notify_of(write, [CommentId(each.thread_id, *each.numbers) for each in added])
+            await notify_of(write, _comments_in(happenings, Kind.COMMENT_ADDED))
+            changed = _comments_in(happenings, Kind.COMMENT_ADDED, Kind.COMMENT_CHANGED)
+            ring(write, await notifications.unread_of(write.db, changed))
         if len(happenings) < _BATCH:
             return
+
+
+def _comments_in(happenings: list[Happening], *kinds: Kind) -> list[CommentId]:
+    return [CommentId(each.thread_id, *each.numbers) for each in happenings if each.kind in kinds]

@@ -20,6 +20,7 @@ from app.store.database import Database, open_database
 
 _REDIS_CONNECTIONS = 50
 _REDIS_SECONDS = 1
+_SEARCHES_AT_ONCE = 2
 
 
 class Caller(NamedTuple):
@@ -56,6 +57,10 @@ class Services:
     inboxes: Inboxes
     gate: Gate
     rate_limits: RateLimits
+    # So that searches, which can be slow, leave the pool to readers.
+    search_turns: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(_SEARCHES_AT_ONCE)
+    )
     thread_turns: WeakValueDictionary[object, asyncio.Lock] = field(
         default_factory=WeakValueDictionary
     )

@@ -56,6 +56,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     for signing, role, days in ((token, Role.MEMBER, 30), (admin, Role.ADMIN, 1)):
         signing.add_argument("--role", choices=[role.value for role in Role], default=role)
+        signing.add_argument("--email", help="for notifications")
         signing.add_argument("--name", help="the name that others see; default: USER")
         signing.add_argument("--days", type=float, default=days, help=f"its life; default: {days}")
 

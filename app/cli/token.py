@@ -23,7 +23,7 @@ def signed_token(settings: Settings, arguments: Namespace) -> str:
         raise SetupError(f"--days: must be above 0 and at most {_MOST_DAYS}")
     site = _site(settings, arguments.site)
     name, lifetime = arguments.name or arguments.user, timedelta(days=arguments.days)
-    return tokens.sign(site, arguments.user, name, Role(arguments.role), lifetime)
+    return tokens.sign(site, arguments.user, name, Role(arguments.role), lifetime, arguments.email)
 
 
 def _site(settings: Settings, slug: str) -> Site:

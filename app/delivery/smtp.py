@@ -1,3 +1,4 @@
+import logging
 import smtplib
 import ssl
 from email.message import EmailMessage
@@ -5,6 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 _SECONDS = 8
 _FIRST_PERMANENT_CODE = 500
+
+log = logging.getLogger(__name__)
 
 
 def send(url: str, message: EmailMessage) -> None:
@@ -25,8 +28,12 @@ def send(url: str, message: EmailMessage) -> None:
             connection.login(unquote(server.username), unquote(server.password or ""))
         try:
             connection.send_message(message)
+            return
         except smtplib.SMTPRecipientsRefused as error:
             [(code, _)] = error.recipients.values()
-            if code < _FIRST_PERMANENT_CODE:
-                # Without the address, which must not reach the log.
-                raise OSError(f"the recipient was refused for now, with {code}") from None
+        except smtplib.SMTPDataError as error:
+            code = error.smtp_code
+    # Without the server's words, which may have the address.
+    if code < _FIRST_PERMANENT_CODE:
+        raise OSError(f"it was refused for now, with {code}")
+    log.warning("An email was refused for good, with %d", code)

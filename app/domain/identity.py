@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from app.domain.integrations import ApiKey
+from app.domain.integrations import ApiKey, Scope
 from app.domain.policy import Policy
 from app.domain.standing import NO_BAN, Ban, BanKind
 
@@ -89,7 +89,10 @@ class Viewer(NamedTuple):
     key: ApiKey | None = None
 
     @property
-    def is_banned(self) -> bool:
+    def is_barred(self) -> bool:
+        """From writing, by a ban or by the scopes of a key."""
+        if self.key:
+            return Scope.WRITE not in self.key.scopes
         return self.ban is not NO_BAN and self.ban.in_force is BanKind.BAN
 
     @property
@@ -99,7 +102,7 @@ class Viewer(NamedTuple):
     @property
     def as_stranger(self) -> "Viewer":
         """Someone of the same standing who has written nothing."""
-        return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_banned else NO_BAN)
+        return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_barred else NO_BAN)
 
 
 # Whoever runs the command line. The audit log names nobody.

@@ -5,12 +5,13 @@ import re
 from itertools import islice
 
 _MOST_MENTIONS = 10
-_MOST_WORDS = 5
+_MOST_ENDS = 10
 # What is quoted, code, or part of a link calls nobody.
 _SILENT = re.compile(r"<(blockquote|code|a)\b.*?</\1>", re.DOTALL)
 _TAG = re.compile(r"<[^>]*>")
 _MENTION = re.compile(r"(?<![\w@/])@(\w[^\n@]{0,80})")
-_WORD = re.compile(r"[^\s.,:;!?'’\"()]+")  # noqa: RUF001
+# A name can end after a word, or after a mark, as in "Sam Jr.".
+_END = re.compile(r"\w+(?:[-_]\w+)*|[^\w\s]")
 
 
 def mentions_in(body_html: str) -> list[list[str]]:
@@ -20,6 +21,6 @@ def mentions_in(body_html: str) -> list[list[str]]:
     text = html.unescape(_TAG.sub("", _SILENT.sub("\n", body_html)))
     tails = (match[1] for match in islice(_MENTION.finditer(text), _MOST_MENTIONS))
     return [
-        [tail[: word.end()] for word in islice(_WORD.finditer(tail), _MOST_WORDS)][::-1]
+        [tail[: word.end()] for word in islice(_END.finditer(tail), _MOST_ENDS)][::-1]
         for tail in tails
     ]

@@ -45,7 +45,8 @@ def as_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
 
 def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
     """For a user's personal data."""
-    if (viewer := signed_in(viewer)).user.id != user_id and viewer.role is not Role.ADMIN:
+    viewer = signed_in(viewer)
+    if (viewer.user.id != user_id or viewer.key) and viewer.role is not Role.ADMIN:
         raise Forbidden("Only that user or an admin can do this.")
     return viewer
 
@@ -74,7 +75,7 @@ def is_locked_for(viewer: Viewer, thread: Thread, path: str) -> bool:
 
 
 def can_comment(viewer: Viewer | None, thread: Thread, path: str = "") -> bool:
-    return viewer is not None and not viewer.is_banned and not is_locked_for(viewer, thread, path)
+    return viewer is not None and not viewer.is_barred and not is_locked_for(viewer, thread, path)
 
 
 def takes_replies_from(viewer: Viewer | None, comment: Comment) -> bool:
@@ -90,7 +91,7 @@ def can_judge(viewer: Viewer | None, comment: Comment) -> bool:
     """By a vote or a report."""
     return (
         viewer is not None
-        and not viewer.is_banned
+        and not viewer.is_barred
         and is_public(comment.state, comment.shadowed)
         and not is_author(viewer, comment)
     )

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from urllib.parse import urlsplit
 
 from app.domain import limits
 from app.domain.errors import BadInput
@@ -60,9 +61,13 @@ def check_body(body: str) -> str:
 
 
 def is_web_url(text: str) -> bool:
-    return (
-        len(text) <= limits.URL_CHARACTERS and text.isprintable() and bool(_WEB_URL.fullmatch(text))
-    )
+    if len(text) > limits.URL_CHARACTERS or not (text.isprintable() and _WEB_URL.fullmatch(text)):
+        return False
+    try:
+        url = urlsplit(text)
+        return url.port != 0 and bool(url.hostname)
+    except ValueError:
+        return False
 
 
 def check_url(field: str, url: str) -> str:

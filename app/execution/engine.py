@@ -66,7 +66,8 @@ class Engine:
         async def run() -> bytes:
             return (await self._execute(operation, caller)).body
 
-        return Answer(await metered(self._services, key, operation.type, run))
+        fields = self._plans.of(operation).root_fields
+        return Answer(await metered(self._services, key, operation.type, fields, run))
 
     async def _execute(self, operation: Operation, caller: Caller) -> Answer:
         if self._is_fast and operation.type is OperationType.QUERY:

@@ -15,17 +15,21 @@ from app.execution.answers import Refusal
 from app.store import keys
 from app.store.database import patiently
 
-# By the answer's size, which is the same whether or not a page was kept.
+# For each root field, and by the answer's size, which does not depend on kept pages.
 _BYTES_PER_POINT = 1024
 _BASE_POINTS = {OperationType.QUERY: 1, OperationType.MUTATION: 10, OperationType.SUBSCRIPTION: 10}
 _REVOCATION_SECONDS = 2
 
 
 async def metered(
-    services: Services, key: ApiKey, type: OperationType, run: Callable[[], Awaitable[bytes]]
+    services: Services,
+    key: ApiKey,
+    type: OperationType,
+    fields: int,
+    run: Callable[[], Awaitable[bytes]],
 ) -> bytes:
     """The answer, with its cost. An operation may overdraw the budget, and then the next waits."""
-    points = _BASE_POINTS[type]
+    points = _BASE_POINTS[type] * fields
     usage = await services.rate_limits.charge(key, points)
     if usage.was_used_up:
         body, points = _refusal(usage.resets_in).body, 0

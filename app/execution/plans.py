@@ -52,6 +52,7 @@ class Plan(NamedTuple):
     # A mutation's write. Its outcome is the root value, so that it is never made twice.
     write: Transform | None = None
     is_private: bool = False
+    root_fields: int = 1
 
 
 class _Unsupported(Exception):
@@ -73,7 +74,10 @@ class Plans:
         key = (operation.request.query, operation.request.operation_name, switches)
         plan = self._kept.get(key)
         if plan is None:
-            plan = self._kept[key] = _Planner(self._schema, operation).plan(switches)
+            planner = _Planner(self._schema, operation)
+            plan = self._kept[key] = planner.plan(switches)._replace(
+                root_fields=planner.root_fields
+            )
         return plan
 
 
@@ -90,6 +94,7 @@ class _Planner:
         self._used = _VariableNames()
         self._write: Transform | None = None
         self._is_private = False
+        self.root_fields = 1
 
     def plan(self, switches: tuple[tuple[str, bool | None], ...]) -> Plan:
         operation = self._operation
@@ -99,6 +104,7 @@ class _Planner:
             fields = collect_fields(
                 self._schema, self._fragments, operation.variables, root, operation.definition
             ).grouped_field_set
+            self.root_fields = max(len(fields), 1)
             if operation.type is not OperationType.QUERY and len(fields) != 1:
                 raise _Unsupported
             run, _ = self._objects(root, fields)

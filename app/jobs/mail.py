@@ -10,20 +10,18 @@ from app.store import comments, mail
 from app.store.housekeeping import Span
 from app.store.mail import Letter, Recipient
 
-_BATCH = 5
-
 log = logging.getLogger(__name__)
 
 
 async def mail_notifications(services: Services) -> None:
-    while claimed := await mail.claim(services.db, _BATCH):
-        for letter in claimed:
-            try:
-                await _mail_notification(services, letter)
-            except OSError as error:
-                log.warning("An email could not be sent, and will be tried again: %s", error)
-                return
-            await mail.finish(services.db, letter)
+    # One at a time, so that a letter that keeps failing takes no other's attempts.
+    while letter := await mail.claim(services.db):
+        try:
+            await _mail_notification(services, letter)
+        except OSError as error:
+            log.warning("An email could not be sent, and will be tried again: %s", error)
+            return
+        await mail.finish(services.db, letter)
 
 
 async def _mail_notification(services: Services, letter: Letter) -> None:

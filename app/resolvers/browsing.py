@@ -7,6 +7,7 @@ import strawberry
 
 from app.access.rate_limits import Activity
 from app.domain import limits
+from app.domain.errors import BadInput
 from app.domain.events import FEED_KEY, Position
 from app.domain.ids import CommentId, parse_user_id
 from app.domain.integrations import Scope
@@ -36,7 +37,7 @@ FeedCursor = Annotated[str | None, strawberry.argument(description="Without it: 
 class BrowsingQueries:
     @private_field(
         "Comments that the viewer can read, best match first, "
-        f"among the newest {limits.RANKED_MATCHES:,} matches."
+        f"among the newest {limits.RANKED_MATCHES:,} that have the words."
     )
     async def search(
         self,
@@ -51,14 +52,16 @@ class BrowsingQueries:
     ) -> CommentHistoryConnection:
         context, among = info.context, _range(info, author_id)
         check_text("text", text, limits.SEARCH_CHARACTERS)
+        if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
+            raise BadInput("text", f"has more than {limits.SEARCH_HYPHENS} hyphens")
         stretch = context.stretch("search", first, after)
         await context.services.rate_limits.spend(context.caller.spender, Activity.SEARCH)
         if thread_key is not None:
             thread = await context.loaders.thread_by_key.load(normal_key(thread_key, "threadKey"))
             among = among._replace(thread_id=thread.id)
-        return await _readable(
-            info, stretch, await browsing.search(context.services.db, text, among, stretch)
-        )
+        async with context.services.search_turns:
+            found = await browsing.search(context.services.db, text, among, stretch)
+        return await _readable(info, stretch, found)
 
     @private_field(f"{_FOR_PARTNERS} Comments that the viewer can read, newest first.")
     async def recent_comments(

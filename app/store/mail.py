@@ -24,13 +24,10 @@ class Recipient(NamedTuple):
     site_slug: str
 
 
-async def claim(db: Session, most: int) -> list[Letter]:
-    rows = await db.fetch(
-        query("claim_mail"), most=most, retries=_RETRIES, first_delay=_FIRST_DELAY
-    )
-    return [
-        Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"])) for row in rows
-    ]
+async def claim(db: Session) -> Letter | None:
+    for row in await db.fetch(query("claim_mail"), retries=_RETRIES, first_delay=_FIRST_DELAY):
+        return Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
+    return None
 
 
 async def finish(db: Session, letter: Letter) -> None:

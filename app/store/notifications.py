@@ -5,13 +5,14 @@ from datetime import timedelta
 from asyncpg import Record
 
 from app.domain import limits
+from app.domain.ids import CommentId
 from app.domain.integrations import Notification, NotificationKind
 from app.domain.lists import Stretch
 from app.domain.records import Comment, Thread
 from app.store import lists
 from app.store.browsing import PUBLIC
 from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, query
+from app.store.queries import comment_id_in, id_columns, query
 
 
 async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
@@ -23,7 +24,7 @@ async def users_named(db: Session, thread: Thread, names: Collection[str]) -> di
     anywhere: dict[str, list[int]] = defaultdict(list)
     for name, id, is_here in rows:
         (here if is_here else anywhere)[name].append(id)
-    return {name: ids for name, ids in anywhere.items() if len(ids) == 1} | here
+    return {name: ids if len(ids) == 1 else [] for name, ids in anywhere.items()} | here
 
 
 async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> None:
@@ -34,6 +35,11 @@ async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> 
         author_id=comment.author and comment.author.id,
         mentioned=mentioned,
     )
+
+
+async def unread_of(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
+    """The (site id, user id) of each inbox where one of the comments is unread."""
+    return set(map(tuple, await db.fetch(query("unread_of_comments"), **id_columns(ids))))
 
 
 async def are_withheld(db: Session) -> bool:

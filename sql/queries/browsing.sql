@@ -8,21 +8,24 @@ ORDER BY seniority, thread_id, number
 LIMIT :most;
 
 -- name: search_comments
--- A stretch of the newest matches, best first. Ranking parses each text again, so it is bounded.
-WITH matches AS MATERIALIZED (
+-- A stretch of the matches, best first. The index gives the comments that have the words. Phrases,
+-- excluded words and ranks take parsing each text again, so that is done for the newest only.
+WITH candidates AS MATERIALIZED (
     SELECT thread_id, number, seniority FROM comments
-    WHERE body IS NOT NULL AND {words} @@ websearch_to_tsquery('english', :text)
-        -- Words that are only excluded would match nearly everything.
-        AND querytree(websearch_to_tsquery('english', :text)) <> 'T'
-        AND site_id = :site_id {scope} AND {readable}
-), ranked AS (
-    SELECT thread_id, number, ARRAY[
-        (ts_rank({words}, websearch_to_tsquery('english', :text), 1) * -1e9)::bigint, -thread_id, -number
-    ] AS key
-    FROM (SELECT thread_id, number FROM matches ORDER BY seniority LIMIT :most_ranked) AS newest
+    WHERE body IS NOT NULL AND site_id = :site_id {scope} AND {readable} AND {words} @@ regexp_replace(
+        querytree(websearch_to_tsquery('english', :text)), ' <[-0-9]+> ', ' & ', 'g'
+    )::tsquery
+), parsed AS MATERIALIZED (
+    SELECT thread_id, number, {words} AS words
+    FROM (SELECT thread_id, number FROM candidates ORDER BY seniority LIMIT :most_ranked) AS newest
     JOIN comments USING (thread_id, number)
 )
-SELECT key, thread_id, number FROM ranked WHERE key > :after::bigint[] ORDER BY key LIMIT :most;
+SELECT key, thread_id, number
+FROM parsed, websearch_to_tsquery('english', :text) AS wanted,
+    LATERAL (SELECT ARRAY[(ts_rank(words, wanted, 1) * -1e9)::bigint, -thread_id, -number] AS key) AS ranked
+WHERE words @@ wanted AND key > :after::bigint[]
+ORDER BY key
+LIMIT :most;
 
 -- name: recent_threads
 -- A stretch of a site's threads, newest first.

@@ -1,10 +1,10 @@
 -- name: claim_mail
--- Puts each off, for longer every time, so that it comes due again if this attempt fails or dies.
+-- Puts it off, for longer every time, so that it comes due again if this attempt fails or dies.
 WITH due AS (
     SELECT thread_id, number, user_id FROM notifications
     WHERE mail_due_at <= now()
     ORDER BY mail_due_at
-    LIMIT :most
+    LIMIT 1
     FOR NO KEY UPDATE SKIP LOCKED
 )
 UPDATE notifications SET

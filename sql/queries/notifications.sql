@@ -13,7 +13,7 @@ CROSS JOIN LATERAL (
 ) AS found;
 
 -- name: add_notifications
--- Of one comment. Whoever is both replied to and mentioned gets one, and nobody ever gets two.
+-- Of one comment, unless it is imported. Nobody ever gets two for it.
 INSERT INTO notifications (thread_id, number, user_id, kind)
 SELECT :thread_id, :number, id, max(kind)
 FROM (
@@ -22,8 +22,17 @@ FROM (
 ) AS told
 JOIN users USING (id)
 WHERE provider IN ('jwt', 'guest') AND id IS DISTINCT FROM :author_id
+    AND (SELECT source_id IS NULL FROM comments WHERE thread_id = :thread_id AND number = :number)
 GROUP BY id
 ON CONFLICT DO NOTHING;
+
+-- name: unread_of_comments
+-- Whose unread counts change when these comments are hidden or come back.
+SELECT DISTINCT site_id, user_id
+FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS changed (thread_id, number)
+JOIN notifications USING (thread_id, number)
+JOIN users ON id = user_id
+WHERE NOT is_read AND turn IS NOT NULL;
 
 -- name: has_withheld_notifications
 -- Asked before a transaction is begun.

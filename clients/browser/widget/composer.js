@@ -7,7 +7,13 @@ const LONGEST = 10_000;
 
 /** @param {Context} context
  * @param {string} target */
-export const draftOf = (context, target) => recall(`${context.drafts} ${target}`);
+const draftName = ({ drafts, store }, target) => {
+  const user = store.getSnapshot().viewer?.user;
+  return `${drafts} ${user?.isGuest === false ? user.id : ""} ${target}`;
+};
+
+/** @type {(context: Context, target: string) => { body: string, key: string } | null} */
+export const draftOf = (context, target) => recall(draftName(context, target));
 
 /** A form for a new text. Its draft keeps its idempotency key, so a reload cannot post it twice.
  * @param {Context} context
@@ -15,12 +21,11 @@ export const draftOf = (context, target) => recall(`${context.drafts} ${target}`
 export function composer(context, { target, label, action, text = "", send, close }) {
   const { store, session, t, wording } = context;
   /** @param {object | null} draft */
-  const keep = (draft) => remember(`${context.drafts} ${target}`, draft);
-  const draft = draftOf(context, target);
-  let key = draft?.key ?? newKey();
+  const keep = (draft) => remember(draftName(context, target), draft);
+  let [key, owner] = ["", ""];
 
   const area = h("textarea", { ariaLabel: label, placeholder: label, dir: "auto", required: true });
-  Object.assign(area, { value: draft?.body ?? text, maxLength: LONGEST });
+  area.maxLength = LONGEST;
   const name = h("input", {
     ariaLabel: t("name"),
     placeholder: t("name"),
@@ -38,6 +43,11 @@ export function composer(context, { target, label, action, text = "", send, clos
 
   function update() {
     const { viewer, thread } = store.getSnapshot();
+    // Each signed-in user of a browser has drafts of their own.
+    if (owner !== (owner = draftName(context, target))) {
+      const draft = draftOf(context, target);
+      [area.value, key] = [draft?.body ?? text, draft?.key ?? newKey()];
+    }
     name.hidden = name.disabled = !!viewer;
     name.required = !viewer;
     hint.textContent = thread?.slowModeSeconds ? t("slowMode", thread.slowModeSeconds) : t("hint");

@@ -3,8 +3,9 @@ import { follow } from "../store/live.js";
 import { button, h } from "./dom.js";
 
 const COUNT = "subscription{inboxChanged{unreadCount}}";
-const LATEST = `{inbox{wantsEmail notifications{nodes{id kind isRead
-comment{id body createdAt author{name} thread{id title url}}}}}}`;
+const LATEST = `query($after:String){inbox{wantsEmail notifications(after:$after){
+pageInfo{hasNextPage endCursor} nodes{id kind isRead
+comment{id body createdAt author{name} thread{id key title url}}}}}}`;
 
 /** Replies and mentions from the whole site: a button with a live count, and what it opens. */
 export class Inbox {
@@ -28,25 +29,38 @@ export class Inbox {
     });
   }
 
-  async #toggle() {
-    const { session, t, wording } = this.#context;
+  #toggle() {
     this.button.ariaExpanded = String(this.panel.hidden);
-    if ((this.panel.hidden = !this.panel.hidden)) return;
+    this.panel.hidden = !this.panel.hidden;
+    if (!this.panel.hidden) this.#read(h("ol"), null);
+  }
+
+  /** Adds a page to the list, and marks what it shows as read.
+   * @param {HTMLElement} list
+   * @param {string | null} after */
+  async #read(list, after) {
+    const { session, t, wording } = this.#context;
     /** @param {unknown} error */
     const fail = (error) => this.panel.replaceChildren(wording.explain(error));
     /** @type {(name: string, input: object) => Promise<unknown>} */
     const send = (name, input) => session.api.mutate(name, input, "__typename").catch(fail);
     try {
-      const { wantsEmail, notifications } = (await session.api.request(LATEST)).inbox;
-      /** @type {Notification[]} */
-      const nodes = notifications.nodes;
+      const { wantsEmail, notifications } = (await session.api.request(LATEST, { after })).inbox;
+      /** @type {{ nodes: Notification[], pageInfo: { hasNextPage: boolean, endCursor: string } }} */
+      const { nodes, pageInfo } = notifications;
       const box = h("input", { type: "checkbox", checked: wantsEmail });
       box.onchange = () => send("updateInbox", { wantsEmail: box.checked });
+      const older = button(
+        t("older"),
+        () => ((older.disabled = true), this.#read(list, pageInfo.endCursor)),
+      );
+      list.append(...nodes.map((node) => this.#item(node)));
       this.panel.replaceChildren(
-        nodes.length ? h("ol", {}, ...nodes.map((node) => this.#item(node))) : t("emptyInbox"),
+        list.firstChild ? list : t("emptyInbox"),
+        pageInfo.hasNextPage ? older : "",
         wantsEmail === null ? "" : h("label", { className: "hint" }, box, t("wantsEmail")),
       );
-      await send("markNotificationsRead", {});
+      await send("markNotificationsRead", { ids: nodes.map(({ id }) => id) });
     } catch (error) {
       fail(error);
     }
@@ -55,15 +69,19 @@ export class Inbox {
   /** @param {Notification} notification */
   #item({ kind, isRead, comment: { id, body, createdAt, author, thread } }) {
     const { store, t, wording } = this.#context;
-    const page = thread.id === store.getSnapshot().thread?.id ? location.href : thread.url;
+    // Anybody can make up a key, so only one on this host becomes a link.
+    const onThisHost =
+      `${thread.key}/`.startsWith(`${location.host}/`) && `${location.protocol}//${thread.key}`;
+    const page =
+      thread.id === store.getSnapshot().thread?.id ? location.href : thread.url || onThisHost;
     const what = [h("bdi", {}, author?.name ?? t("unknown")), ` ${t(kind)}`];
     return h(
       "li",
       { className: isRead ? "" : "new" },
       page
-        ? h("a", { href: new URL(`#comment-${id}`, page).href }, ...what)
+        ? h("a", { href: `${page.split("#")[0]}#comment-${id}` }, ...what)
         : h("span", {}, ...what),
-      h("bdi", { className: "hint" }, ` ${wording.ago(createdAt)} ${thread.title ?? ""}`),
+      h("bdi", { className: "hint" }, ` ${wording.ago(createdAt)} ${thread.title ?? thread.key}`),
       h("div", { dir: "auto" }, body ?? ""),
     );
   }

@@ -33,6 +33,8 @@ export class Session {
   async #token(options) {
     const url = this.#element.getAttribute("token-url");
     const response = url && (await fetch(url, { credentials: "include", cache: "no-store" }));
+    // The reader was signed in, and may still be. The request is tried again.
+    if (response && response.status >= 500 && this.#last) throw new Error(response.statusText);
     const guest = recall(this.#guestToken);
     const token =
       (response && response.ok && (await response.text()).trim()) ||

@@ -58,6 +58,7 @@ export const STRINGS = {
   refused: "This site's rules did not allow that comment.",
   inbox: "Inbox",
   emptyInbox: "No replies or mentions yet.",
+  older: "Older",
   REPLY: "replied to you",
   MENTION: "mentioned you",
   wantsEmail: "Send me these by email",

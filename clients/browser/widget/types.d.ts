@@ -29,6 +29,7 @@ export interface ComposerOptions {
 }
 
 export interface Notification {
+  id: string;
   kind: "REPLY" | "MENTION";
   isRead: boolean;
   comment: {
@@ -36,6 +37,6 @@ export interface Notification {
     body: string | null;
     createdAt: string;
     author: { name: string } | null;
-    thread: { id: string; title: string | null; url: string | null };
+    thread: { id: string; key: string; title: string | null; url: string | null };
   };
 }

@@ -8,6 +8,7 @@ import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from app.domain import limits
 from app.domain.text import is_blank
 
 # Empty table cells can turn a short text into megabytes.
@@ -17,6 +18,15 @@ _TEXT_BLOCKS = {"p", "li", "th", "td", "h1", "h2", "h3", "h4", "h5", "h6"}
 _OTHER_BLOCKS = {"blockquote", "ul", "ol", "pre", "hr", "table", "thead", "tbody", "tr"}
 _INLINES = {"a", "br", "code", "em", "s", "strong"}
 _TAG = re.compile(r"<[^>]*>")
+
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_ESCAPE = re.compile(rf"\\({_PUNCTUATION})")
+# A line that opens no block, and in which every character that could be markup is escaped.
+_PLAIN_LINE = re.compile(
+    r"(?![\s#>+=:-]|\d+[.)])"
+    rf"(?:[^\\*_`\[<&~|\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]++|\\{_PUNCTUATION})++(?<!\s)"
+)
+_BLANK_LINES = re.compile(r"\n\n+")
 
 # No link definitions: they would swallow a line such as "[Edit]: typo".
 _parser = (
@@ -46,6 +56,26 @@ _parser.add_render_rule("image", _image_as_link)
 
 
 def render_markdown(source: str) -> str:
+    return render_plain(source) or render_in_full(source)
+
+
+def render_plain(source: str) -> str | None:
+    """What `render_in_full` gives, many times faster, if the text is paragraphs with no markup."""
+    if len(source) > limits.BODY_CHARACTERS:
+        return None
+    lines = [line.rstrip(" ") for line in source.split("\n")]
+    if not all(_PLAIN_LINE.fullmatch(line) for line in lines if line):
+        return None
+    text = _ESCAPE.sub(r"\1", "\n".join(lines).strip("\n"))
+    # Every address that becomes a link has one of these.
+    if "//" in text or "@" in text or "mailto:" in text.lower() or is_blank(text):
+        return None
+    text = html.escape(text, quote=False).replace("\xa0", "&nbsp;")
+    paragraphs = (paragraph.replace("\n", "<br>\n") for paragraph in _BLANK_LINES.split(text))
+    return "\n".join(f'<p dir="auto">{paragraph}</p>' for paragraph in paragraphs)
+
+
+def render_in_full(source: str) -> str:
     tokens = _parser.parse(source)
     rendered: str = _parser.renderer.render(tokens, _parser.options, {})
     # The parser drops what is nested too deeply, and makes "42." an empty list item.

@@ -1,4 +1,6 @@
-"""Adds comments to a locked thread: one for a post, many for an import."""
+"""Adds comments to a locked thread, and brings the lists above them in line."""
+
+from collections.abc import Sequence
 
 from app.domain.errors import Locked
 from app.domain.listing import Branch, relist
@@ -27,24 +29,29 @@ class Growth:
     async def save(self, db: Transaction) -> None:
         thread = self._thread
         new = [comment.branch for comment in self.added]
-        # Every older ancestor is on the path of a new comment whose parent is older.
-        older = {
-            number
-            for branch in new
-            if branch.parent <= thread.last_number
-            for number in numbers_in(branch.path)[:-1]
-        }
-        relisting = relist([*await comments.branches(db, thread.id, older), *new])
-        await comments.add(db, thread, self.added)
-        await comments.save_listing(
-            db,
-            thread.id,
-            (relisting.changed[number] for number in older & relisting.changed.keys()),
-        )
+        top_level_change = await graft(db, thread, new)
+        for comment in self.added:
+            await comments.add(db, thread, comment)
         await threads.adjust_counts(
             db,
             thread.id,
             added=len(new),
             public_change=sum(branch.is_public for branch in new),
-            top_level_change=relisting.top_level_change,
+            top_level_change=top_level_change,
         )
+
+
+async def graft(db: Transaction, thread: Thread, new: Sequence[Branch]) -> int:
+    """Lists new comments and their stored ancestors. Returns what the top level gains."""
+    # Every older ancestor is on the path of a new comment whose parent is older.
+    older = {
+        number
+        for branch in new
+        if branch.parent <= thread.last_number
+        for number in numbers_in(branch.path)[:-1]
+    }
+    relisting = relist([*await comments.branches(db, thread.id, older), *new])
+    await comments.save_listing(
+        db, thread.id, (relisting.changed[number] for number in older & relisting.changed.keys())
+    )
+    return relisting.top_level_change

@@ -34,9 +34,27 @@ def parse_arguments() -> argparse.Namespace:
 
     command("serve", "serve", "Migrate the database and serve the API.", *Settings.model_fields)
 
-    importing = command("import", "importing", "Import a Reddit thread's JSON.", *_STORAGE)
-    importing.add_argument("file", type=Path, metavar="FILE")
-    importing.add_argument("--thread", metavar="KEY", help="default: the thread's own URL")
+    importing = command(
+        "import",
+        "importing",
+        "Import Disqus, WordPress, Reddit or Hacker News comments.",
+        *_STORAGE,
+    )
+    importing.add_argument("file", type=Path, metavar="FILE", help="plain or gzipped")
+    importing.add_argument(
+        "--thread", metavar="KEY", help="for a one-thread file; default: its URL"
+    )
+    importing.add_argument(
+        "--dry-run", action="store_true", help="print the summary, and write nothing"
+    )
+    importing.add_argument(
+        "--rewrite-url",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("OLD", "NEW"),
+        help="pages under OLD are now under NEW; can be repeated",
+    )
 
     token = command("token", "token", "Print a token for a user.", *_STORAGE, *_SIGNING)
     token.add_argument("user", metavar="USER", help="the user's id on the host site")

@@ -3,11 +3,17 @@
 from datetime import UTC, datetime, timedelta
 
 from app.access import tokens
-from app.actions.importing import import_thread
+from app.actions.importing import import_staged, stage
 from app.actions.post import Post, post_comment
 from app.actions.services import Caller, Services
 from app.domain.identity import DEFAULT_SITE, Role, Site
-from app.domain.imports import ImportedComment, ImportedThread
+from app.domain.imports import (
+    ImportedAuthor,
+    ImportedComment,
+    ImportedRecord,
+    ImportedThread,
+    Source,
+)
 from app.domain.moderation import ReviewStatus
 from app.domain.records import State
 from app.store import reviews
@@ -49,14 +55,14 @@ _DOUBTFUL = {
 async def set_up_demo(services: Services) -> str:
     """Adds the thread unless it is there, and returns a visitor's token."""
     now = datetime.now(UTC)
-    thread = ImportedThread(provider="demo", title="Why is my bread so dense?")
+    records: list[ImportedRecord] = [ImportedThread((DEMO_KEY,), "Why is my bread so dense?")]
     for index, (number, author, upvotes, downvotes, body) in enumerate(_OUTLINE):
         parent = number.rpartition(".")[0]
-        thread.comments.append(
+        records.append(
             ImportedComment(
                 source_id=f"demo:{number}",
                 parent_source_id=parent and f"demo:{parent}",
-                author=author,
+                author=ImportedAuthor(author, author) if author else None,
                 state=State.PUBLISHED if body else State.DELETED,
                 body=body,
                 created_at=now - timedelta(minutes=17) * (len(_OUTLINE) - index),
@@ -65,7 +71,8 @@ async def set_up_demo(services: Services) -> str:
             )
         )
     site = await services.gate.site(DEFAULT_SITE)
-    await import_thread(services, site, DEMO_KEY, thread, advance=lambda: None)
+    with stage(Source("demo", records)) as staged:
+        await import_staged(services, site, staged)
     if not await reviews.count(services.db, site.id, set(ReviewStatus)):
         await _fill_the_queue(services, site)
     return tokens.sign(site, "demo-visitor", "demo-visitor", Role.MEMBER, timedelta(days=1))

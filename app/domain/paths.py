@@ -21,9 +21,12 @@ class Place(NamedTuple):
 
 def place_under(parent_path: str, number: int) -> Place:
     """Where a new comment goes. A reply to the last level becomes that comment's sibling."""
-    above = parent_path[: (LEVELS - 1) * _BLOCK]
-    parent = int(above[-_BLOCK:], _BASE) if above else TOP
-    return Place(parent, len(above) // _BLOCK, above + _block(number))
+    return place_of(parent_path[: (LEVELS - 1) * _BLOCK] + _block(number))
+
+
+def place_of(path: str) -> Place:
+    above = path[:-_BLOCK]
+    return Place(int(above[-_BLOCK:], _BASE) if above else TOP, len(above) // _BLOCK, path)
 
 
 def shifted(path: str, offset: int) -> str:

@@ -24,7 +24,6 @@ COLUMNS = ", ".join(["state", _AUTHOR, *_PLAIN_FIELDS])
 
 _PLAIN_COLUMNS = slice(2, 2 + len(_PLAIN_FIELDS))
 _STATES = {state.value: state for state in State}
-_ROWS_WORTH_ANALYZING = 1_000
 
 
 class Draft(NamedTuple):
@@ -49,7 +48,7 @@ class NewComment(NamedTuple):
     branch: Branch
 
 
-_NEW_COLUMNS = (
+NEW_COLUMNS = (
     *("site_id", "thread_id", "number", "was_public", "listed", "reply_count"),
     *(Draft._fields + Place._fields + Tally._fields + Ranks._fields),
 )
@@ -90,27 +89,16 @@ async def branches(db: Transaction, thread_id: int, numbers: Collection[int]) ->
     ]
 
 
-async def paths_by_source(
-    db: Transaction, thread_id: int, source_ids: Collection[str]
-) -> dict[str, str]:
-    rows = await db.fetch(query("paths_by_source"), thread_id=thread_id, source_ids=source_ids)
-    return {row["source_id"]: row["path"] for row in rows}
-
-
-async def add(db: Transaction, thread: Thread, comments: Sequence[NewComment]) -> None:
-    rows = (_new_row(thread, comment) for comment in comments)
-    if len(comments) > 1:
-        await db.copy("comments", _NEW_COLUMNS, rows)
-        return
+async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
     adding = query(
         "add_comment",
-        columns=", ".join(_NEW_COLUMNS),
-        values=", ".join(f":{column}" for column in _NEW_COLUMNS),
+        columns=", ".join(NEW_COLUMNS),
+        values=", ".join(f":{column}" for column in NEW_COLUMNS),
     )
-    await db.fetch(adding, **dict(zip(_NEW_COLUMNS, next(rows), strict=True)))
+    await db.fetch(adding, **dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True)))
 
 
-def _new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
+def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
     draft, place, branch = comment
     tally = Tally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
     # What an import finds deleted or removed was public where it came from.
@@ -156,8 +144,3 @@ async def set_marks(db: Transaction, id: CommentId, *, pinned: bool, locked: boo
 
 async def erase(db: Transaction, thread_id: int, numbers: Collection[int]) -> None:
     await db.fetch(query("erase_comments"), thread_id=thread_id, numbers=numbers)
-
-
-async def note_bulk_load(db: Session, rows: int) -> None:
-    if rows >= _ROWS_WORTH_ANALYZING:
-        await db.fetch(query("analyze_comments"))

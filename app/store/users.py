@@ -1,5 +1,3 @@
-from collections.abc import Collection
-
 from app.domain.identity import GUEST, Claims, Role, User
 from app.domain.standing import NO_BAN, Ban
 from app.store.database import Session
@@ -29,18 +27,6 @@ async def sign_in(db: Session, site_id: int, claims: Claims) -> tuple[User, Ban]
     if not rows or rows[0]["is_outdated"]:
         rows = await db.fetch(query("save_user"), **parameters)
     return User(*rows[0][:3])._replace(is_guest=is_guest), ban
-
-
-async def add_imported(
-    db: Session, site_id: int, provider: str, names: Collection[str]
-) -> dict[str, int]:
-    """The ids of imported authors by name, new or known. Those who were erased have none."""
-    adding = query("add_imported_users", hashed=hashed_subject(":provider", "author"))
-    await db.fetch(adding, site_id=site_id, provider=provider, names=names)
-    rows = await db.fetch(
-        query("user_ids_by_subject"), site_id=site_id, provider=provider, subjects=names
-    )
-    return {row["subject"]: row["id"] for row in rows}
 
 
 async def by_id(db: Session, site_id: int, ids: list[int]) -> dict[int, User]:

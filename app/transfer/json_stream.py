@@ -42,3 +42,7 @@ def objects_in(
                 around[key] = value
     except ijson.JSONError as error:
         raise ValueError(str(error).partition("\n")[0]) from None
+    finally:
+        # Or it would close the caller's file.
+        if not file.closed:
+            text.detach()

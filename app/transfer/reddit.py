@@ -1,17 +1,23 @@
 """Reads what Reddit serves when `.json` is added to a thread's address."""
 
-import html
 import re
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import datetime
 from io import BufferedReader
-from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool, ValidationError
+from pydantic import BaseModel, StrictBool, ValidationError
 
-from app.domain import limits
-from app.domain.imports import ImportedComment, ImportedThread
+from app.domain.imports import (
+    ImportedAuthor,
+    ImportedComment,
+    ImportedRecord,
+    ImportedThread,
+    Skip,
+    Skipped,
+)
 from app.domain.records import State
-from app.domain.text import UNSTORABLE, is_blank
+from app.domain.text import is_blank, unescaped
+from app.transfer.fields import Instant, Name, Score, Text, first_problem
 from app.transfer.json_stream import JsonObject, objects_in
 
 _COMMENT, _POST, _STUB = "t1", "t3", "more"
@@ -19,17 +25,12 @@ _HOME = "https://www.reddit.com"
 _RELATIVE_LINK = re.compile(r"\]\(/(?!/)")
 _NOBODY = "[deleted]"
 _PLACEHOLDERS = {"[deleted]": State.DELETED, "[removed]": State.REMOVED}
-_HIGHEST_SCORE = 10**9
-
-_Text = Annotated[str, AfterValidator(lambda text: UNSTORABLE.sub("", text))]
-_Name = Annotated[_Text, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
-_Instant = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC))]
 
 
 class _Post(BaseModel):
     id: str | None = None
-    title: _Text | None = None
-    permalink: _Text | None = None
+    title: Text | None = None
+    permalink: Text | None = None
 
 
 class _Stub(BaseModel):
@@ -37,52 +38,51 @@ class _Stub(BaseModel):
 
 
 class _Comment(BaseModel):
-    id: _Name
-    parent_id: _Name
+    id: Name
+    parent_id: Name
     link_id: str | None = None
-    author: _Name | None = None
-    body: _Text
+    author: Name | None = None
+    body: Text
     body_html: str | None = None
     # Not `created`, which is hours off; and not `downs`, which is always 0.
-    created_utc: _Instant
-    score: int | None = Field(None, ge=-_HIGHEST_SCORE, le=_HIGHEST_SCORE)
-    edited: StrictBool | _Instant | None = None
+    created_utc: Instant
+    score: Score | None = None
+    edited: StrictBool | Instant | None = None
 
 
-def read_reddit(file: BufferedReader) -> ImportedThread:
+def read_reddit(file: BufferedReader) -> Iterator[ImportedRecord]:
     """Raises ValueError, naming the record, if the file is broken or is something else."""
-    thread = ImportedThread(provider="reddit")
+    comments = 0
     post = None
     post_ids = set()
     record = "at the start"
     try:
         for thing in objects_in(file, _is_thing):
             data = thing["data"]
-            record = f"in or after record {data.get('id', len(thread.comments) + 1)!r}"
+            record = f"in or after record {data.get('id', comments + 1)!r}"
             if thing["kind"] == _COMMENT:
                 comment = _Comment.model_validate(data)
-                thread.comments.append(_comment(comment))
+                comments += 1
+                yield _comment(comment)
                 post_ids.add(comment.link_id and comment.link_id.removeprefix(f"{_POST}_"))
             elif thing["kind"] == _STUB:
-                thread.not_included += _Stub.model_validate(data).count
+                yield Skipped(Skip.BEHIND_MORE, _Stub.model_validate(data).count)
             else:
                 post = _Post.model_validate(data)
                 post_ids.add(post.id)
     except ValidationError as error:
-        problem = error.errors()[0]
         record = record.replace(" or after", "")
-        raise ValueError(f"{record}, `{problem['loc'][0]}`: {problem['msg']}") from None
+        raise ValueError(f"{record}, {first_problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"not valid JSON {record}: {error}") from None
 
     if len(post_ids - {None}) > 1:
         raise ValueError("not one Reddit thread: it has parts of several")
-    if not (post or thread.comments):
-        raise ValueError("not a Reddit thread: it has neither a post nor comments")
-    if post:
-        thread.title = post.title and html.unescape(post.title)
-        thread.key = thread.url = post.permalink and _HOME + post.permalink
-    return thread
+    if not (post or comments):
+        raise ValueError("not a Reddit thread or a Hacker News item: it has no post or comments")
+    post = post or _Post()
+    url = post.permalink and _HOME + post.permalink
+    yield ImportedThread((url,) if url else (), post.title and unescaped(post.title), url)
 
 
 def _is_thing(value: JsonObject) -> bool:
@@ -94,7 +94,7 @@ def _comment(source: _Comment) -> ImportedComment:
     body = source.body
     # Unless asked for `raw_json=1`, Reddit escapes all text, and its own HTML shows which it did.
     if source.body_html and source.body_html.startswith("&lt;"):
-        body = html.unescape(body)
+        body = unescaped(body)
     body = _RELATIVE_LINK.sub(f"]({_HOME}/", body)
     state = _PLACEHOLDERS.get(body, State.PUBLISHED) if author is None else State.PUBLISHED
     if is_blank(body):
@@ -104,7 +104,7 @@ def _comment(source: _Comment) -> ImportedComment:
     return ImportedComment(
         source_id=f"reddit:{_COMMENT}_{source.id}",
         parent_source_id="" if source.parent_id.startswith(_POST) else f"reddit:{source.parent_id}",
-        author=author if is_readable else None,
+        author=ImportedAuthor(author, author) if author and is_readable else None,
         state=state,
         body=body if is_readable else None,
         created_at=source.created_utc,

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 
 from app.domain.examples import LABELS, Example
+from app.domain.imports import ImportedComment
 from app.moderation.classifier.encoder import Encoder
 from app.moderation.classifier.figures import Shares, auc
 from app.moderation.classifier.fitting import (
@@ -63,7 +64,7 @@ def labelled_samples(encoder: Encoder, examples: list[Example]) -> list[Sample]:
 def ordinary_samples(encoder: Encoder, path: Path) -> list[Sample]:
     """Held out by top-level branch, because replies repeat their parents' words."""
     with path.open("rb") as file:
-        comments = read_reddit(file).comments
+        comments = [record for record in read_reddit(file) if isinstance(record, ImportedComment)]
     parents = {comment.source_id: comment.parent_source_id for comment in comments}
     texts, branches = [], []
     for comment in comments:

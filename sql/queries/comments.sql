@@ -24,12 +24,6 @@ SELECT number, parent, path, state, shadowed, listed, reply_count
 FROM comments
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]);
 
--- name: paths_by_source
--- The comments of a file that an earlier import added.
-SELECT source_id, path
-FROM comments
-WHERE thread_id = :thread_id AND source_id = ANY(:source_ids::text[]);
-
 -- name: add_comment
 -- One new comment. An import copies the same columns in bulk.
 INSERT INTO comments ({columns}) VALUES ({values});
@@ -91,7 +85,3 @@ UPDATE comments SET
     edited_at = NULL, shadow_body = NULL, shadow_html = NULL, shadow_edited_at = NULL,
     pinned = false, version = version + 1
 WHERE thread_id = :thread_id AND number = ANY(:numbers);
-
--- name: analyze_comments
--- After a bulk load, so that the planner need not wait for autovacuum.
-ANALYZE comments;

@@ -18,23 +18,6 @@ ON CONFLICT (site_id, provider, subject) DO UPDATE SET
     moderates = excluded.moderates, profile_at = excluded.profile_at
 RETURNING id, name, avatar_url;
 
--- name: add_imported_users
--- Creates the authors of a file who are not known yet. Sorted, so that imports cannot deadlock.
-INSERT INTO users (site_id, provider, subject, name)
-SELECT :site_id, :provider, author, author
-FROM unnest(:names::text[]) AS author
-WHERE NOT EXISTS (
-    SELECT FROM users WHERE site_id = :site_id AND provider = 'erased' AND subject = {hashed}
-)
-ORDER BY author
-ON CONFLICT DO NOTHING;
-
--- name: user_ids_by_subject
--- The ids of a provider's users.
-SELECT subject, id
-FROM users
-WHERE site_id = :site_id AND provider = :provider AND subject = ANY(:subjects::text[]);
-
 -- name: users_by_id
 -- Users of one site.
 SELECT id, name, avatar_url, provider = 'guest' FROM users WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);

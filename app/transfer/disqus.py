@@ -1,0 +1,82 @@
+"""Reads the XML that Disqus exports for a forum."""
+
+from collections.abc import Iterator
+from io import BufferedReader
+
+from app.domain.imports import ImportedAuthor, ImportedComment, ImportedRecord, ImportedThread
+from app.domain.records import State
+from app.domain.text import unescaped
+from app.transfer.fields import author_of, required_id, utc_instant
+from app.transfer.html_text import markdown_from
+from app.transfer.xml_stream import Element, children_of, elements_in, naming_line_of, text_of
+
+_ID = "{http://disqus.com/disqus-internals}id"
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+
+
+def read_disqus(file: BufferedReader) -> Iterator[ImportedRecord]:
+    """Raises ValueError, naming the line, if the file is broken."""
+    for name, element in elements_in(file, {"thread": "disqus", "post": "disqus"}):
+        with naming_line_of(element):
+            record = _thread(element) if name == "thread" else _comment(element)
+        yield record
+
+
+def _thread(element: Element) -> ImportedThread:
+    fields = children_of(element)
+    ref = required_id("dsq:id", element.get(_ID))
+    url, identifier = text_of(fields.get("link")), text_of(fields.get("id"))
+    return ImportedThread(
+        keys=tuple(filter(None, (url, identifier))) or (f"disqus:{ref}",),
+        title=unescaped(text_of(fields.get("title"))),
+        url=url,
+        ref=ref,
+        is_closed=_flag(fields, "isClosed"),
+        is_hidden=_flag(fields, "isDeleted"),
+    )
+
+
+def _comment(element: Element) -> ImportedComment:
+    fields = children_of(element)
+    thread, parent = (
+        fields[name].get(_ID) if name in fields else None for name in ("thread", "parent")
+    )
+    message = text_of(fields.get("message"))
+    # Disqus does not say who deleted a post, so it may have been its author.
+    body = (
+        None
+        if _flag(fields, "isDeleted")
+        else markdown_from(message, keeps_lines="<p>" not in message)
+    )
+    is_spam = _flag(fields, "isSpam")
+    if body is None:
+        state = State.DELETED
+    elif is_spam:
+        state = State.REMOVED
+    else:
+        state = State.PUBLISHED if _flag(fields, "isApproved", default=True) else State.PENDING
+    return ImportedComment(
+        source_id=f"disqus:{required_id('dsq:id', element.get(_ID))}",
+        parent_source_id=f"disqus:{parent}" if parent else "",
+        author=_author(fields.get("author")) if body else None,
+        state=state,
+        body=body,
+        created_at=utc_instant("createdAt", text_of(fields.get("createdAt"))),
+        is_spam=is_spam,
+        thread=required_id("thread", thread),
+    )
+
+
+def _author(element: Element | None) -> ImportedAuthor | None:
+    fields = children_of(element)
+    username = "" if _flag(fields, "isAnonymous") else text_of(fields.get("username"))
+    return author_of(
+        text_of(fields.get("name")) or username, text_of(fields.get("email")), username
+    )
+
+
+def _flag(fields: dict[str, Element], name: str, default: bool = False) -> bool:
+    text = text_of(fields.get(name)).lower()
+    if text and text not in _FLAGS:
+        raise ValueError(f"`{name}` is neither true nor false: {text[:40]!r}")
+    return _FLAGS.get(text, default)

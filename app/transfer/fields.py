@@ -1,0 +1,54 @@
+"""The values that exports have in common, checked and made fit to store."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, Field, ValidationError
+
+from app.domain import limits
+from app.domain.imports import ImportedAuthor
+from app.domain.text import UNSTORABLE, is_blank
+
+_HIGHEST_SCORE = 10**9
+_EMAIL_CHARACTERS = 254
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
+
+Text = Annotated[str, AfterValidator(lambda text: UNSTORABLE.sub("", text))]
+Name = Annotated[Text, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
+Instant = Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)]
+Score = Annotated[int, Field(ge=-_HIGHEST_SCORE, le=_HIGHEST_SCORE)]
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return f"`{problem['loc'][0]}`: {problem['msg']}"
+
+
+def utc_instant(field: str, text: str) -> datetime:
+    """For formats whose dates are in UTC, whether or not they say so."""
+    try:
+        instant = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(
+            f"`{field}` is not a date like 2012-07-04 12:00:00: {text[:40]!r}"
+        ) from None
+    instant = instant if instant.tzinfo else instant.replace(tzinfo=UTC)
+    if not _EARLIEST <= instant <= _LATEST:
+        raise ValueError(f"`{field}` is out of range: {text!r}")
+    return instant
+
+
+def required_id(field: str, text: str | None) -> str:
+    if not text or len(text) > limits.NAME_CHARACTERS:
+        raise ValueError(f"`{field}` is missing or too long")
+    return text
+
+
+def author_of(name: str, email: str, account: str = "") -> ImportedAuthor | None:
+    """A guest is a name and an address together, because anybody can type either one."""
+    name = "" if is_blank(name) else name[: limits.NAME_CHARACTERS]
+    email = email if "@" in email and len(email) <= _EMAIL_CHARACTERS else ""
+    if not (name or email or account):
+        return None
+    subject = account[: limits.SUBJECT_CHARACTERS] or f"guest:{name}:{email.lower()}"
+    return ImportedAuthor(subject, name or "Anonymous", email or None)

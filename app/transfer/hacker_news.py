@@ -1,0 +1,81 @@
+"""Reads an item of Hacker News with its replies, as Algolia's API serves it."""
+
+from collections.abc import Iterator
+from io import BufferedReader
+
+from pydantic import BaseModel, ValidationError
+
+from app.domain.imports import ImportedAuthor, ImportedComment, ImportedRecord, ImportedThread
+from app.domain.records import State
+from app.transfer.fields import Instant, Name, Score, Text, first_problem
+from app.transfer.html_text import markdown_from
+from app.transfer.json_stream import JsonObject, objects_in
+
+_HOME = "https://news.ycombinator.com/"
+_PLACEHOLDERS = {"[deleted]": State.DELETED, "[dead]": State.REMOVED, "[flagged]": State.REMOVED}
+
+
+class _Story(BaseModel):
+    id: int
+    title: Text | None = None
+
+
+class _Comment(BaseModel):
+    id: int
+    parent_id: int | None = None
+    story_id: int | None = None
+    author: Name | None = None
+    text: Text | None = None
+    created_at: Instant
+    points: Score | None = None
+
+
+def read_hacker_news(file: BufferedReader) -> Iterator[ImportedRecord]:
+    """Raises ValueError, naming the record, if the file is broken or is something else."""
+    story = None
+    story_ids: set[int | None] = set()
+    record = "at the start"
+    try:
+        for item in objects_in(file, _is_item):
+            record = f"in or after record {item.get('id')}"
+            kind = item.get("type") or "comment"
+            if kind == "comment":
+                comment = _Comment.model_validate({"created_at": item.get("created_at_i"), **item})
+                story_ids.add(comment.story_id)
+                yield _comment(comment)
+            elif kind != "pollopt":
+                story = _Story.model_validate(item)
+                story_ids.add(story.id)
+    except ValidationError as error:
+        raise ValueError(f"{record.replace(' or after', '')}, {first_problem(error)}") from None
+    except ValueError as error:
+        raise ValueError(f"not valid JSON {record}: {error}") from None
+
+    if not story_ids:
+        raise ValueError("not a Hacker News item: save https://hn.algolia.com/api/v1/items/ID")
+    if len(story_ids - {None}) > 1:
+        raise ValueError("not one Hacker News thread: it has parts of several")
+    story_id = next(filter(None, story_ids), None)
+    url = f"{_HOME}item?id={story_id}" if story_id else None
+    title = story.title if story else None
+    yield ImportedThread((url,) if url else (), title, url, source_id=f"hn:{story_id}")
+
+
+def _is_item(value: JsonObject) -> bool:
+    return "type" in value or "id" in value
+
+
+def _comment(source: _Comment) -> ImportedComment:
+    state = _PLACEHOLDERS.get((source.text or "").removeprefix("<p>").removesuffix("</p>"))
+    body = None if state else markdown_from(source.text or "", base_url=_HOME)
+    points = source.points or 0
+    return ImportedComment(
+        source_id=f"hn:{source.id}",
+        parent_source_id=f"hn:{source.parent_id}" if source.parent_id else "",
+        author=ImportedAuthor(source.author, source.author) if source.author and body else None,
+        state=state or (State.PUBLISHED if body else State.DELETED),
+        body=body,
+        created_at=source.created_at,
+        upvotes=max(points, 0),
+        downvotes=max(-points, 0),
+    )

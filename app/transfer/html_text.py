@@ -1,0 +1,78 @@
+"""Turns the HTML of other systems' comments into Markdown that renders much the same."""
+
+import re
+from functools import lru_cache
+
+import nh3
+from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+
+from app.domain.text import is_blank, unescaped
+
+_OPTIONS = ConversionOptions(
+    bullets="-",
+    escape_asterisks=True,
+    escape_underscores=True,
+    escape_misc=True,
+    extract_metadata=False,
+    # It is for whole pages, and drops what it takes for navigation.
+    preprocessing=PreprocessingOptions(enabled=False),
+)
+_BLOCKS = "p|div|blockquote|pre|ul|ol|li|table|thead|tbody|tr|th|td|h[1-6]|hr|dl|dt|dd"
+# What Markdown can say. Other tags go and leave their text.
+_TAGS = {
+    *_BLOCKS.replace("|h[1-6]", "|h1|h2|h3|h4|h5|h6").split("|"),
+    *("a", "b", "strong", "i", "em", "s", "del", "strike", "code", "br", "img"),
+}
+_ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}}
+
+# These run on sanitised HTML, in which every tag is closed and every other `<` is escaped.
+_LINE_ENDS = re.compile(
+    rf"(<pre>.*?</pre>|(?:(?<!\s)\s++)?</?(?:{_BLOCKS}|br)\b[^>]*>\s*|<[^>]*>)|(\n\s*)", re.S
+)
+_BARE_URL = re.compile(
+    r"(<(a|code|pre)\b.*?</\2>|<[^>]*>)"
+    r"|https?://(?:(?!&[lg]t;|&nbsp;)[!#-'*-;=?-~]|\([!#-'*-;=?-~]*\))+(?<![.,:;!?'*])",
+    re.S,
+)
+_TAG = re.compile("<[^>]*>")
+_PARAGRAPH_BREAK = re.compile(r"(?:<br>\s*){2,}")
+# The converter drops what is nested more deeply than it goes.
+_DEEPEST = 40
+
+
+def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -> str | None:
+    """None if there is nothing to read. With `keeps_lines`, a line break in the source is one."""
+    html = _cleaner(base_url).clean(html)
+    if _is_too_deep(html):
+        html = _TAG.sub(" ", html)
+    if keeps_lines and "\n" in html:
+        html = _LINE_ENDS.sub(lambda match: match[1] or "<br>" * match[2].count("\n"), html)
+    html = _PARAGRAPH_BREAK.sub("<p></p>", html) if "<pre>" not in html else html
+    if "://" in html:
+        # Left as text, an address would get its `_` and `=` escaped, and lead elsewhere.
+        html = _BARE_URL.sub(lambda match: match[1] or f'<a href="{match[0]}">{match[0]}</a>', html)
+    markdown = (convert(html, _OPTIONS).content or "").strip()
+    return None if is_blank(unescaped(markdown)) else markdown
+
+
+def _is_too_deep(html: str) -> bool:
+    if html.count("</") <= _DEEPEST:
+        return False
+    depth = 0
+    for tag in _TAG.findall(html):
+        depth += -1 if tag.startswith("</") else not tag.startswith(("<br", "<hr", "<img"))
+        if depth > _DEEPEST:
+            return True
+    return False
+
+
+@lru_cache(maxsize=8)
+def _cleaner(base_url: str) -> nh3.Cleaner:
+    """It also closes the tags that browsers would, such as Hacker News's `<p>`."""
+    return nh3.Cleaner(
+        tags=_TAGS,
+        attributes=_ATTRIBUTES,
+        link_rel=None,
+        url_schemes={"http", "https", "mailto"},
+        url_relative=("rewrite_with_base", base_url) if base_url else "deny",
+    )

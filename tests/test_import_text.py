@@ -1,0 +1,33 @@
+import random
+
+import pytest
+
+from app.domain.markdown import render_in_full, render_plain
+from app.transfer.html_text import markdown_from
+
+PIECES = [*"aZé字🙌 1.)-+#>=:!'\"(]/@&<*_`[~|\\\n\t\r\xa0\u3000\u200b\u2028\ufeff\x0c"]
+PIECES += ["word ", "two words", "\n\n", "  \n", "a.com", "www.", "http:", "\\-", "\\&", "\\\\"] * 3
+
+
+def test_the_fast_path_gives_what_the_renderer_does():
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(PIECES, k=rng.randint(1, 7))) for _ in range(20_000)]
+    plain = {text: html for text in texts if (html := render_plain(text))}
+    assert len(plain) > 2_000
+    assert [text for text, html in plain.items() if html != render_in_full(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<p>a<p><i>b</i>", "a\n\n*b*"),
+        ("a\nb\n\nc", "a  \nb\n\nc"),
+        ("*a* &lt;b&gt;", r"\*a\* \<b\>"),
+        ("see http://a.example/b_c?d=1.", "see <http://a.example/b_c?d=1>."),
+        ('<a href="/b">a</a>', "[a](https://blog.example/b)"),
+        ("<b>" * 500 + "deep", "deep"),
+        ("<script>x</script>&nbsp;", None),
+    ],
+)
+def test_html_becomes_markdown(html, markdown):
+    assert markdown_from(html, base_url="https://blog.example/", keeps_lines=True) == markdown

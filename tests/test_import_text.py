@@ -31,3 +31,12 @@ def test_the_fast_path_gives_what_the_renderer_does():
 )
 def test_html_becomes_markdown(html, markdown):
     assert markdown_from(html, base_url="https://blog.example/", keeps_lines=True) == markdown
+
+
+def test_prose_that_skips_the_converter_reads_the_same():
+    rng = random.Random(0)
+    for _ in range(1_000):
+        text = "a" + "".join(rng.choices("ab字1  .,;:!?'\"()%$", k=rng.randint(0, 8)))
+        html = rng.choice((text, f"<p>{text}</p><p>{text}</p>"))
+        quick, converted = markdown_from(html), markdown_from(f"<div>{html}</div>")
+        assert render_in_full(quick) == render_in_full(converted), html

@@ -36,12 +36,19 @@ _BARE_URL = re.compile(
 )
 _TAG = re.compile("<[^>]*>")
 _PARAGRAPH_BREAK = re.compile(r"(?:<br>\s*){2,}")
+# Words and such punctuation as means nothing to HTML or Markdown, with single spaces between.
+_PROSE = r"""(?=[^\W\d_])(?:[^\W_]++|[.,;:!?'"()%$\u2019\u201c\u201d\u3002\uff0c]| (?![ <]|\Z))++"""
+_ONLY_PROSE = re.compile(f"(?:<p>{_PROSE}</p>)++|{_PROSE}")
 # The converter drops what is nested more deeply than it goes.
 _DEEPEST = 40
 
 
 def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -> str | None:
     """None if there is nothing to read. With `keeps_lines`, a line break in the source is one."""
+    # Most comments are Markdown as they stand, and the converter is slow to start.
+    if _ONLY_PROSE.fullmatch(html):
+        prose = html.removeprefix("<p>").removesuffix("</p>").replace("</p><p>", "\n\n")
+        return None if is_blank(prose) else prose
     html = _cleaner(base_url).clean(html)
     if _is_too_deep(html):
         html = _TAG.sub(" ", html)

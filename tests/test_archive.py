@@ -164,6 +164,8 @@ async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site
         assert_refused(await run("import", file, "--site", site.slug), *words)
 
     await asyncio.gather(*(check(name, *case) for name, case in enumerate(cases)))
+    dry_run = await run("import", source.file, "--site", site.slug, "--dry-run")
+    assert "Nothing was saved" in dry_run.stdout
     assert len((await run("export", "--site", site.slug)).stdout.splitlines()) == 3
 
 

@@ -19,10 +19,8 @@ from app.settings import Settings
 from app.transfer.archive.exporting import export_site
 from app.transfer.archive.files import whole_file, writing_to
 from app.transfer.archive.importing import import_site
-from app.transfer.archive.reading import BadArchive, is_archive, read_archive
+from app.transfer.archive.reading import BadArchive, read_archive
 from app.transfer.archive.records import CONTENT
-
-__all__ = ["import_archive", "is_archive", "run"]
 
 # The gzip command's own: the highest level takes far longer, for very little.
 _GZIP_LEVEL = 6
@@ -49,7 +47,9 @@ def run(settings: Settings, arguments: Namespace) -> None:
 def import_archive(settings: Settings, arguments: Namespace) -> None:
     if arguments.thread is not None:
         raise SetupError(f"--thread does not apply: {arguments.file} holds a whole site")
-    dry_run = getattr(arguments, "dry_run", False)
+    if arguments.rewrite_url:
+        raise SetupError("--rewrite-url does not apply to an export: use `changeThreadKey`")
+    dry_run = arguments.dry_run
 
     async def load(services: Services) -> Counter[str]:
         site = await services.gate.site(arguments.site)

@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from app.actions.importing import import_staged, stage
 from app.actions.services import Services
-from app.cli.archive import import_archive, is_archive
+from app.cli.archive import import_archive
 from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.domain.imports import ImportedRecord, ImportSummary
@@ -24,6 +24,7 @@ from app.domain.paths import LEVELS
 from app.settings import Settings
 from app.store.staging.file import StagedFile
 from app.transfer.addresses import Move, addressed
+from app.transfer.archive.reading import is_archive
 from app.transfer.formats import read_source, unpacked
 
 _RECORDS_A_STEP = 500

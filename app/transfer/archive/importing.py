@@ -17,7 +17,7 @@ from app.domain.identity import Site
 from app.domain.keys import key_digest
 from app.domain.markdown import render_markdown
 from app.domain.policy import Policy
-from app.store import archive_checks, archive_import, comments, sites, threads
+from app.store import archive_checks, archive_import, imports, sites, threads
 from app.store.database import Transaction
 from app.transfer.archive.placing import place_comments
 from app.transfer.archive.reading import BadArchive
@@ -62,7 +62,7 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
             await _resync(write, site)
             if dry_run:
                 raise _DryRun
-        await comments.note_bulk_load(services.db, counts["comment"])
+        await imports.note_bulk_load(services.db, counts["comment"])
     return counts
 
 

@@ -1,7 +1,5 @@
 """Gives an imported author's comments to the signed-in user who wrote them."""
 
-from collections import defaultdict
-
 from app.actions.services import Caller, Services
 from app.actions.write import writing
 from app.domain.errors import BadInput, Conflict, NotFound
@@ -10,7 +8,7 @@ from app.domain.identity import OWN_PROVIDERS, SIGNED_IN
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.records import State
-from app.store import accounts, erasure, standings, threads
+from app.store import accounts, standings, threads
 
 _BATCH = 500
 
@@ -31,10 +29,7 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
         await write.audit(caller, Deed(AuditAction.LINK_AUTHOR, user_id))
 
     moved = 0
-    while ids := await erasure.some_comments(services.db, imported_id, _BATCH):
-        by_thread = defaultdict(list)
-        for thread_id, number in ids:
-            by_thread[thread_id].append(number)
+    while by_thread := await accounts.some_comments(services.db, imported_id, _BATCH):
         for thread_id, numbers in by_thread.items():
             async with writing(services) as write:
                 [thread] = (await threads.lock(write.db, [thread_id])).values()

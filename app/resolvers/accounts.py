@@ -1,6 +1,6 @@
 """Users' histories, bans, exports and erasure."""
 
-import asyncio
+from functools import partial
 from typing import Annotated
 
 import strawberry
@@ -16,7 +16,7 @@ from app.domain.standing import Ban
 from app.domain.text import check_text
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver
-from app.schema.lists import After, Connection, Size
+from app.schema.lists import After, Connection, Size, load_each
 from app.schema.moderation.account import Account
 from app.schema.moderation.mutations import (
     BanUserInput,
@@ -108,6 +108,4 @@ class AccountMutations:
 
 
 async def _accounts(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Account]:
-    shown = await asyncio.gather(*(Account.load(info, id) for _, id in found))
-    pairs = zip(found, shown, strict=True)
-    return Connection.of(stretch, [(key, account) for (key, _), account in pairs if account])
+    return Connection.of(stretch, await load_each(partial(Account.load, info), found))

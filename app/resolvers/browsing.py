@@ -1,6 +1,6 @@
 """Reading across a site's threads: search, recent lists and the feed of events."""
 
-import asyncio
+from functools import partial
 from typing import Annotated
 
 import strawberry
@@ -20,7 +20,7 @@ from app.realtime.stream import Stream
 from app.schema.context import Info
 from app.schema.fields import private_field, subscription
 from app.schema.integrations.feed import SiteEvent, SiteEventPage
-from app.schema.lists import After, Connection, Size
+from app.schema.lists import After, Connection, Size, load_each
 from app.schema.moderation.account import CommentHistoryConnection
 from app.schema.thread import Thread, find_comments
 from app.store import browsing
@@ -81,9 +81,7 @@ class BrowsingQueries:
         as_partner(context.viewer, Scope.READ)
         stretch = context.stretch("threads", first, after)
         found = await browsing.recent_threads(context.services.db, context.caller.site.id, stretch)
-        shown = await asyncio.gather(*(Thread.load_by_id(info, id) for _, id in found))
-        pairs = zip(found, shown, strict=True)
-        return Connection.of(stretch, [(key, thread) for (key, _), thread in pairs if thread])
+        return Connection.of(stretch, await load_each(partial(Thread.load_by_id, info), found))
 
     @private_field(
         f"{_FOR_PARTNERS} The site's feed, for polling. It shares the subscription's cursors."

@@ -1,6 +1,7 @@
 """Relay's types, and connections over the lists that page forward only."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 import strawberry
@@ -8,6 +9,7 @@ import strawberry
 from app.domain import limits
 from app.domain.lists import Key, Stretch
 
+Id = TypeVar("Id")
 Item = TypeVar("Item")
 
 Size = Annotated[
@@ -49,3 +51,11 @@ class Connection(Generic[Item]):
             end_cursor=edges[-1].cursor if edges else None,
         )
         return cls(edges=edges, nodes=[edge.node for edge in edges], page_info=page_info, **more)
+
+
+async def load_each(
+    load: Callable[[Id], Awaitable[Item | None]], keyed: Sequence[tuple[Key, Id]]
+) -> list[tuple[Key, Item]]:
+    """Side by side, so that they share a loader's batch. Leaves out those that are not found."""
+    found = await asyncio.gather(*(load(id) for _, id in keyed))
+    return [(key, item) for (key, _), item in zip(keyed, found, strict=True) if item]

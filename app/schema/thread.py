@@ -1,5 +1,5 @@
-import asyncio
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import strawberry
 
@@ -15,7 +15,7 @@ from app.schema.comment import Comment
 from app.schema.connection import Before, CommentConnection, First, Last
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
-from app.schema.lists import After
+from app.schema.lists import After, load_each
 from app.schema.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
 
 
@@ -133,8 +133,7 @@ async def find_comment(info: Info, id: CommentId) -> Comment | None:
 async def find_comments(
     info: Info, keyed: Sequence[tuple[Key, CommentId]]
 ) -> list[tuple[Key, Comment]]:
-    found = await asyncio.gather(*(find_comment(info, id) for _, id in keyed))
-    return [(key, comment) for (key, _), comment in zip(keyed, found, strict=True) if comment]
+    return await load_each(partial(find_comment, info), keyed)
 
 
 async def get_comment(info: Info, id: CommentId) -> Comment:

@@ -50,6 +50,12 @@ async def comments(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[C
     return await lists.read(db, query("comments_of_user"), stretch, comment_id_in, user_id=user_id)
 
 
+async def some_comments(db: Session, user_id: int, most: int) -> dict[int, list[int]]:
+    """Their numbers, by thread id."""
+    rows = await db.fetch(query("some_comments_of_user"), user_id=user_id, most=most)
+    return {row["thread_id"]: row["numbers"] for row in rows}
+
+
 async def votes(db: Session, user_id: int, stretch: Stretch) -> lists.Keyed[CastVote]:
     return await lists.read(
         db,

@@ -1,5 +1,4 @@
 from app.domain.identity import Claims
-from app.domain.ids import CommentId
 from app.store.database import Session, Transaction
 from app.store.queries import query
 from app.store.users import hashed_subject
@@ -13,11 +12,6 @@ async def begin(db: Transaction, user_id: int) -> None:
 
 async def unfinished(db: Session) -> list[int]:
     return [row["user_id"] for row in await db.fetch(query("users_being_erased"))]
-
-
-async def some_comments(db: Session, user_id: int, most: int) -> list[CommentId]:
-    rows = await db.fetch(query("some_comments_of_user"), user_id=user_id, most=most)
-    return [CommentId(*row) for row in rows]
 
 
 async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:

@@ -42,3 +42,9 @@ RETURNING id;
 UPDATE comments SET author_id = :user_id, version = version + 1
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]) AND author_id = :imported_id
 RETURNING state;
+
+-- name: some_comments_of_user
+-- The next to erase or to hand over, by thread.
+SELECT thread_id, array_agg(number) AS numbers
+FROM (SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :most) AS batch
+GROUP BY thread_id;

@@ -14,10 +14,6 @@ WHERE id = :user_id OR linked_to = :user_id;
 -- Those whose erasure has yet to finish.
 SELECT user_id FROM standings WHERE erasure = 'running' ORDER BY user_id;
 
--- name: some_comments_of_user
--- The next to erase.
-SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :most;
-
 -- name: withdraw_votes_of_user
 -- Sets them to 0, for the flush to take out of the counts. Drops those that it has taken out,
 -- unless they were voided, which erasing must not undo.

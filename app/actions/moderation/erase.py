@@ -1,7 +1,6 @@
 """Erases a user: the profile first, then what they wrote, in batches that any process resumes."""
 
 import time
-from collections import defaultdict
 from datetime import timedelta
 
 from app.actions import transitions
@@ -14,7 +13,7 @@ from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_owner
 from app.domain.standing import Erasure
-from app.store import comments, erasure, housekeeping, sites, standings, threads
+from app.store import accounts, comments, erasure, housekeeping, sites, standings, threads
 
 _BATCH = 500
 # Most users are gone within this. For the others, the request ends and the job goes on.
@@ -49,14 +48,11 @@ async def resume_erasures(services: Services) -> None:
 
 async def _take_turn(services: Services, user_id: int) -> bool:
     deadline = time.monotonic() + _TURN_SECONDS
-    while found := await erasure.some_comments(services.db, user_id, _BATCH):
-        by_thread = defaultdict(list)
-        for id in found:
-            by_thread[id.thread_id].append(id)
-        for ids in by_thread.values():
+    while by_thread := await accounts.some_comments(services.db, user_id, _BATCH):
+        for thread_id, numbers in by_thread.items():
             if time.monotonic() > deadline:
                 return False
-            if not await _erase_comments(services, user_id, ids):
+            if not await _erase_comments(services, user_id, thread_id, numbers):
                 return True
     while await erasure.withdraw_some_votes(services.db, user_id, _BATCH):
         await flush_votes(services)
@@ -68,12 +64,15 @@ async def _take_turn(services: Services, user_id: int) -> bool:
     return True
 
 
-async def _erase_comments(services: Services, user_id: int, ids: list[CommentId]) -> bool:
-    """Of one thread. Returns False if another process has finished, so that these are new ones."""
+async def _erase_comments(
+    services: Services, user_id: int, thread_id: int, numbers: list[int]
+) -> bool:
+    """Returns False if another process has finished, so that these are new ones."""
     async with writing(services) as write:
-        [thread] = (await threads.lock(write.db, [ids[0].thread_id])).values()
+        [thread] = (await threads.lock(write.db, [thread_id])).values()
         if (await standings.lock(write.db, user_id)).erasure is not Erasure.RUNNING:
             return False
+        ids = [CommentId(thread_id, number) for number in numbers]
         found = (await comments.by_id(write.db, ids)).values()
         if doomed := [comment for comment in found if comment.author]:
             await transitions.erase(write, thread, doomed)

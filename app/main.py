@@ -1,48 +1,84 @@
-"""Wires one server process together."""
+"""Wires one process together: a server, or a worker."""
 
 import asyncio
 import gc
 import multiprocessing
 import signal
-from collections.abc import AsyncIterator
+import socket
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
+from types import FrameType
 
 from starlette.types import ASGIApp
 
 from app.actions.services import open_services
 from app.execution.engine import Engine
 from app.jobs.schedule import running_jobs
+from app.metrics.reports import reporting
 from app.resolvers.roots import schema
 from app.schema.context import Context
 from app.settings import Settings
+from app.web.admission import Admission
 from app.web.routes import application
 
 _STATEMENT_SECONDS = 30
+_DRAINING_STATEMENT_SECONDS = 5
 # Enough that the objects of a page are mostly gone before a collection looks at them.
 _ALLOCATIONS_PER_COLLECTION = 10_000
 
 
-def create_app(settings: Settings) -> ASGIApp:
+def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASGIApp:
     """The settings must have both URLs and the secret, and the database must be migrated."""
 
     @asynccontextmanager
     async def lifespan(app: object) -> AsyncIterator[dict[str, object]]:
         _end_with_parent()
-        async with open_services(settings, _STATEMENT_SECONDS) as services, running_jobs(services):
+        async with (
+            open_services(settings, _STATEMENT_SECONDS) as services,
+            running_jobs(services),
+            reporting(services.db, exporter),
+            Admission(services).running() as admission,
+        ):
             calm_the_collector()
+            _give_up_after_sigterm(services.replicas.give_up)
             yield {
                 "services": services,
+                "admission": admission,
                 "engine": Engine(schema, services, partial(Context, services)),
             }
 
     return application(lifespan, settings)
 
 
+async def work(settings: Settings, stopped: asyncio.Event, exporter: socket.socket | None) -> None:
+    """Runs the jobs and no API. It asks the same of the settings and the database as a server."""
+    async with (
+        open_services(settings, _STATEMENT_SECONDS) as services,
+        running_jobs(services),
+        reporting(services.db, exporter),
+    ):
+        calm_the_collector()
+        await stopped.wait()
+
+
 def calm_the_collector() -> None:
     # What start-up made lives for good. Collections that walk it stall every request.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+
+
+def _give_up_after_sigterm(give_up: Callable[[], None]) -> None:
+    """A request that waits for a lock then answers UNAVAILABLE, before uvicorn would cancel it."""
+    loop, begin_draining = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
+    if callable(begin_draining):
+
+        def on_sigterm(number: int, frame: FrameType | None) -> None:
+            loop.call_soon_threadsafe(loop.call_later, _DRAINING_STATEMENT_SECONDS, give_up)
+            begin_draining(number, frame)
+
+        # uvicorn puts the earlier handler back when it has finished.
+        signal.signal(signal.SIGTERM, on_sigterm)
 
 
 def _end_with_parent() -> None:

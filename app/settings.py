@@ -14,13 +14,15 @@ import limits
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
-from redis.asyncio import ConnectionPool
+from redis.asyncio import ConnectionPool, RedisCluster
+from redis.exceptions import RedisClusterException
 
 from app.domain.errors import SetupError
 from app.domain.identity import ANY_ORIGIN
 
 ENV_PREFIX = "THREADLINE_"
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^\s/?#*]+")
+_CLUSTER_URL = re.compile(r"(rediss?)\+cluster://([^/?#]*@)?([^/?#]*)(.*)")
 
 
 def parse_origins(text: str) -> tuple[str, ...]:
@@ -42,9 +44,24 @@ def _url(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def cluster_seeds(url: str) -> list[str]:
+    """An ordinary URL for each node that a cluster's URL names. Any other URL has none."""
+    if not (parts := _CLUSTER_URL.fullmatch(url)):
+        return []
+    scheme, user, nodes, options = parts.groups("")
+    return [f"{scheme}://{user}{node}{options}" for node in nodes.split(",")]
+
+
 def _redis_url(url: str) -> str:
     try:
-        ConnectionPool.from_url(url).make_connection()  # type: ignore[no-untyped-call]
+        for seed in (seeds := cluster_seeds(url)):
+            if not urlsplit(seed).hostname:
+                raise ValueError("must name each node, as in redis+cluster://one:6379,two:6379")
+            RedisCluster.from_url(seed)
+        if not seeds:
+            ConnectionPool.from_url(url).make_connection()  # type: ignore[no-untyped-call]
+    except RedisClusterException as error:
+        raise ValueError(str(error)) from None
     except TypeError as error:
         raise ValueError(f"has an unknown option: {error}") from None
     return url
@@ -101,6 +118,7 @@ class Settings(BaseSettings):
     host: str = Field("127.0.0.1", description="address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="port to listen on; 0 picks a free one")
     workers: int = Field(1, ge=1, description="number of server processes")
+    jobs: bool = Field(True, description="`off` leaves the background jobs to `threadline worker`")
     demo: bool = Field(False, description="serve a demo page, with a sign-in on loopback")
 
     data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
@@ -110,6 +128,14 @@ class Settings(BaseSettings):
     database_url: Annotated[str, _url("postgresql", "postgres")] | None = Field(
         None, repr=False, description="PostgreSQL to use in place of the embedded one"
     )
+    database_pooler: bool = Field(
+        False, description="the database URLs lead to PgBouncer in transaction mode"
+    )
+    replica_urls: Annotated[
+        tuple[Annotated[str, _url("postgresql", "postgres")], ...],
+        NoDecode,
+        BeforeValidator(lambda urls: urls.split() if isinstance(urls, str) else urls),
+    ] = Field((), repr=False, description="streaming replicas to read from, separated by spaces")
     redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(
         None, repr=False, description="Redis or Valkey to use in place of the embedded one"
     )
@@ -150,6 +176,13 @@ class Settings(BaseSettings):
     )
     vote_rate: Rate = Field("120/minute", description="votes per user, and as many searches")
     guest_rate: Rate = Field("10/hour", description="guest sign-ins per address")
+    view_rate: Rate = Field("120/minute", description="views and shares per user or address")
+    first_view_rate: Rate = Field(
+        "10/hour", description="threads that one reader's views and shares may create"
+    )
+    site_first_view_rate: Rate = Field(
+        "200/hour", description="threads that all of a site's readers may create in that way"
+    )
     trusted_proxies: Networks = Field(
         (),
         description="addresses or networks whose X-Forwarded-For is believed, separated by commas",
@@ -165,12 +198,25 @@ class Settings(BaseSettings):
         False, description="let sites have the server call private and loopback addresses"
     )
     upkeep_seconds: Interval = Field(60, description="how often to recount votes and trim logs")
+    view_window_seconds: Seconds = Field(1800, description="how long a repeat view is not counted")
+    counter_flush_seconds: Interval = Field(1, description="how often to store views and shares")
+    counter_cache_seconds: Interval = Field(600, description="how long Redis keeps packed counts")
     slow_reader_seconds: Interval = Field(10, description="how long a live reader may stall")
     page_cache_mb: int = Field(256, ge=0, description="memory for kept pages in each process")
     fast_path: bool = Field(True, description="`off` leaves all work to the reference executor")
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = Field("warning", description="debug, info (adds requests), warning or error")
+    log_format: Literal["plain", "json"] = Field("plain", description="plain or json")
+    metrics_port: int | None = Field(
+        None, ge=0, le=65535, description="serve Prometheus metrics here; 0 picks a free port"
+    )
+    metrics_host: str = Field("127.0.0.1", description="address to serve the metrics on")
+    max_operations: int = Field(512, ge=4, description="most operations in flight in each process")
+    max_sockets: int = Field(
+        20_000, ge=0, description="most sockets and event streams of each process"
+    )
+    overload_seconds: Interval = Field(1, description="how much work may queue under overload")
 
     def address(self, port: int) -> str:
         return f"http://[{self.host}]:{port}" if ":" in self.host else f"http://{self.host}:{port}"
@@ -191,7 +237,9 @@ def load_settings(**flags: Any) -> Settings:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         source = flag_name(name) if name in flags else ENV_PREFIX + name.upper()
-        raise SetupError(f"{source}: {problem['msg'].removeprefix('Value error, ')}") from None
+        # What is taken for a URL's port is often a password with an unescaped `/`.
+        reason = re.sub(r"(?s)(Port could not be cast).*", r"\1 to a number", problem["msg"])
+        raise SetupError(f"{source}: {reason.removeprefix('Value error, ')}") from None
 
 
 def flag_name(setting: str) -> str:

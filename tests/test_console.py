@@ -112,6 +112,18 @@ async def test_the_queue_shows_context_and_reasons(open_console, site, key):
     await expect(current(page)).to_contain_text("The first text")
 
 
+async def test_a_question_reads_as_one(open_console, site):
+    question = await site.user(name="Ann").ask("Is <b> held?", body=HELD)
+    page = await open_console()
+    await expect(current(page).locator(".tag")).to_have_text(["Question", "Held"])
+    await expect(current(page).get_by_role("heading", name="Is <b> held?")).to_be_visible()
+    await page.keyboard.press("a")
+    await expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    await site.moderator.curate("closeQuestion", question)
+    await go(page, "Audit log")
+    await expect(page.locator(".deed").first).to_contain_text("closed a question by Ann")
+
+
 async def test_deciding_with_keys(open_console, site, key):
     comments = [*await held(site, key, "one", "two"), await site.user().post(key, f"last {QUEUED}")]
     page = await open_console()
@@ -275,6 +287,14 @@ async def test_an_admin_exports_and_erases(open_console, site, key):
         await author.edit(comment, f"edit {number}")
     await asyncio.gather(*(author.post(key, f"note {number}") for number in range(51)))
     await author.vote(await site.user().post(key))
+    other = site.user(name="Other")
+    question = await other.ask()
+    for id in (await site.topic("rye"), question["id"], await other.user_id()):
+        await author.follow(id)
+    for requester, asked in ((author, other), (other, author)):
+        await requester.mutate(
+            "requestAnswer", "__typename", questionId=question["id"], userId=await asked.user_id()
+        )
     page = await open_console(site.admin)
     await page.keyboard.press("u")
     async with page.expect_download() as download:
@@ -282,6 +302,11 @@ async def test_an_admin_exports_and_erases(open_console, site, key):
     export = json.loads((await (await download.value).path()).read_text("utf-8"))
     assert (len(export["comments"]), len(export["comments"][-1]["revisions"])) == (52, 11)
     assert (export["email"], len(export["votes"])) == ("writer@example.com", 1)
+    interests = export["interests"]
+    assert [len(items) for items in interests.values()] == [1] * 5
+    assert interests["followedTopics"][0]["slug"] == "rye"
+    assert interests["answerRequestsSent"][0]["user"]["name"] == "Other"
+    assert interests["answerRequestsReceived"][0]["requester"]["name"] == "Other"
 
     await button(page, "Erase…").click()
     await button(page, "Erase for good").click()

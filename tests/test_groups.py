@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from tests.support.api import eventually
-from tests.support.live import LEGACY, MODERN, SSE, subscribe
+from tests.support.live import EVENTS, LEGACY, MODERN, SSE, subscribe
 
 REPLIES = """subscription($key: String!, $after: String, $first: Int, $long: Boolean!) {
   threadEvents(key: $key, after: $after) {
@@ -114,3 +114,23 @@ async def test_counts_are_merged_for_a_reader_who_is_behind(api, alice, key):
         event = await reader.next()
     assert [comment["upvotes"] for comment in event["comments"]] == [2, 1]
     assert event["cursor"] == await alice.cursor(key)
+
+
+async def test_readers_who_come_back_together_share_their_replay(start_server, alice, key):
+    cursors = []
+    for _ in range(30):
+        cursors.append(await alice.cursor(key))
+        await alice.post(key)
+    head = await alice.cursor(key)
+
+    async with start_server(log_level="debug") as api, AsyncExitStack() as stack:
+
+        async def come_back(number):
+            viewer = api.signed_in() if number % 2 else api
+            subscribing = subscribe(viewer, key, cursors[number % 30], query=EVENTS)
+            return len(await (await stack.enter_async_context(subscribing)).until(head))
+
+        assert await asyncio.gather(*map(come_back, range(120))) == [*range(30, 0, -1)] * 4
+        assert api.server.log.count("events from the log") == 1
+        # A rendering is kept for a few seconds, so a slow machine may make some twice.
+        assert api.server.log.count("Rendered an event") <= 2 * 30

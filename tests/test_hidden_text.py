@@ -30,6 +30,15 @@ SECRETS = {
     "edited-in-shadow": {"editor"},
     "note-of-a-report": {"member", *STAFF},
     "reason-of-a-moderator": STAFF,
+    "title-held-at-once": {"author", *STAFF},
+    "title-held-later": {"author", *STAFF},
+    "title-before-it-was-held": {"author", *STAFF},
+    "title-removed": STAFF,
+    "title-of-a-removed-duplicate": STAFF,
+    "title-deleted": set(),
+    "title-shadowed": {"author", *STAFF},
+    "title-retitled-in-shadow": {"editor"},
+    "answer-removed": STAFF,
     "email-of-the-editor": {"editor", "admin"},
 }
 HEADS = """query($key: String!) {
@@ -73,8 +82,11 @@ class World:
             await member.report(comment, note="note-of-a-report")
         self.removed, self.hidden = removed, [held, removed, self.deleted]
         self.user_ids = [await user.user_id() for user in (author, editor, member)]
+        await self._ask(author, editor, member)
         await site.settled()
         await self._warm_the_cache()
+
+        await self._hide_questions(author)
 
         await author.edit(held, f"held-later {HELD}")
         await site.decide(removed, "REMOVE", reason="reason-of-a-moderator")
@@ -85,6 +97,8 @@ class World:
             await site.ban(user, "SHADOW", reason="reason-of-a-moderator")
         self.hidden.append(await author.post(key, "shadowed-comment", self.public))
         await editor.edit(self.public, "edited-in-shadow")
+        self.questions.append(await author.ask("title-shadowed", topics=["rye"]))
+        await editor.curate("editQuestion", self.open, title="title-retitled-in-shadow")
         await site.moderator.update_thread(key, title="A title")
         await site.user().post(key, "a reply for the inbox", top)
         await member.vote(self.public)
@@ -92,12 +106,40 @@ class World:
         self.brigade = await eventually(self._last_brigade)
         await asyncio.sleep(1)  # What is promised for a removal to reach every page.
 
+    async def _ask(self, author, editor, member):
+        """A title's words are its slug's too, so these secrets are found in either."""
+        topic = await self.site.topic("rye")
+        self.open = await editor.ask("An open title", body="text", topics=["rye"])
+        titles = ("before-it-was-held", "removed", "deleted", "of-a-removed-duplicate")
+        self.questions = [await author.ask(f"title-{title}", topics=["rye"]) for title in titles]
+        self.answers = [await member.answer(each) for each in [self.open, *self.questions]]
+        self.removed_answer = await author.answer(self.open, "answer-removed")
+        await editor.accept(self.answers[0])
+        for question in [self.open, *self.questions]:
+            asked = {"questionId": question["id"], "userId": self.user_ids[2]}
+            await editor.mutate("requestAnswer", "__typename", **asked)
+            for reader in (member, self.site.moderator):
+                await reader.follow(question["id"])
+        await self.readers["partner"].follow(topic)
+        await self.readers["partner"]("{ feed { nodes { reasons } } }")
+
+    async def _hide_questions(self, author):
+        held, removed, deleted, duplicate = self.questions
+        await author.curate("editQuestion", held, title="title-held-later", body=HELD)
+        await author.delete(deleted["comment"])
+        await self.site.moderator.curate(
+            "mergeQuestions", duplicate, intoQuestionId=self.open["id"]
+        )
+        for comment in (removed["comment"], duplicate["comment"], self.removed_answer):
+            await self.site.decide(comment, "REMOVE")
+        self.questions.append(await author.ask("title-held-at-once", body=HELD, topics=["rye"]))
+
     async def head_of(self, subscription):
         heads = await self.site.moderator(HEADS, key=self.key)
         return heads[subscription]["cursor"]
 
     async def _warm_the_cache(self):
-        for name in ("thread", "threads", "comment"):
+        for name in ("thread", "threads", "comment", "question"):
             for query, variables in requests(self, "Query", name):
                 await self.site.reader.send(query, **variables)
 
@@ -111,7 +153,20 @@ class World:
         """The mutations leave the secrets as they are."""
         key, ids = self.key, [comment["id"] for comment in self.hidden]
         public, removal = self.public["id"], {"commentId": self.removed["id"], "decision": "REMOVE"}
+        questions, question = [self.open, *self.questions], {"questionId": self.open["id"]}
+        held, removed, _, duplicate = ({"questionId": each["id"]} for each in self.questions[:4])
         inputs = {
+            "askQuestion": [{"title": "text", "idempotencyKey": "question"}],
+            "editQuestion": [question, removed],
+            "acceptAnswer": [
+                {"answerId": each["id"], "accepted": False} for each in self.answers[1:3]
+            ],
+            "closeQuestion": [held | {"closed": False}],
+            "setQuestionTopics": [held | {"topics": ["rye"]}],
+            "mergeQuestions": [duplicate | {"intoQuestionId": self.open["id"]}],
+            "follow": [{"id": each["id"]} for each in self.questions[:2]],
+            "requestAnswer": [held | {"userId": self.user_ids[2]}],
+            "respondToAnswerRequest": [removed | {"accept": True}],
             "postComment": [
                 {"threadKey": key, "parentId": id, "body": "text", "idempotencyKey": id}
                 for id in ids[1:3]
@@ -133,9 +188,15 @@ class World:
         }
         return {
             "thread": [{"key": key}],
-            "threads": [{"keys": [key]}],
+            "threads": [{"keys": [key, *(each["thread"]["key"] for each in questions)]}],
+            "question": [{"slug": each["slug"].rpartition("-")[2]} for each in questions],
+            "questions": [{}, {"topic": "rye"}],
+            "searchQuestions": [{"text": "title"}],
+            "similarQuestions": [{"title": "title"}],
+            "feed": [{}],
+            "interests": [{}],
             "comment": [{"id": id} for id in ids],
-            "node": [{"id": id} for id in ids],
+            "node": [{"id": id} for id in [*ids, self.questions[1]["id"]]],
             "account": [{"userId": id} for id in self.user_ids],
             "bannedAccounts": [{}],
             "reviewQueue": [{}, {"statuses": ["REMOVED", "WITHDRAWN"]}],
@@ -202,11 +263,21 @@ async def test_hidden_text_is_found_only_where_it_is_allowed(site, api, sql):
             found[secret].add(role)
         walked.update(fields_with_values(answers))
 
-    for root in ("Query", "Subscription", "Mutation"):
-        for name in sorted(field for kind, field in wanted if kind == root):
-            for request in requests(world, root, name):
-                for roles in (STAFF, world.readers.keys() - STAFF):
-                    await asyncio.gather(*(walk(role, root, name, *request) for role in roles))
+    async def walk_as_all(root, name, request):
+        async with turns:
+            for roles in (STAFF, world.readers.keys() - STAFF):
+                await asyncio.gather(*(walk(role, root, name, *request) for role in roles))
+
+    # Side by side, because a replay waits a second at each Resync.
+    for root, at_once in (("Query", 8), ("Subscription", 20), ("Mutation", 1)):
+        turns = asyncio.Semaphore(at_once)
+        await asyncio.gather(
+            *(
+                walk_as_all(root, name, request)
+                for name in sorted(field for kind, field in wanted if kind == root)
+                for request in requests(world, root, name)
+            )
+        )
 
     assert wanted - walked == set()
     assert {secret: found[secret] for secret in SECRETS} == SECRETS

@@ -187,7 +187,8 @@ async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monke
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
-    async with in_process(**stores, page_cache_mb=1) as local:
+    # Each connection has buffers, of 256 KB with TLS.
+    async with in_process(**stores, page_cache_mb=1, database_connections=2) as local:
         tracemalloc.start()
         try:
             full, later = await memory_after(range(100)), await memory_after(range(100, 300))

@@ -1,5 +1,6 @@
 """The promises hold while Redis or PostgreSQL is away. Each test has its own servers."""
 
+import asyncio
 import os
 import signal
 from contextlib import suppress
@@ -8,8 +9,9 @@ from pathlib import Path
 import pytest
 from redis import ConnectionError, Redis
 
-from tests.support.api import Api, eventually, refusal
-from tests.support.live import subscribe
+from tests.support import postgres
+from tests.support.api import Api, eventually, refusal, unique
+from tests.support.live import open_socket, subscribe
 from tests.support.processes import SECRET, serving
 
 
@@ -61,3 +63,38 @@ async def test_a_crash_of_postgresql_loses_nothing_and_ends_no_subscription(own_
         await eventually(lambda: alice.thread(key), seconds=30)
         await alice.post(key, "after")
         assert [(await reader.next())["comment"]["body"] for _ in range(2)] == ["before", "after"]
+
+
+async def test_writes_are_refused_while_postgresql_hangs_and_go_on_after(own_api, tmp_path, key):
+    writers = [own_api.signed_in() for _ in range(20)]
+    for writer in writers:
+        await writer.post(key)
+    with postgres.frozen(tmp_path):
+        attempts = (refusal(writer.post(key, idempotencyKey="again")) for writer in writers)
+        # Far sooner than the limit on a statement, though each waits for the one before.
+        async with asyncio.timeout(20):
+            assert {error.code for error in await asyncio.gather(*attempts)} == {"UNAVAILABLE"}
+        async with open_socket(own_api, greet=False) as socket:
+            await socket.send("connection_init", payload=own_api.signed_in().headers)
+            assert await socket.close_code() == 1013
+
+    await eventually(lambda: own_api.thread(key), seconds=30)
+    for writer in writers:
+        await writer.post(key, idempotencyKey="again")
+    assert (await writers[-1].thread(key))["commentCount"] == 40
+
+
+async def test_connections_that_a_failover_left_silent_are_not_used_again(http, tmp_path, key):
+    async def post_at_once():
+        await asyncio.gather(*(alice.post(f"{key}-{number}", unique("a")) for number in range(10)))
+
+    with serving(data_dir=tmp_path, jwt_secret=SECRET, jobs="off", rate_limits="off") as server:
+        alice = Api(http, server.url, server=server).signed_in()
+        await post_at_once()
+        with postgres.frozen(tmp_path) as thaw_for_newcomers:
+            assert (await refusal(alice.post(key))).code == "UNAVAILABLE"
+            thaw_for_newcomers()
+            # Far sooner than the limit on a statement.
+            async with asyncio.timeout(20):
+                await eventually(lambda: alice.thread(key), seconds=20)
+                await post_at_once()

@@ -6,6 +6,7 @@ from redis.asyncio import Redis
 
 from tests.support import reddit
 from tests.support.api import bodies, eventually, refusal, unique
+from tests.support.databases import hold_thread, lock_waits
 from tests.support.live import Mirror, subscribe
 from tests.support.sites import HELD
 
@@ -149,16 +150,12 @@ async def test_erasing_4000_comments_survives_a_kill(site, start_server, run_imp
 
     # With one thread locked, the erasure stops part of the way, and is killed there.
     async with start_server() as doomed, sql.transaction():
-        await sql.execute(
-            """SELECT FROM threads WHERE id = (SELECT min(id) FROM threads WHERE key = ANY($1))
-                FOR NO KEY UPDATE""",
-            keys,
-        )
+        await hold_thread(sql, *keys)
         request = asyncio.create_task(erase(site.admin.through(site.on(doomed)), user_id))
 
         async def is_stuck():
             await sql.execute("SELECT pg_stat_clear_snapshot()")
-            assert await sql.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
+            assert await lock_waits(sql)
 
         await eventually(is_stuck)
         doomed.server.process.kill()

@@ -16,9 +16,18 @@ FOR_ANYBODY = {
     "comment",
     "viewer",
     "threadEvents",
+    "threadCounts",
+    "recordView",
+    "recordShare",
     "site",
     "search",
     "signInAsGuest",
+    "question",
+    "questions",
+    "searchQuestions",
+    "similarQuestions",
+    "topic",
+    "topics",
 }
 FOR_MEMBERS = {
     "postComment",
@@ -31,6 +40,13 @@ FOR_MEMBERS = {
     "inboxChanged",
     "markNotificationsRead",
     "updateInbox",
+    "askQuestion",
+    "editQuestion",
+    "feed",
+    "interests",
+    "follow",
+    "requestAnswer",
+    "respondToAnswerRequest",
 }
 # By field: what to send, with the names of the things below in capitals.
 FOR_MODERATORS = {
@@ -55,6 +71,13 @@ FOR_MODERATORS = {
     "updateThread": "{key: KEY, locked: true}",
     "changeThreadKey": '{key: KEY, newKey: "new"}',
     "mergeThreads": '{key: KEY, intoKey: "other"}',
+    "mergeQuestions": "{questionId: QUESTION, intoQuestionId: QUESTION}",
+    "saveTopic": '{slug: "rye", name: "Renamed"}',
+    "deleteTopic": '{slug: "rye"}',
+    # And for the asker.
+    "acceptAnswer": "{answerId: ANSWER}",
+    "closeQuestion": "{questionId: QUESTION}",
+    "setQuestionTopics": "{questionId: QUESTION, topics: []}",
 }
 FOR_ADMINS = {
     "policy": "{ policy { bannedPhrases } }",
@@ -77,7 +100,7 @@ FOR_OPERATORS = {
     "createSite": '{slug: "never-made"}',
     "updateSite": '{slug: "default"}',
 }
-IDS = ("COMMENT", "USER", "BRIGADE", "CREDENTIAL", "WEBHOOK", "DELIVERY")
+IDS = ("COMMENT", "USER", "BRIGADE", "CREDENTIAL", "WEBHOOK", "DELIVERY", "QUESTION", "ANSWER")
 STATE = """{
   thread(key: KEY) { eventCursor } auditLog { nodes { id } } reviewQueue { eventCursor }
   policy { premoderation } webhooks { isActive } apiKeys { nodes { revokedAt } }
@@ -92,6 +115,8 @@ async def world(api, sql):
     feed = (await site.moderator("{ siteEvents { cursor } }"))["siteEvents"]["cursor"]
     await site.add_webhook_unchecked("http://localhost/")  # Private, so it is never called.
     await site.partner("READ")
+    await site.topic("rye")
+    question = await site.user().ask(topics=["rye"])
     user = site.user(name="ann")
     comment = await user.post(key)
     await user.post(key, HELD)
@@ -113,6 +138,8 @@ async def world(api, sql):
         "WEBHOOK": made["webhooks"][0]["id"],
         "DELIVERY": made["webhooks"][0]["deliveries"]["nodes"][0]["id"],
         "KEY": key,
+        "QUESTION": question["id"],
+        "ANSWER": (await site.user().answer(question))["id"],
         "USER": await user.user_id(),
         "COMMENT": comment["id"],
         "CURSOR": cursor,

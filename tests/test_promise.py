@@ -129,6 +129,10 @@ def summary(comment):
 
 @pytest.mark.parametrize("seed", range(6))
 async def test_a_page_plus_its_events_equals_a_fresh_page(site, api, other_api, key, seed):
+    await check_the_promise(site, api, other_api, key, seed)
+
+
+async def check_the_promise(site, api, other_api, key, seed):
     # No record or repeat then hides what the model takes for public.
     await site.set_policy(holdAbove=0.89, removeAbove=1)
     crowd = Crowd(site, [api, other_api], key, seed)

@@ -64,10 +64,22 @@ async def world(api, sql):
     moderator = api.signed_in(role="admin")
     await moderator.update_thread(keys[0], title=SLOT_LIKE)
     comments += await moderate(moderator, users, keys[0])
+    topic = unique("topic")
+    await moderator.mutate("saveTopic", "__typename", slug=topic, name=SLOT_LIKE)
+    questions = [await user.ask(SLOT_LIKE, body="*a*", topics=[topic]) for user in users]
+    for question in questions[:3]:
+        comments += [question["comment"], await users[0].answer(question)]
+        await moderator.accept(comments[-1])
+        await users[1].follow(question["id"])
+    await users[0].vote(questions[2]["comment"])
+    await moderator.curate("mergeQuestions", questions[2], intoQuestionId=questions[0]["id"])
+    await eventually(is_flushed)
     ids = [*(comment["id"] for comment in comments), comments[0]["author"]["id"], "forged"]
     cursor = (await api.page(keys[0], first=1))["pageInfo"]["endCursor"]
     pools = {
-        "key": [*keys * 5, "empty"],
+        "key": [*keys * 5, "empty", *(question["thread"]["key"] for question in questions)],
+        "slug": [topic, *(question["slug"] for question in questions)],
+        "title": ["viewerVote"],
         "keys": [keys, keys, [keys[0], "empty", keys[0]], [], [keys[1], ""]],
         "id": [*ids, (await api.thread(keys[0]))["id"]],
         "first": [1, 2, 3, 5] * 8 + [None, 101],

@@ -10,6 +10,7 @@ import pytest
 from redis.asyncio import Redis
 
 from tests.support.api import eventually
+from tests.support.databases import hold_thread, lock_waits
 from tests.support.live import EVENTS, LEGACY, MODERN, SSE, open_socket, subscribe
 
 QUERY = {"query": "{ viewer { user { name } } }"}
@@ -159,13 +160,13 @@ async def test_a_write_that_has_begun_outlives_its_socket(alice, sql, key):
     await alice.post(key)
 
     async def waits_for_the_thread():
-        assert await sql.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
+        assert await lock_waits(sql)
 
     async def has_both():
         assert (await alice.thread(key))["commentCount"] == 2
 
     async with sql.transaction(), open_socket(alice) as socket:
-        await sql.execute("SELECT FROM threads WHERE key = $1 FOR NO KEY UPDATE", key)
+        await hold_thread(sql, key)
         await socket.send("subscribe", id="1", payload={"query": post % key})
         await eventually(waits_for_the_thread)
     await eventually(has_both)

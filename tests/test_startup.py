@@ -74,7 +74,7 @@ async def test_kill_9_leaves_no_process_and_loses_no_comment(http, tmp_path):
         wait_until(lambda: not any(map(is_running, started)))
 
     with serving("--demo", data_dir=tmp_path) as server:
-        visitor = visitor.through(server)
+        visitor = Api(http, server.url, visitor.bearer)
         assert (await visitor.thread("demo"))["commentCount"] == count + 1 > 5
 
 
@@ -125,14 +125,21 @@ def test_a_busy_port(tmp_path):
     assert line == f"threadline: cannot listen on 127.0.0.1:{port}: Address already in use"
 
 
-def test_an_unreachable_database(stores):
+@pytest.mark.parametrize("password", ["hunter2", "hunter2/x", "?hunter2"])
+def test_an_unreachable_database(stores, password):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}/comments"
-        settings = stores | {"port": 0, "database_url": f"postgresql://me:hunter2@{address}"}
+        settings = stores | {"port": 0, "database_url": f"postgresql://me:{password}@{address}"}
         line = the_one_line("serve", **settings)
     assert f"cannot connect to the database at {address}" in line
     assert "hunter2" not in line
+
+
+async def test_a_start_with_nothing_to_migrate_waits_for_nobody(stores, sql):
+    async with sql.transaction():
+        await sql.execute("SELECT pg_advisory_xact_lock(hashtext('threadline migrations'))")
+        assert "default" in threadline("site", **stores).stdout
 
 
 async def test_a_database_of_a_later_version(stores, sql):

@@ -1,9 +1,12 @@
 """How many SQL statements a request costs. The app runs in this process, so they can be counted."""
 
+import asyncio
+
 import asyncpg
 import pytest
 
 from tests.support.api import refusal
+from tests.support.databases import citus_nodes
 from tests.support.local import in_process
 from tests.support.queries import nested_replies
 
@@ -25,17 +28,25 @@ def cost(statements_of):
     return run
 
 
+@pytest.fixture(scope="module")
+async def on_citus(stores):
+    """There a key costs a statement of its own, and so does each thread on a level."""
+    return bool(await citus_nodes(stores["database_url"]))
+
+
 def on(table, texts):
     return sum(f" {table}" in text for text in texts)
 
 
 @pytest.mark.parametrize("first", [3, 20, 100])
-async def test_nested_replies_cost_a_statement_a_level(local_api, cost, large_thread, first):
+async def test_nested_replies_cost_a_statement_a_level(
+    local_api, cost, large_thread, first, on_citus
+):
     data, texts = await cost(
         local_api, nested_replies(6), key=large_thread, first=first, sort="OLD"
     )
     assert str(data).count("'bodyHtml'") > first * 3
-    assert (on("threads", texts), on("comments", texts), len(texts)) == (1, 7, 8)
+    assert (on("threads", texts), on("comments", texts), len(texts)) == (1, 7, 8 + on_citus)
 
 
 async def test_the_votes_of_a_whole_page_are_one_statement(local_api, cost, large_thread):
@@ -48,16 +59,16 @@ async def test_the_votes_of_a_whole_page_are_one_statement(local_api, cost, larg
 
 
 async def test_a_tree_costs_a_statement_a_level_with_authors_and_parents(
-    local_api, cost, large_thread
+    local_api, cost, large_thread, on_citus
 ):
     query = """query($key: String!) { thread(key: $key) { tree(sort: OLD, depth: 3) {
       comments { author { name } parent { id } ancestors { id } replies { totalCount } }
     } } }"""
     _, texts = await cost(local_api, query, key=large_thread)
-    assert len(texts) == 1 + 3
+    assert len(texts) == 1 + 3 + on_citus
 
 
-async def test_many_objects_cost_what_one_does(local_api, cost, alice, key):
+async def test_many_objects_cost_what_one_does(local_api, cost, alice, key, on_citus):
     keys = [f"{key}-{number}" for number in range(10)]
     replies = [await alice.post(key, parent=await alice.post(key)) for key in keys]
 
@@ -72,7 +83,19 @@ async def test_many_objects_cost_what_one_does(local_api, cost, alice, key):
     pages = "query($keys: [String!]!) { threads(keys: $keys) { tree { comments { id } } } }"
     for count in (1, 10):
         assert len((await cost(local_api, lookups(count)))[1]) == 3
-        assert len((await cost(local_api, pages, keys=keys[:count]))[1]) == 3
+        _, texts = await cost(local_api, pages, keys=keys[:count])
+        assert len(texts) == (2 + 2 * count if on_citus else 3)
+
+
+async def test_sign_ins_at_once_share_their_lookups(local_api, api, statements_of):
+    async def users_of(clients):
+        return await asyncio.gather(*(each("{ viewer { user { id name } } }") for each in clients))
+
+    viewers = [api.signed_in() for _ in range(20)]
+    known = await users_of(viewers)
+    found, texts = await statements_of(users_of(each.through(local_api) for each in viewers))
+    assert found == known
+    assert 1 <= on("users", texts) <= 2
 
 
 async def test_a_failed_vote_lookup_leaves_the_page_standing(local_api, monkeypatch, alice, key):

@@ -3,6 +3,7 @@ import random
 
 from tests.support import reddit
 from tests.support.api import eventually, refusal
+from tests.support.databases import hold_thread
 
 OF_THREAD = "thread_id = (SELECT id FROM threads WHERE key = $1)"
 
@@ -96,7 +97,7 @@ async def test_a_recount_mends_drift_and_keeps_imported_totals(api, bob, sql, ru
 async def test_a_locked_thread_holds_up_no_other(api, alice, bob, sql, key):
     held, free = await alice.post(key), await alice.post(f"{key}-other")
     async with sql.transaction():
-        await sql.execute("SELECT FROM threads WHERE key = $1 FOR NO KEY UPDATE", key)
+        await hold_thread(sql, key)
         posts = asyncio.gather(*(alice.post(key) for _ in range(30)))
         await bob.vote(held)
         await bob.vote(free)

@@ -14,7 +14,7 @@ from app.domain.integrations import Scope
 from app.domain.standing import NO_BAN
 from app.settings import Settings
 from app.store import keys, sites, users
-from app.store.database import Session
+from app.store.database import Database
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
@@ -42,7 +42,7 @@ def configured(site: Site, settings: Settings) -> Site:
 
 
 class Gate:
-    def __init__(self, db: Session, settings: Settings) -> None:
+    def __init__(self, db: Database, settings: Settings) -> None:
         self._db = db
         self._settings = settings
         # Each with the time at which to read it again.

@@ -2,22 +2,21 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import limits
 from limits.aio.storage import MemoryStorage, RedisStorage
+from limits.aio.storage.redis.redispy import RedispyBridge
 from limits.aio.strategies import MovingWindowRateLimiter
-from limits.errors import StorageError
-from redis.asyncio import Redis
 
 from app.domain.errors import RateLimited
 from app.domain.integrations import ApiKey
 from app.settings import Settings
+from app.store.redis import OptionalRedis, RedisAway
 
-# So that a Redis that hangs delays one write in a while, and not all of them.
-_REST_SECONDS = 5
 _MINUTE = 60
 
 T = TypeVar("T")
@@ -36,11 +35,34 @@ class Activity(Enum):
     VOTE = auto()
     PREVIEW = auto()
     SEARCH = auto()
+    VIEW = auto()
+    FIRST_VIEW = auto()
+    FIRST_VIEW_ON_SITE = auto()
     GUEST_SIGN_IN = auto()
+    CURATE = auto()
+    FEED = auto()
+    FOLLOW = auto()
+    REQUEST = auto()
+
+
+class _SharedStorage(RedisStorage):
+    """On the process's own client, where `limits` would make another for a cluster."""
+
+    def __init__(self, redis: OptionalRedis) -> None:
+        self._client: Any = redis.client
+        super().__init__(
+            "async+redis://",
+            implementation="redispy",
+            wrap_exceptions=True,
+            key_prefix="threadline:rate",
+        )
+
+    def configure_bridge(self) -> None:
+        cast(RedispyBridge, self.bridge).connection_getter = lambda _: self._client
 
 
 class RateLimits:
-    def __init__(self, redis: Redis, settings: Settings) -> None:
+    def __init__(self, redis: OptionalRedis, settings: Settings) -> None:
         self._is_on = settings.rate_limits
         self._rates = {
             Activity.POST: limits.parse(settings.post_rate),
@@ -49,18 +71,18 @@ class RateLimits:
             Activity.VOTE: limits.parse(settings.vote_rate),
             Activity.PREVIEW: limits.parse(settings.post_rate),
             Activity.SEARCH: limits.parse(settings.vote_rate),
+            Activity.CURATE: limits.parse(settings.vote_rate),
+            Activity.FEED: limits.parse(settings.vote_rate),
+            Activity.FOLLOW: limits.parse(settings.vote_rate),
+            Activity.REQUEST: limits.parse(settings.post_rate),
+            Activity.VIEW: limits.parse(settings.view_rate),
+            Activity.FIRST_VIEW: limits.parse(settings.first_view_rate),
+            Activity.FIRST_VIEW_ON_SITE: limits.parse(settings.site_first_view_rate),
             Activity.GUEST_SIGN_IN: limits.parse(settings.guest_rate),
         }
-        storage = RedisStorage(
-            "async+redis://",
-            implementation="redispy",
-            wrap_exceptions=True,
-            key_prefix="threadline:rate",
-            connection_pool=redis.connection_pool,  # type: ignore[arg-type]
-        )
-        self._shared = MovingWindowRateLimiter(storage)
+        self._shared = MovingWindowRateLimiter(_SharedStorage(redis))
         self._local = MovingWindowRateLimiter(MemoryStorage())
-        self._resting_until = 0.0
+        self._redis = redis
 
     async def spend(self, spender: str, activity: Activity) -> None:
         if self._is_on:
@@ -78,11 +100,8 @@ class RateLimits:
     async def _wherever_possible(
         self, count: Callable[[MovingWindowRateLimiter], Awaitable[T]]
     ) -> T:
-        if time.monotonic() >= self._resting_until:
-            try:
-                return await count(self._shared)
-            except StorageError:
-                self._resting_until = time.monotonic() + _REST_SECONDS
+        with suppress(RedisAway), self._redis.attempt():
+            return await count(self._shared)
         return await count(self._local)
 
     async def _spend(

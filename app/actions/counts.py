@@ -27,17 +27,26 @@ class _Strayed(Exception):
 
 async def flush_votes(services: Services) -> None:
     """A vote is marked as counted in the transaction that counts it, so it counts exactly once."""
+    for scope in await votes.flush_scopes(services.db):
+        await _flush(services, scope)
+
+
+async def _flush(services: Services, scope: int | None) -> None:
     skipped: set[int] = set()
     is_drained = False
     while not is_drained:
         changes: dict[CommentId, Tally] = defaultdict(Tally)
         try:
             async with writing(services) as write:
-                is_drained = await _claim(write, changes, skipped)
+                is_drained = await _claim(write, changes, skipped, scope)
                 if changes:
                     await threads.give_up_on_slow_locks(write.db)
                     locked = await _lock_threads(write, changes)
-                    if merged := [thread.id for thread in locked.values() if thread.merged_into]:
+                    if merged := {
+                        id.thread_id
+                        for id in changes
+                        if locked[id.thread_id].forward(id.number) != id
+                    }:
                         raise _Strayed(merged)
                     await _apply(write, locked, changes)
         except _Strayed as strayed:
@@ -49,11 +58,13 @@ async def flush_votes(services: Services) -> None:
             is_drained = False
 
 
-async def _claim(write: Write, changes: dict[CommentId, Tally], skipped: set[int]) -> bool:
+async def _claim(
+    write: Write, changes: dict[CommentId, Tally], skipped: set[int], scope: int | None
+) -> bool:
     """Adds to `changes`, and returns whether that was the last of the votes."""
     # While the votes are for a few hot comments, claim on, so that their rows are written once.
     for _ in range(_MOST_CLAIMS):
-        claim = await votes.claim_uncounted(write.db, BATCH, skipped)
+        claim = await votes.claim_uncounted(write.db, BATCH, skipped, scope)
         for id, change in claim.changes.items():
             changes[id] = changes[id].plus(change)
         if claim.votes < BATCH or len(changes) > _FEW_COMMENTS:

@@ -6,6 +6,7 @@ from typing import TypedDict
 from app.actions.services import Caller, Services
 from app.actions.write import writing_as
 from app.domain import limits
+from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.integrations import Scope
 from app.domain.keys import normal_key
@@ -41,6 +42,10 @@ async def update_thread(
 
     async with writing_as(services, caller, key) as write:
         old = await threads.lock_or_create(write.db, caller.site.id, key)
+        if old.is_question and changes.get("title", old.title) != old.title:
+            raise Conflict(
+                "This is a question. Its asker can change its title with `editQuestion`."
+            )
         if (new := old._replace(**changes)) != old:
             await threads.save_fields(write.db, new)
             for action, detail in _differences(old, new):

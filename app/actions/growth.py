@@ -12,33 +12,17 @@ from app.store.comments import Draft, NewComment
 from app.store.database import Transaction
 
 
-class Growth:
-    def __init__(self, thread: Thread) -> None:
-        self._thread = thread
-        self.added: list[NewComment] = []
-
-    def add(self, parent_path: str, draft: Draft) -> Branch:
-        number = self._thread.last_number + len(self.added) + 1
-        if number > LAST_NUMBER:
-            raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
-        place = place_under(parent_path, number)
-        branch = Branch(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
-        self.added.append(NewComment(draft, place, branch))
-        return branch
-
-    async def save(self, db: Transaction) -> None:
-        thread = self._thread
-        new = [comment.branch for comment in self.added]
-        top_level_change = await graft(db, thread, new)
-        for comment in self.added:
-            await comments.add(db, thread, comment)
-        await threads.adjust_counts(
-            db,
-            thread.id,
-            added=len(new),
-            public_change=sum(branch.is_public for branch in new),
-            top_level_change=top_level_change,
-        )
+async def grow(db: Transaction, thread: Thread, parent_path: str, draft: Draft) -> None:
+    number = thread.last_number + 1
+    if number > LAST_NUMBER:
+        raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
+    place = place_under(parent_path, number)
+    branch = Branch(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
+    top_level_change = await graft(db, thread, [branch])
+    await comments.add(db, thread, NewComment(draft, place, branch))
+    await threads.adjust_counts(
+        db, thread.id, added=1, public_change=branch.is_public, top_level_change=top_level_change
+    )
 
 
 async def graft(db: Transaction, thread: Thread, new: Sequence[Branch]) -> int:

@@ -189,7 +189,8 @@ async def _update_threads(
         top_level = outline.top_level[index]
         if index in outline.grafts:
             top_level += await graft(write.db, thread, outline.grafts[index])
-        if outline.added[index] or (title and not thread.title) or (url and not thread.url):
+        gains_title = title and not (thread.title or thread.is_question)
+        if outline.added[index] or gains_title or (url and not thread.url):
             counts = (outline.added[index], outline.public[index], top_level)
             gains.append(Gain(thread, *counts, title, url))
     await imports.add_keys(write.db, keys)

@@ -1,4 +1,4 @@
-"""Notifications of replies and mentions."""
+"""Notifications of replies, answers and mentions."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -26,7 +26,7 @@ async def notify_of(write: Write, ids: list[CommentId]) -> None:
     found = await comments.by_id(write.db, homes)
     for comment in filter(None, map(found.get, sorted(homes))):
         mentioned = await _mentioned(write, homes[comment.id], comment)
-        if mentioned or comment.parent:
+        if mentioned or comment.parent or homes[comment.id].is_question:
             await notifications.add(write.db, comment, mentioned)
 
 

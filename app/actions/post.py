@@ -1,30 +1,35 @@
 """Posting a comment, safely under retries."""
 
 import asyncio
-import hashlib
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from app.access.rate_limits import Activity
-from app.actions.growth import Growth
+from app.actions.attempts import attempt_of, earlier_result
+from app.actions.growth import grow
 from app.actions.moderation.screening import file_review, order_checks
 from app.actions.services import Caller, Services
 from app.actions.write import Write, found_by, writing_as
-from app.domain import limits
 from app.domain.errors import BadInput, Conflict, RateLimited
 from app.domain.events import Kind
 from app.domain.identity import Viewer
 from app.domain.ids import CommentId, comment_id
 from app.domain.keys import normal_key
-from app.domain.permissions import admit, check_open, signed_in, takes_replies_from
+from app.domain.paths import TOP
+from app.domain.permissions import (
+    admit,
+    check_open,
+    check_takes_answers,
+    signed_in,
+    takes_replies_from,
+)
 from app.domain.records import Comment, State, Thread
 from app.domain.standing import Standing
-from app.domain.text import check_body, check_text
+from app.domain.text import check_body
 from app.domain.verdicts import Route, SignalKind, Verdict
 from app.moderation.precheck import Text, judge, read_text
-from app.store import comments, erasure, retries, standings, threads
+from app.store import comments, erasure, questions, retries, standings, threads
 from app.store.comments import Draft
-from app.store.database import Session
 
 
 class Post(NamedTuple):
@@ -38,9 +43,10 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
     viewer = signed_in(caller.viewer)
     key = normal_key(post.thread_key, "threadKey")
     body = check_body(post.body)
-    attempt = _attempt(viewer.user.id, key, post)
+    parent_id = comment_id(*post.parent) if post.parent else ""
+    attempt = attempt_of(viewer, post.idempotency_key, key, parent_id, body)
     # Before the rate limit, because a retry is not another post.
-    if attempt and (earlier := await _earlier_result(services.db, attempt)):
+    if attempt and (earlier := await earlier_result(services.db, attempt)):
         return earlier
     await services.rate_limits.spend(caller.spender, Activity.POST)
     text = await asyncio.to_thread(read_text, body, caller.site.policy)
@@ -49,38 +55,48 @@ async def post_comment(services: Services, caller: Caller, post: Post) -> Commen
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
         id = CommentId(thread.id, thread.last_number + 1)
         while attempt and not await retries.claim(write.db, attempt, id):
-            if earlier := await _earlier_result(write.db, attempt):
+            if earlier := await earlier_result(write.db, attempt):
                 return earlier
         parent = await _parent(write, caller, thread, post.parent)
-        parent_path = parent.path if parent else ""
-        standing = await standings.lock(write.db, viewer.user.id)
-        shadowed = admit(viewer, standing) or bool(
-            parent and parent.shadowed and not parent.was_public
-        )
-        check_open(viewer, thread, parent_path)
-        await _keep_slow_mode(write, viewer, thread)
-        await _note_author(write, viewer, standing, text)
-
-        verdict = (
-            Verdict()
-            if viewer.moderates
-            else judge(text, viewer.user, standing, caller.site.policy)
-        )
-        if parent and not parent.was_public and parent.state is not State.PUBLISHED:
-            verdict = verdict.at_least(Route.HOLD, SignalKind.HIDDEN_PARENT)
-        state = verdict.state_from(State.PUBLISHED)
-        # The time is taken under the lock, so that NEW follows the order of commits.
-        draft = Draft(state, viewer.user.id, body, text.html, datetime.now(UTC))
-        growth = Growth(thread)
-        growth.add(
-            parent_path, draft._replace(idempotency_key=post.idempotency_key, shadowed=shadowed)
-        )
-        await growth.save(write.db)
-        if not shadowed:
-            await _announce(write, viewer, thread, id, verdict)
-        if not (shadowed or viewer.moderates or state is State.REMOVED):
-            await order_checks(services, write, caller, id, 1, text)
+        await submit(services, write, caller, thread, id, text, parent, post.idempotency_key)
     return id
+
+
+async def submit(
+    services: Services,
+    write: Write,
+    caller: Caller,
+    thread: Thread,
+    id: CommentId,
+    text: Text,
+    parent: Comment | None,
+    idempotency_key: str | None,
+) -> None:
+    """Judges, stores and announces a new comment or question. Its thread must be locked."""
+    viewer, parent_path = signed_in(caller.viewer), parent.path if parent else ""
+    standing = await standings.lock(write.db, viewer.user.id)
+    shadowed = admit(viewer, standing) or bool(parent and parent.shadowed and not parent.was_public)
+    check_open(viewer, thread, parent_path)
+    await _keep_slow_mode(write, viewer, thread)
+    await _note_author(write, viewer, standing, text)
+
+    verdict = (
+        Verdict() if viewer.moderates else judge(text, viewer.user, standing, caller.site.policy)
+    )
+    if parent and not parent.was_public and parent.state is not State.PUBLISHED:
+        verdict = verdict.at_least(Route.HOLD, SignalKind.HIDDEN_PARENT)
+    state = verdict.state_from(State.PUBLISHED)
+    # The time is taken under the lock, so that NEW follows the order of commits.
+    draft = Draft(state, viewer.user.id, text.body, text.html, datetime.now(UTC))
+    draft = draft._replace(idempotency_key=idempotency_key, shadowed=shadowed)
+    if id.number == TOP:
+        await questions.add(write.db, thread, draft)
+    else:
+        await grow(write.db, thread, parent_path, draft)
+    if not shadowed:
+        await _announce(write, viewer, thread, id, verdict)
+    if not (shadowed or viewer.moderates or state is State.REMOVED):
+        await order_checks(services, write, caller, id, 1, text)
 
 
 async def _keep_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
@@ -108,26 +124,13 @@ async def _announce(
         await file_review(write, thread, as_sent, verdict, earlier=None)
 
 
-def _attempt(user_id: int, thread_key: str, post: Post) -> retries.Attempt | None:
-    if post.idempotency_key is None:
-        return None
-    check_text("idempotencyKey", post.idempotency_key, limits.IDEMPOTENCY_KEY_CHARACTERS)
-    request = f"{thread_key}\0{comment_id(*post.parent) if post.parent else ''}\0{post.body}"
-    return retries.Attempt(user_id, post.idempotency_key, hashlib.sha256(request.encode()).digest())
-
-
-async def _earlier_result(db: Session, attempt: retries.Attempt) -> CommentId | None:
-    earlier = await retries.earlier(db, attempt)
-    if earlier and earlier.request_hash != attempt.request_hash:
-        raise Conflict("This idempotency key was used for a different comment.")
-    return earlier.result if earlier else None
-
-
 async def _parent(
     write: Write, caller: Caller, thread: Thread, id: CommentId | None
 ) -> Comment | None:
-    if id is None:
+    """That of an answer is its question."""
+    if id is None and not thread.is_question:
         return None
+    id = id or CommentId(thread.id, TOP)
     if id.thread_id != thread.id and (home := (await threads.homes(write.db, [id])).get(id)):
         _, id = home
     if id.thread_id != thread.id:
@@ -135,4 +138,6 @@ async def _parent(
     _, parent = found_by(caller, thread, (await comments.by_id(write.db, [id])).get(id))
     if not takes_replies_from(caller.viewer, parent):
         raise Conflict("This comment has never been public. Approve it first.")
+    if parent.number == TOP:
+        check_takes_answers(signed_in(caller.viewer), thread, parent)
     return parent

@@ -1,10 +1,11 @@
-"""Passes committed events on: to the site's feed, to its webhooks and to inboxes.
+"""Passes committed events on: to the site's feed, its webhooks, inboxes and personal feeds.
 
 They are numbered here, after their commit. Numbered in their own transactions, they would commit
 out of order, and a reader who had passed a number would never see the ones before it.
 """
 
 from app.actions.notify import notify_of, ring
+from app.actions.questions.spread import spread_activity
 from app.actions.services import Services
 from app.actions.write import writing
 from app.domain.events import FEED_KEY, Entry, Kind
@@ -24,8 +25,12 @@ async def relay_events(services: Services) -> None:
                 write.log(site_id, FEED_KEY, Entry(kind, numbers, about=thread_id))
             await webhooks.order_deliveries(write.db, happenings)
             await notify_of(write, _comments_in(happenings, Kind.COMMENT_ADDED))
+            await spread_activity(services, write, happenings)
             changed = _comments_in(happenings, Kind.COMMENT_ADDED, Kind.COMMENT_CHANGED)
             ring(write, await notifications.unread_of(write.db, changed))
+        await services.counters.refresh(
+            {each.thread_id for each in happenings if each.kind is not Kind.COUNTS_CHANGED}
+        )
         if len(happenings) < _BATCH:
             return
 

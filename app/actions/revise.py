@@ -11,8 +11,17 @@ from app.actions.write import Write, found_by, writing_as
 from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
 from app.domain.overlay import ShadowEdit
-from app.domain.permissions import admit, can_delete, check_open, editable_until, signed_in
+from app.domain.paths import TOP
+from app.domain.permissions import (
+    admit,
+    can_delete,
+    check_not_duplicate,
+    check_open,
+    editable_until,
+    signed_in,
+)
 from app.domain.policy import Policy
+from app.domain.questions import QuestionText
 from app.domain.records import Comment, State, Thread
 from app.domain.standing import Standing
 from app.domain.text import check_body
@@ -25,9 +34,10 @@ from app.store import comments, overlays, reviews, standings
 
 async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
     viewer, policy = signed_in(caller.viewer), caller.site.policy
-    check_body(body)
+    is_question = id.number == TOP
+    body = QuestionText.of(body).checked().body if is_question else check_body(body)
     await services.rate_limits.spend(caller.spender, Activity.EDIT)
-    text = await asyncio.to_thread(read_text, body, policy)
+    text = await asyncio.to_thread(read_text, body, policy, is_question)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
@@ -40,6 +50,7 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
         standing = await standings.lock(write.db, viewer.user.id)
         is_in_shadow = admit(viewer, standing)
         check_open(viewer, thread, comment.path)
+        check_not_duplicate(thread)
         id, now = comment.id, datetime.now(UTC)
         if is_in_shadow and not comment.shadowed:
             await overlays.save_edit(write.db, id, ShadowEdit(body, text.html, now))

@@ -3,23 +3,23 @@
 import asyncio
 import ipaddress
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from weakref import WeakValueDictionary
-
-from redis.asyncio import BlockingConnectionPool, Redis
 
 from app.access.gate import Gate
 from app.access.rate_limits import RateLimits
+from app.actions.turns import Turns
+from app.counters.reader import Counters
+from app.counters.watch import CountWatch
 from app.domain.identity import Site, Viewer
 from app.realtime.hub import Hub
 from app.realtime.inboxes import Inboxes
 from app.settings import Settings
 from app.store.database import Database, open_database
+from app.store.redis import OptionalRedis, open_redis
+from app.store.replicas import Replicas
 
-_REDIS_CONNECTIONS = 50
-_REDIS_SECONDS = 1
 _SEARCHES_AT_ONCE = 2
 
 
@@ -53,16 +53,18 @@ class Caller(NamedTuple):
 class Services:
     settings: Settings
     db: Database
+    replicas: Replicas
+    redis: OptionalRedis
     hub: Hub
     inboxes: Inboxes
     gate: Gate
     rate_limits: RateLimits
+    counters: Counters
+    count_watch: CountWatch
+    thread_turns: Turns
     # So that searches, which can be slow, leave the pool to readers.
     search_turns: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_SEARCHES_AT_ONCE)
-    )
-    thread_turns: WeakValueDictionary[object, asyncio.Lock] = field(
-        default_factory=WeakValueDictionary
     )
 
 
@@ -73,23 +75,29 @@ async def open_services(
     """The settings must have both URLs: `with_servers` supplies those that were not given."""
     assert settings.database_url
     assert settings.redis_url
-    # The default pool raises when it runs out, where this one waits.
-    redis_pool = BlockingConnectionPool.from_url(
-        settings.redis_url,
-        max_connections=_REDIS_CONNECTIONS,
-        timeout=_REDIS_SECONDS,
-        socket_timeout=_REDIS_SECONDS,
-        socket_connect_timeout=_REDIS_SECONDS,
-        decode_responses=True,
-    )
-    async with (
-        open_database(
-            settings.database_url, settings.database_connections, statement_seconds
-        ) as db,
-        Redis.from_pool(redis_pool) as redis,
-    ):
-        hub = Hub(db, redis)
+    async with AsyncExitStack() as stack:
+        db, *replicas = [
+            await stack.enter_async_context(
+                open_database(
+                    url, settings.database_connections, statement_seconds, settings.database_pooler
+                )
+            )
+            for url in (settings.database_url, *settings.replica_urls)
+        ]
+        redis = await stack.enter_async_context(open_redis(settings.redis_url))
+        hub = Hub(db, redis.client)
+        counters = Counters(db, redis, settings.counter_cache_seconds)
         async with hub.running():
             yield Services(
-                settings, db, hub, Inboxes(hub), Gate(db, settings), RateLimits(redis, settings)
+                settings,
+                db,
+                Replicas(db, replicas),
+                redis,
+                hub,
+                Inboxes(hub),
+                Gate(db, settings),
+                RateLimits(redis, settings),
+                counters,
+                CountWatch(counters),
+                Turns(settings.max_operations),
             )

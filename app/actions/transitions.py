@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from app.actions.write import Write
 from app.domain.events import Kind
 from app.domain.listing import relist
-from app.domain.paths import numbers_in
+from app.domain.paths import TOP, numbers_in
 from app.domain.records import Comment, State, Thread
 from app.domain.visibility import is_public
-from app.store import comments, reviews, standings, threads
+from app.store import comments, questions, reviews, standings, threads
 
 _MOST_ANNOUNCED_SINGLY = 5
 
@@ -20,10 +20,12 @@ async def move(
     gain = is_public(state, shadowed) - is_public(comment.state, comment.shadowed)
     if (state, shadowed) != (comment.state, comment.shadowed):
         await comments.set_state(write.db, comment.id, state, shadowed)
-        await _settle(write, thread, [comment], gain)
+        await _settle(write, thread, [comment], 0 if comment.number == TOP else gain)
         if comment.author:
             removed = (state is State.REMOVED) - (comment.state is State.REMOVED)
             await standings.adjust(write.db, comment.author.id, published=gain, removed=removed)
+    if comment.number == TOP:
+        await _retitle(write, thread)
     if gain > 0 or comment.was_public:
         kind = Kind.COMMENT_ADDED if gain > 0 else Kind.COMMENT_CHANGED
         # Or an approved comment could vanish for its author, until the kept page has it.
@@ -33,8 +35,12 @@ async def move(
 async def erase(write: Write, thread: Thread, doomed: Sequence[Comment]) -> None:
     numbers = [comment.number for comment in doomed]
     await comments.erase(write.db, thread.id, numbers)
-    lost = sum(is_public(comment.state, comment.shadowed) for comment in doomed)
+    lost = sum(
+        is_public(comment.state, comment.shadowed) for comment in doomed if comment.number != TOP
+    )
     await _settle(write, thread, doomed, -lost)
+    if TOP in numbers:
+        await _retitle(write, thread)
     for review_id in await reviews.withdraw(write.db, thread.id, numbers):
         write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
 
@@ -44,6 +50,11 @@ async def erase(write: Write, thread: Thread, doomed: Sequence[Comment]) -> None
     else:
         for number in known:
             await write.emit(Kind.COMMENT_CHANGED, {thread: [number]})
+
+
+async def _retitle(write: Write, thread: Thread) -> None:
+    if await questions.note_change(write.db, thread.id):
+        await write.emit(Kind.THREAD_CHANGED, {thread: []})
 
 
 async def _settle(write: Write, thread: Thread, changed: Sequence[Comment], gain: int) -> None:

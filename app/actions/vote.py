@@ -7,7 +7,7 @@ from app.actions.services import Caller, Services
 from app.actions.write import found_by
 from app.domain.errors import Conflict, Forbidden
 from app.domain.ids import CommentId
-from app.domain.permissions import admit, signed_in
+from app.domain.permissions import admit, check_not_duplicate, signed_in
 from app.domain.records import Comment, Thread, Vote
 from app.domain.standing import Standing
 from app.domain.visibility import is_author, is_public, placeholder_state
@@ -30,6 +30,7 @@ async def vote_comment(
             raise Forbidden("You cannot vote on your own comment.")
         if not is_public(comment.state, comment.shadowed):
             raise Conflict(f"This comment is {placeholder_state(comment)}, and takes no votes.")
+        check_not_duplicate(thread)
         if is_in_shadow:
             await overlays.save_vote(services.db, comment.id, viewer.user.id, vote)
             return thread, Voted(comment, has_overlay=True)

@@ -5,7 +5,6 @@ site's own logs. Whoever changes a comment holds its thread's lock, so what they
 stays true until they commit.
 """
 
-import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -17,10 +16,11 @@ from app.domain.events import DESK_KEY, Entry, Event, Kind
 from app.domain.identity import User, Viewer
 from app.domain.ids import CommentId
 from app.domain.moderation import Deed
-from app.domain.permissions import signed_in
+from app.domain.paths import TOP
+from app.domain.permissions import check_not_duplicate, signed_in
 from app.domain.records import Comment, Thread
 from app.domain.visibility import can_find
-from app.store import audit, comments, events, threads, users
+from app.store import audit, comments, counts, events, threads, users
 from app.store.database import Session, Transaction
 
 _MOST_NOTICES = 20
@@ -33,6 +33,8 @@ class Write:
     events: list[Event] = field(default_factory=list)
     # For sites' own logs, by site id and the log's key.
     entries: dict[tuple[int, str], list[Entry]] = field(default_factory=lambda: defaultdict(list))
+    # The threads whose packed counters must be read again.
+    recounted: set[int] = field(default_factory=set)
 
     async def emit(
         self, kind: Kind, changes: Mapping[Thread, Sequence[int]], in_name_of: User | None = None
@@ -53,6 +55,22 @@ class Write:
     async def lock_comment(self, caller: Caller, id: CommentId) -> tuple[Thread, Comment]:
         return found_by(caller, *await self.lock_any_comment(id))
 
+    async def find_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
+        id = CommentId(thread_id, TOP)
+        thread = (await threads.by_id(self.db, [thread_id])).get(thread_id)
+        return found_by(caller, thread, (await comments.by_id(self.db, [id])).get(id), "question")
+
+    async def lock_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
+        """One that has not been merged into another."""
+        found = await self.lock_any_comment(CommentId(thread_id, TOP))
+        thread, question = found_by(caller, *found, "question")
+        check_not_duplicate(thread)
+        return thread, question
+
+    async def count_follows(self, thread_id: int, change: int) -> None:
+        await counts.add_follows(self.db, thread_id, change)
+        self.recounted.add(thread_id)
+
     async def lock_any_comment(self, id: CommentId) -> tuple[Thread | None, Comment | None]:
         """After a merge, the comment has another id than the one asked for."""
         while home := (await threads.homes(self.db, [id])).get(id):
@@ -70,6 +88,7 @@ async def writing(services: Services, writer: Viewer | None = None) -> AsyncIter
         yield write
         await _append_entries(write)
     await services.hub.announce(write.events)
+    await services.counters.refresh(write.recounted)
 
 
 async def _append_entries(write: Write) -> None:
@@ -84,8 +103,7 @@ async def _append_entries(write: Write) -> None:
 @asynccontextmanager
 async def writing_as(services: Services, caller: Caller, thread: str | int) -> AsyncIterator[Write]:
     """A user's write to the thread with this key or id."""
-    # Writers queue here, or those of one locked thread would take all the pool's connections.
-    turn = services.thread_turns.setdefault((caller.site.id, thread), asyncio.Lock())
+    turn = services.thread_turns.take((caller.site.id, thread))
     async with turn, writing(services, caller.viewer) as write:
         yield write
 
@@ -97,8 +115,8 @@ async def find_user(db: Session, caller: Caller, id: int) -> User:
 
 
 def found_by(
-    caller: Caller, thread: Thread | None, comment: Comment | None
+    caller: Caller, thread: Thread | None, comment: Comment | None, noun: str = "comment"
 ) -> tuple[Thread, Comment]:
     if thread and comment and thread.site_id == caller.site.id and can_find(caller.viewer, comment):
         return thread, comment
-    raise NotFound("There is no such comment.")
+    raise NotFound(f"There is no such {noun}.")

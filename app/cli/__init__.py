@@ -1,15 +1,15 @@
 """The `threadline` command."""
 
-import logging
+import gc
 import signal
 import sys
 from importlib import import_module
+from types import ModuleType
 
 from app.cli.arguments import parse_arguments
 from app.domain.errors import SetupError, ThreadlineError
 from app.settings import Settings, load_settings
-
-LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
+from app.telemetry import logs
 
 
 def main() -> None:
@@ -21,10 +21,20 @@ def main() -> None:
             name: value for name, value in vars(arguments).items() if name in Settings.model_fields
         }
         settings = load_settings(**flags)
-        logging.basicConfig(format=LOG_FORMAT, level=settings.log_level.upper())
-        # Imported late, because `token` need not wait for the schema to be built.
-        import_module(f"app.cli.{arguments.module}").run(settings, arguments)
+        logs.set_up(settings)
+        _command(arguments.module).run(settings, arguments)
     except (SetupError, ThreadlineError, OSError, UnicodeError) as error:
         sys.exit("threadline: " + " ".join(str(error).split()))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _command(name: str) -> ModuleType:
+    """Imported late, because `token` need not wait for the schema to be built."""
+    # Imports leave little garbage, and looking for it takes a quarter of their time.
+    gc.disable()
+    try:
+        return import_module(f"app.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -11,7 +11,15 @@ from app.domain.integrations import Scope
 from app.settings import ENV_PREFIX, Settings, flag_name
 
 # What it takes to reach the data. `serve` has a flag for every setting.
-_STORAGE = ("data_dir", "database_url", "redis_url", "postgres_version", "server_user")
+_STORAGE = (
+    "data_dir",
+    "database_url",
+    "database_pooler",
+    "redis_url",
+    "postgres_version",
+    "server_user",
+)
+_ONLY_SERVING = ("host", "port", "workers", "jobs", "demo")
 _SIGNING = ("jwt_secret", "jwt_issuer", "jwt_audience")
 
 
@@ -33,6 +41,9 @@ def parse_arguments() -> argparse.Namespace:
         return added
 
     command("serve", "serve", "Migrate the database and serve the API.", *Settings.model_fields)
+    of_workers = (name for name in Settings.model_fields if name not in _ONLY_SERVING)
+    command("worker", "worker", "Migrate the database and run the background jobs.", *of_workers)
+    command("doctor", "doctor", "Check the settings and the servers.", *Settings.model_fields)
 
     importing = command(
         "import",
@@ -132,6 +143,13 @@ def parse_arguments() -> argparse.Namespace:
         "file", nargs="?", type=Path, metavar="FILE", help="gzipped if *.gz; default: stdout"
     )
     export.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
+
+    distribute = command(
+        "distribute", "distribute", "Spread the threads over Citus workers.", "database_url"
+    )
+    distribute.add_argument(
+        "--shards", type=int, metavar="N", help="default: Citus's `citus.shard_count`"
+    )
 
     backup = command("backup", "backup", "Save the embedded database to a file.", *_STORAGE)
     restore = command("restore", "backup", "Put a backup into the data directory.", *_STORAGE)

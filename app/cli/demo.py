@@ -1,11 +1,13 @@
 """A small thread to try the API on. Its authors are roles, not people."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from app.access import tokens
 from app.actions.importing import import_staged, stage
 from app.actions.post import Post, post_comment
 from app.actions.services import Caller, Services
+from app.cli.demo_questions import add_questions
 from app.domain.identity import DEFAULT_SITE, Role, Site
 from app.domain.imports import (
     ImportedAuthor,
@@ -53,7 +55,7 @@ _DOUBTFUL = {
 
 
 async def set_up_demo(services: Services) -> str:
-    """Adds the thread unless it is there, and returns a visitor's token."""
+    """Adds the thread and the questions unless they are there, and returns a visitor's token."""
     now = datetime.now(UTC)
     records: list[ImportedRecord] = [ImportedThread((DEMO_KEY,), "Why is my bread so dense?")]
     for index, (number, author, upvotes, downvotes, body) in enumerate(_OUTLINE):
@@ -75,11 +77,16 @@ async def set_up_demo(services: Services) -> str:
         await import_staged(services, site, staged)
     if not await reviews.count(services.db, site.id, set(ReviewStatus)):
         await _fill_the_queue(services, site)
+    await add_questions(services, site, partial(_sign_in, services, site))
     return tokens.sign(site, "demo-visitor", "demo-visitor", Role.MEMBER, timedelta(days=1))
+
+
+async def _sign_in(services: Services, site: Site, name: str, role: Role) -> Caller:
+    token = tokens.sign(site, name, name, role, timedelta(minutes=1))
+    return Caller(site, await services.gate.viewer(site, f"Bearer {token}"))
 
 
 async def _fill_the_queue(services: Services, site: Site) -> None:
     for name, body in _DOUBTFUL.items():
-        token = tokens.sign(site, name, name, Role.MEMBER, timedelta(minutes=1))
-        caller = Caller(site, await services.gate.viewer(site, f"Bearer {token}"))
+        caller = await _sign_in(services, site, name, Role.MEMBER)
         await post_comment(services, caller, Post(DEMO_KEY, None, body, None))

@@ -23,6 +23,15 @@ def prepared(settings: Settings) -> Iterator[Settings]:
         yield running.model_copy(update={"jwt_secret": jwt_secret(settings)})
 
 
+def check_jobs(settings: Settings) -> None:
+    if settings.smtp_url and not (settings.mail_from and settings.public_url):
+        raise SetupError(
+            "with SMTP_URL, set MAIL_FROM, and PUBLIC_URL for the links that unsubscribe"
+        )
+    if settings.classifier and settings.jobs:
+        check_classifier()
+
+
 def check_classifier() -> None:
     if not has_classifier():
         raise SetupError(

@@ -6,19 +6,21 @@ import socket
 from argparse import Namespace
 from contextlib import suppress
 from functools import partial
+from typing import Any, cast
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from app.access.tokens import SHORTEST_SAFE_SECRET
-from app.cli import LOG_FORMAT
 from app.cli.demo import DEMO_KEY, set_up_demo
-from app.cli.environment import check_classifier, prepared, with_services
+from app.cli.environment import check_jobs, prepared, with_services
 from app.domain import limits
 from app.domain.errors import SetupError
 from app.main import create_app
+from app.metrics.exporter import exporting
 from app.settings import Settings
-from app.web.protocols import Http, Socket
+from app.telemetry import logs
+from app.web.protocols import AcceptingHttp, Socket
 
 _BACKLOG = 4096
 _DRAIN_SECONDS = 8
@@ -28,15 +30,10 @@ log = logging.getLogger(__name__)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
-    if settings.smtp_url and not (settings.mail_from and settings.public_url):
-        raise SetupError(
-            "with SMTP_URL, set MAIL_FROM, and PUBLIC_URL for the links that unsubscribe"
-        )
-    if settings.classifier:
-        check_classifier()
+    check_jobs(settings)
     _allow_many_sockets()
     # The port first: it is the quickest thing to fail.
-    with _listen(settings) as listener, prepared(settings) as ready:
+    with _listen(settings) as listener, prepared(settings) as ready, exporting(ready) as metrics:
         if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
             log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
         address = settings.address(listener.getsockname()[1])
@@ -46,9 +43,9 @@ def run(settings: Settings, arguments: Namespace) -> None:
             token = with_services(ready, set_up_demo)
             banner += [f"Explorer: {url}#thread={DEMO_KEY}&token={token}", f"Token: {token}"]
             banner += [f"Demo page: {address}/"]
-        print("\n".join(banner), flush=True)
+        print("\n".join(banner + metrics.banner), flush=True)
 
-        config = _config(ready)
+        config = _config(ready, listener, metrics.inlet)
         with suppress(KeyboardInterrupt):
             if settings.workers > 1:
                 Multiprocess(config, [listener]).run()
@@ -65,6 +62,7 @@ def _listen(settings: Settings) -> socket.socket:
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (while")[0]
         raise SetupError(f"cannot listen on {settings.host}:{settings.port}: {reason}") from None
+    listener.setblocking(False)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         # Connections inherit this: the kernel drops a peer that takes no data for so long.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MILLISECONDS)
@@ -77,13 +75,15 @@ def _allow_many_sockets() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
-def _config(settings: Settings) -> uvicorn.Config:
+def _config(
+    settings: Settings, listener: socket.socket, exporter: socket.socket | None
+) -> uvicorn.Config:
     return uvicorn.Config(
-        partial(create_app, settings),
+        partial(create_app, settings, exporter),
         factory=True,
         workers=settings.workers,
         loop="uvloop",
-        http=Http,
+        http=cast(Any, partial(AcceptingHttp, listener)),
         ws=Socket,
         lifespan="on",
         backlog=_BACKLOG,
@@ -94,12 +94,7 @@ def _config(settings: Settings) -> uvicorn.Config:
         server_header=False,
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=list(settings.trusted_proxies),
-        access_log=settings.log_level in ("debug", "info"),
-        log_config={
-            "version": 1,
-            "disable_existing_loggers": False,
-            "formatters": {"plain": {"format": LOG_FORMAT}},
-            "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-            "root": {"handlers": ["stderr"], "level": settings.log_level.upper()},
-        },
+        # Its lines have the query string.
+        access_log=False,
+        log_config=logs.configuration(settings),
     )

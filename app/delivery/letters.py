@@ -32,7 +32,11 @@ class Content(NamedTuple):
 
 def about_comment(kind: NotificationKind, site: Site, thread: Thread, comment: Comment) -> Content:
     name = comment.author.name if comment.author else "Someone"
-    subject = f"{_one_line(name)} {_VERBS[kind]} on {_one_line(thread.title or thread.key)}"
+    where = _one_line(thread.title or thread.key)
+    if kind is NotificationKind.ANSWER_REQUEST:
+        subject = f"You are asked to answer: {where}"
+    else:
+        subject = f"{_one_line(name)} {_VERBS[kind]} on {where}"
     page = thread.url or _page_of(site, thread.key)
     link = page and f"{page.partition('#')[0]}#comment-{comment_id(*comment.id)}"
     html = f"<blockquote>{comment.body_html}</blockquote>"

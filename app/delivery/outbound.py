@@ -9,14 +9,14 @@ from functools import cache
 
 import httpx
 
-from app.domain.errors import BadInput
+from app.domain.errors import BadInput, Outage
 from app.domain.text import check_url
 
 _SECONDS = 5
 _LONGEST_ANSWER = 16 * 1024
 
 
-class Unreachable(Exception):
+class Unreachable(Outage):
     def __init__(self, problem: str, status: int | None = None) -> None:
         super().__init__(problem)
         self.status = status

@@ -1,6 +1,8 @@
 import logging
 import smtplib
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from email.message import EmailMessage
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +14,28 @@ log = logging.getLogger(__name__)
 
 def send(url: str, message: EmailMessage) -> None:
     """Blocks. Raises OSError if it is worth trying again."""
+    with _connected(url) as connection:
+        try:
+            connection.send_message(message)
+            return
+        except smtplib.SMTPRecipientsRefused as error:
+            [(code, _)] = error.recipients.values()
+        except smtplib.SMTPDataError as error:
+            code = error.smtp_code
+    # Without the server's words, which may have the address.
+    if code < _FIRST_PERMANENT_CODE:
+        raise OSError(f"it was refused for now, with {code}")
+    log.warning("An email was refused for good, with %d", code)
+
+
+def greet(url: str) -> None:
+    """Blocks. Raises OSError unless it can connect and log in."""
+    with _connected(url) as connection:
+        connection.ehlo_or_helo_if_needed()
+
+
+@contextmanager
+def _connected(url: str) -> Iterator[smtplib.SMTP]:
     server = urlsplit(url)
     host = server.hostname or ""
     if server.scheme == "smtps":
@@ -26,14 +50,4 @@ def send(url: str, message: EmailMessage) -> None:
             if server.scheme == "smtp":  # A password never goes in the clear.
                 connection.starttls(context=ssl.create_default_context())
             connection.login(unquote(server.username), unquote(server.password or ""))
-        try:
-            connection.send_message(message)
-            return
-        except smtplib.SMTPRecipientsRefused as error:
-            [(code, _)] = error.recipients.values()
-        except smtplib.SMTPDataError as error:
-            code = error.smtp_code
-    # Without the server's words, which may have the address.
-    if code < _FIRST_PERMANENT_CODE:
-        raise OSError(f"it was refused for now, with {code}")
-    log.warning("An email was refused for good, with %d", code)
+        yield connection

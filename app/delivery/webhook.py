@@ -11,6 +11,7 @@ import orjson
 from app.domain.ids import comment_id, thread_id, user_id
 from app.domain.integrations import Delivery, SiteEventKind
 from app.domain.paths import TOP
+from app.domain.questions import is_accepted
 from app.domain.records import Comment, Thread
 from app.domain.visibility import can_read, placeholder_state
 
@@ -53,13 +54,17 @@ def payload(delivery: Delivery, slug: str, thread: Thread, comments: Iterable[Co
         "locked": thread.locked,
         "commentCount": thread.comment_count,
     }
-    data = {"site": slug, "thread": described, "comments": list(map(_comment, comments))}
+    data = {
+        "site": slug,
+        "thread": described,
+        "comments": [_comment(thread, comment) for comment in comments],
+    }
     return orjson.dumps(
         {"type": _TYPES[delivery.kind], "timestamp": delivery.created_at, "data": data}
     )
 
 
-def _comment(comment: Comment) -> dict[str, object]:
+def _comment(thread: Thread, comment: Comment) -> dict[str, object]:
     shown = comment if can_read(None, comment) else None
     author = shown.author if shown else None
     return {
@@ -68,6 +73,8 @@ def _comment(comment: Comment) -> dict[str, object]:
         if comment.parent == TOP
         else comment_id(comment.thread_id, comment.parent),
         "state": (comment.state if shown else placeholder_state(comment)).name,
+        "isQuestion": comment.number == TOP,
+        "accepted": is_accepted(thread, comment),
         "version": comment.version,
         "author": author and {"id": user_id(author.id), "name": author.name},
         "body": shown and shown.body,

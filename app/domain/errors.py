@@ -55,9 +55,20 @@ class Unavailable(ThreadlineError):
     code = "UNAVAILABLE"
 
 
+class Overloaded(Unavailable):
+    """Nothing of the work has been done."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Try again shortly.", retryAfter=1)
+
+
 class PersistedQueryNotFound(ThreadlineError):
     code = "PERSISTED_QUERY_NOT_FOUND"
 
 
 class SetupError(Exception):
     """Something that the operator must put right. The command line prints it as one line."""
+
+
+class Outage(Exception):
+    """Something that a job calls has failed. The message is logged, so it quotes no user."""

@@ -38,6 +38,8 @@ class Site:
     previous_secret: str | None = field(default=None, repr=False)
     previous_secret_until: datetime | None = None
     viewers_version: int = 0
+    # The database's, for the names of keys in Redis.
+    epoch: int = 0
     # Left out of the hash, which every signed-in request computes.
     policy: Policy = field(default=Policy(), compare=False)
 

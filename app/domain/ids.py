@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from app.domain.errors import BadInput
 from app.domain.opaque import seal, unseal
@@ -23,6 +23,18 @@ class ThreadId(NamedTuple):
 
 class UserId(NamedTuple):
     number: int
+
+
+class QuestionId(NamedTuple):
+    thread_id: int
+
+
+class TopicId(NamedTuple):
+    number: int
+
+
+NodeId = CommentId | ThreadId | UserId | QuestionId | TopicId
+_Id = TypeVar("_Id", bound=NodeId)
 
 
 class RecordKind(StrEnum):
@@ -56,14 +68,24 @@ def user_id(number: int) -> str:
     return seal(b"u:%d" % number)
 
 
+def question_id(thread_id: int) -> str:
+    return seal(b"q:%d" % thread_id)
+
+
+def topic_id(number: int) -> str:
+    return seal(b"o:%d" % number)
+
+
 # The digit counts keep a forged number within its column's range.
 _BIGINT, _INTEGER = "(0|[1-9][0-9]{0,17})", "(0|[1-9][0-9]{0,8})"
 _COMMENT = re.compile(f"c:{_BIGINT}:{_INTEGER}")
 _THREAD = re.compile(f"t:{_INTEGER}:(.+)", re.DOTALL)
 _USER = re.compile(f"u:{_BIGINT}")
+_QUESTION = re.compile(f"q:{_BIGINT}")
+_TOPIC = re.compile(f"o:{_INTEGER}")
 
 
-def parse_id(field: str, text: str) -> CommentId | ThreadId | UserId:
+def parse_id(field: str, text: str) -> NodeId:
     content = _content(text)
     if match := _COMMENT.fullmatch(content):
         return CommentId(int(match[1]), int(match[2]))
@@ -71,21 +93,30 @@ def parse_id(field: str, text: str) -> CommentId | ThreadId | UserId:
         return ThreadId(int(match[1]), match[2])
     if match := _USER.fullmatch(content):
         return UserId(int(match[1]))
+    if match := _QUESTION.fullmatch(content):
+        return QuestionId(int(match[1]))
+    if match := _TOPIC.fullmatch(content):
+        return TopicId(int(match[1]))
     raise BadInput(field, "is not an id from this server")
 
 
 def parse_comment_id(field: str, text: str) -> CommentId:
-    parsed = parse_id(field, text)
-    if not isinstance(parsed, CommentId):
-        raise BadInput(field, "is not the id of a comment")
-    return parsed
+    return _parse_as(CommentId, "a comment", field, text)
 
 
 def parse_user_id(field: str, text: str) -> int:
+    return _parse_as(UserId, "a user", field, text).number
+
+
+def parse_question_id(field: str, text: str) -> int:
+    return _parse_as(QuestionId, "a question", field, text).thread_id
+
+
+def _parse_as(kind: type[_Id], noun: str, field: str, text: str) -> _Id:
     parsed = parse_id(field, text)
-    if not isinstance(parsed, UserId):
-        raise BadInput(field, "is not the id of a user")
-    return parsed.number
+    if not isinstance(parsed, kind):
+        raise BadInput(field, f"is not the id of {noun}")
+    return parsed
 
 
 def parse_record_id(kind: RecordKind, field: str, text: str) -> int:

@@ -70,6 +70,7 @@ class Delivery(NamedTuple):
 class NotificationKind(StrEnum):
     REPLY = auto()
     MENTION = auto()
+    ANSWER_REQUEST = auto()
 
 
 class Notification(NamedTuple):

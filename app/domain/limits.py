@@ -1,4 +1,6 @@
-"""Every size limit of the API, named once. docs/api.md lists them."""
+"""Every size limit of the API, named once. The docs list them."""
+
+from collections.abc import Sized
 
 from app.domain.errors import BadInput
 
@@ -6,6 +8,7 @@ BODY_CHARACTERS = 10_000
 KEY_CHARACTERS = 2_000
 URL_CHARACTERS = 2_000
 TITLE_CHARACTERS = 500
+QUESTION_TITLE_CHARACTERS = 200
 NAME_CHARACTERS = 200
 GUEST_NAME_CHARACTERS = 50
 SUBJECT_CHARACTERS = 255
@@ -37,6 +40,12 @@ UNREAD_COUNT = 1_000
 SEARCH_CHARACTERS = 200
 SEARCH_HYPHENS = 20
 RANKED_MATCHES = 2_000
+QUESTION_TOPICS = 5
+QUESTION_EDIT_DAYS = 365
+ANSWER_REQUESTS = 10
+ANSWER_REQUEST_DAYS = 7
+FEED_SOURCES = 200
+FEED_ITEMS = 500
 
 REQUEST_BYTES = 1024 * 1024
 SOCKET_MESSAGE_BYTES = 64 * 1024
@@ -58,3 +67,8 @@ def in_range(field: str, value: int, least: int, most: int) -> int:
     if not least <= value <= most:
         raise BadInput(field, f"must be between {least} and {most}")
     return value
+
+
+def check_length(field: str, items: Sized, most: int) -> None:
+    if len(items) > most:
+        raise BadInput(field, f"has more than {most} items")

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from app.domain import limits
@@ -14,6 +15,8 @@ Key = tuple[int, ...]
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!BI3q")
 _BOUND = 2**62
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_LATEST = 10**17
 
 
 class Stretch(NamedTuple):
@@ -41,6 +44,12 @@ class Stretch(NamedTuple):
     def bounds(self) -> dict[str, object]:
         """For a statement. One row more than asked for tells whether the list goes on."""
         return {"after": self.after or (-_BOUND,) * 3, "most": self.size + 1}
+
+    @property
+    def before(self) -> datetime:
+        """For a list whose keys begin with a time, as negative microseconds."""
+        seniority = self.after[0] if self.after else -_BOUND
+        return _EPOCH + timedelta(microseconds=min(max(-seniority, 0), _LATEST))
 
     def cursor(self, key: Key) -> str:
         name = zlib.crc32(self.list_name.encode())

@@ -103,6 +103,13 @@ class AuditAction(StrEnum):
     SAVE_WEBHOOK = auto()
     DELETE_WEBHOOK = auto()
     LINK_AUTHOR = auto()
+    ACCEPT_ANSWER = auto()
+    UNACCEPT_ANSWER = auto()
+    CLOSE_QUESTION = auto()
+    REOPEN_QUESTION = auto()
+    SET_TOPICS = auto()
+    SAVE_TOPIC = auto()
+    DELETE_TOPIC = auto()
 
 
 class Deed(NamedTuple):

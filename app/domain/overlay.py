@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from app.domain.pages import Slice
 from app.domain.paths import TOP
-from app.domain.records import Comment, Thread, Vote
+from app.domain.questions import QuestionText
+from app.domain.records import Comment, State, Thread, Vote
 from app.domain.sorts import sort_key
 
 
@@ -29,6 +30,7 @@ class ShadowVote(NamedTuple):
 @dataclass
 class Overlay:
     shadowed_comments: int = 0
+    question: Comment | None = None
     edits: dict[int, ShadowEdit] = field(default_factory=dict)
     votes: dict[int, ShadowVote] = field(default_factory=dict)
     # By parent and number: the comments that only this viewer's lists have.
@@ -36,10 +38,16 @@ class Overlay:
 
     def add_to_lists(self, comment: Comment) -> None:
         """Takes each of the viewer's hidden comments, and each of their ancestors."""
-        if not comment.listed:
+        if comment.number == TOP:
+            self.question = comment
+        elif not comment.listed:
             self.extra[comment.parent][comment.number] = comment
 
     def over_thread(self, thread: Thread) -> Thread:
+        if self.question and self.question.state is State.PUBLISHED:
+            thread = thread._replace(
+                title=QuestionText.of(self.over(self.question).body or "").title
+            )
         return thread._replace(
             comment_count=thread.comment_count + self.shadowed_comments,
             top_level_count=thread.top_level_count + len(self.extra.get(TOP, ())),
@@ -60,7 +68,7 @@ class Overlay:
 
     def over(self, comment: Comment) -> Comment:
         number = comment.number
-        if number in self.extra:
+        if number in self.extra and number != TOP:
             comment = comment._replace(reply_count=comment.reply_count + len(self.extra[number]))
         if number in self.extra.get(comment.parent, ()):
             comment = comment._replace(listed=True, was_public=True)

@@ -2,9 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+from app.domain import limits
 from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
 from app.domain.identity import DEFAULT_SITE, Role, Site, Viewer
 from app.domain.integrations import Scope
+from app.domain.paths import TOP
 from app.domain.records import Comment, State, Thread
 from app.domain.standing import BanKind, Erasure, Standing
 from app.domain.visibility import is_author, is_public
@@ -36,11 +38,15 @@ def as_operator(viewer: Viewer | None, site: Site) -> Viewer:
 
 
 def as_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
-    if not ((viewer := signed_in(viewer)).moderates or (viewer.key and scope in viewer.key.scopes)):
+    if not _is_partner(viewer := signed_in(viewer), scope):
         raise Forbidden(
             f"Only a moderator, or an API key with the scope {scope.name}, can do this."
         )
     return viewer
+
+
+def _is_partner(viewer: Viewer, scope: Scope) -> bool:
+    return viewer.moderates or (viewer.key is not None and scope in viewer.key.scopes)
 
 
 def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
@@ -51,10 +57,19 @@ def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
     return viewer
 
 
+def can_describe_threads(viewer: Viewer | None) -> bool:
+    """Such a viewer can create any thread with `updateThread`."""
+    return viewer is not None and _is_partner(viewer, Scope.THREADS)
+
+
+def check_may_write(viewer: Viewer | None) -> None:
+    if viewer and viewer.key and Scope.WRITE not in viewer.key.scopes:
+        raise Forbidden("This API key does not have the scope WRITE.")
+
+
 def admit(viewer: Viewer, standing: Standing) -> bool:
     """Refuses a user who may not write now. Returns whether they are shadow-banned."""
-    if viewer.key and Scope.WRITE not in viewer.key.scopes:
-        raise Forbidden("This API key does not have the scope WRITE.")
+    check_may_write(viewer)
     if standing.erasure is Erasure.RUNNING:
         raise Conflict("This account is being erased. Try again shortly.")
     ban = BanKind.NONE if viewer.moderates else standing.ban.in_force
@@ -74,8 +89,49 @@ def is_locked_for(viewer: Viewer, thread: Thread, path: str) -> bool:
     return (thread.locked or path.startswith(thread.locked_paths)) and not viewer.moderates
 
 
+def can_write(viewer: Viewer | None, thread: Thread, path: str) -> bool:
+    return viewer is not None and not (
+        viewer.is_barred or thread.merged_into or is_locked_for(viewer, thread, path)
+    )
+
+
 def can_comment(viewer: Viewer | None, thread: Thread, path: str = "") -> bool:
-    return viewer is not None and not viewer.is_barred and not is_locked_for(viewer, thread, path)
+    """Under the comment with this path, or at the top."""
+    is_answer = thread.is_question and not path
+    return can_write(viewer, thread, path) and not (
+        is_answer and (not thread.has_public_question or _is_closed_for(viewer, thread))
+    )
+
+
+def check_not_duplicate(thread: Thread) -> None:
+    """All that is left in a merged thread is its question."""
+    if thread.merged_into:
+        raise Conflict("This question has been merged into another.")
+
+
+def check_takes_answers(viewer: Viewer, thread: Thread, question: Comment) -> None:
+    if question.state is not State.PUBLISHED:
+        raise Locked(f"This question is {question.state}, and takes no answers.")
+    if _is_closed_for(viewer, thread):
+        raise Locked("This question is closed.")
+
+
+def _is_closed_for(viewer: Viewer | None, thread: Thread) -> bool:
+    return bool(thread.closed_by) and not (viewer and viewer.moderates)
+
+
+def curates(viewer: Viewer, question: Comment) -> bool:
+    """By accepting an answer, choosing its topics, and closing it."""
+    return viewer.moderates or (is_author(viewer, question) and question.state is not State.REMOVED)
+
+
+def can_curate(viewer: Viewer | None, thread: Thread, question: Comment) -> bool:
+    return (
+        viewer is not None
+        and curates(viewer, question)
+        and not thread.merged_into
+        and (viewer.moderates or can_write(viewer, thread, question.path))
+    )
 
 
 def takes_replies_from(viewer: Viewer | None, comment: Comment) -> bool:
@@ -101,6 +157,8 @@ def editable_until(viewer: Viewer | None, comment: Comment, window: timedelta) -
     """When the viewer's time to edit ends. None if it has ended, or they never had any."""
     if not is_author(viewer, comment) or comment.state is State.REMOVED:
         return None
+    if comment.number == TOP:
+        window = max(window, timedelta(days=limits.QUESTION_EDIT_DAYS))
     deadline = comment.created_at + window
     return deadline if datetime.now(UTC) < deadline else None
 

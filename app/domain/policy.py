@@ -38,6 +38,12 @@ def _check_url(url: str) -> str:
     return url
 
 
+def _check_question_url(url: str) -> str:
+    if "{slug}" not in url:
+        raise ValueError("must contain {slug}")
+    return _check_url(url)
+
+
 _THRESHOLDS = ("queue_from", "hold_above", "remove_above")
 
 _Score = Annotated[float, Field(ge=0, le=1)]
@@ -67,6 +73,7 @@ class Policy(BaseModel):
     new_account_hours: Annotated[int, Field(ge=0, le=10_000)] = 24
     new_account_weight: Annotated[int, Field(ge=1, le=FULL_WEIGHT)] = 50
     brigade_votes: _Count = 10
+    question_url: Annotated[str, AfterValidator(_check_question_url)] | None = None
     uses_classifier: bool = True
     scorer_url: Annotated[str, AfterValidator(_check_url)] | None = None
     scorer_token: Annotated[str, Field(pattern="^[!-~]{1,500}$")] | None = Field(None, repr=False)

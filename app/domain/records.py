@@ -7,6 +7,7 @@ from typing import NamedTuple
 from app.domain.events import Position
 from app.domain.identity import User
 from app.domain.ids import CommentId
+from app.domain.paths import TOP
 
 # The id of a thread that nobody has written to.
 UNSTORED = 0
@@ -29,11 +30,17 @@ class Thread(NamedTuple):
     merged_offset: int | None = None
     locked: bool = False
     slow_mode_seconds: int = 0
+    is_question: bool = False
+    closed_by: str | None = None
     locked_paths: tuple[str, ...] = ()
 
     @property
     def head(self) -> Position:
         return Position(self.digest, self.epoch, self.last_sequence)
+
+    @property
+    def has_public_question(self) -> bool:
+        return self.is_question and self.title is not None
 
     def forward(self, number: int) -> CommentId:
         """Where one of its comments is now. A merge always points at a thread that is in use."""
@@ -88,6 +95,10 @@ class Comment(NamedTuple):
     @property
     def id(self) -> CommentId:
         return CommentId(self.thread_id, self.number)
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.parent == TOP != self.number
 
     def with_vote(self, vote: int, counted: int) -> "Comment":
         """With one user's vote in place of what the counts have of it so far."""

@@ -9,28 +9,43 @@ from pathlib import Path
 
 from app.embedded.account import Account
 from app.embedded.postgres import Postgres
-from app.embedded.sharing import shared
+from app.embedded.sharing import shared, socket_dir_if_up
 from app.embedded.valkey import Valkey
 from app.settings import Settings
 
 CLUSTER, SECRET_FILE = "postgres", "jwt-secret"
+_RUN = "run"
 
 
 @contextmanager
 def with_servers(settings: Settings) -> Iterator[Settings]:
     """Yields the settings with both URLs filled in, running a server for each that was missing."""
+    with ExitStack() as stack:
+        urls = {}
+        for setting, server in _wanted(settings).items():
+            run_dir = run_dir_of(settings.data_dir)
+            account = Account.unprivileged(settings.server_user)
+            urls[setting] = server.url(stack.enter_context(shared(server, run_dir, account)))
+        yield settings.model_copy(update=urls)
+
+
+def with_running_servers(settings: Settings) -> Settings:
+    """Fills in the URLs of only those servers that another command is running."""
+    urls = {
+        setting: server.url(socket_dir)
+        for setting, server in _wanted(settings).items()
+        if (socket_dir := socket_dir_if_up(server, settings.data_dir / _RUN))
+    }
+    return settings.model_copy(update=urls)
+
+
+def _wanted(settings: Settings) -> dict[str, Postgres | Valkey]:
     wanted: dict[str, Postgres | Valkey] = {}
     if not settings.database_url:
         wanted["database_url"] = Postgres(settings.data_dir / CLUSTER, settings.postgres_version)
     if not settings.redis_url:
         wanted["redis_url"] = Valkey()
-    with ExitStack() as stack:
-        urls = {}
-        for setting, server in wanted.items():
-            run_dir = run_dir_of(settings.data_dir)
-            account = Account.unprivileged(settings.server_user)
-            urls[setting] = server.url(stack.enter_context(shared(server, run_dir, account)))
-        yield settings.model_copy(update=urls)
+    return wanted
 
 
 def jwt_secret(settings: Settings) -> str:
@@ -47,7 +62,7 @@ def jwt_secret(settings: Settings) -> str:
 
 
 def run_dir_of(data_dir: Path) -> Path:
-    return _created(_created(data_dir) / "run")
+    return _created(_created(data_dir) / _RUN)
 
 
 def _created(folder: Path) -> Path:

@@ -75,6 +75,12 @@ def kept_stopped(
         yield
 
 
+def socket_dir_if_up(server: Server, run_dir: Path) -> Path | None:
+    """Only looks: it neither starts the server nor keeps it running."""
+    files = _Files(run_dir / server.name)
+    return Path(files.socket_dir.read_text()) if _answers(server, files) else None
+
+
 class _Files:
     def __init__(self, stem: Path) -> None:
         self.users_lock = stem.with_suffix(".users")

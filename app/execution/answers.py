@@ -8,6 +8,7 @@ import orjson
 from graphql import GraphQLError
 
 from app.domain.errors import BadInput, ThreadlineError
+from app.telemetry import visits
 
 _LONGEST_MESSAGE = 1_000
 
@@ -46,7 +47,10 @@ def _describe_all(errors: Sequence[Exception], field: str) -> list[dict[str, Any
     for cause in {cause_of(error) for error in errors}:
         if not isinstance(cause, ThreadlineError | GraphQLError):
             log.error("An operation failed unexpectedly", exc_info=cause)
-    return [_describe(error, field) for error in errors]
+    described = [_describe(error, field) for error in errors]
+    if visit := visits.current.get():
+        visit.note_errors(described)
+    return described
 
 
 def _describe(error: Exception, field: str) -> dict[str, Any]:
@@ -56,7 +60,8 @@ def _describe(error: Exception, field: str) -> dict[str, Any]:
     elif isinstance(cause, GraphQLError) and isinstance(error, GraphQLError):
         message, extensions = error.message, {"code": BadInput.code, "field": field}
     else:
-        message, extensions = "Something went wrong on the server.", {"code": "INTERNAL"}
+        message = "Something went wrong on the server."
+        extensions = {"code": "INTERNAL", "requestId": visits.current_id()}
     place = error.formatted if isinstance(error, GraphQLError) else {}
     # A message may quote the request, which may be long and need not be valid Unicode.
     message = message[:_LONGEST_MESSAGE].encode(errors="replace").decode()

@@ -21,9 +21,9 @@ from graphql.execution.values import VariableValues
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
 from app.execution.answers import Refusal
-from app.execution.flights import Flights
 from app.execution.requests import Request
 from app.execution.shape import check_shape
+from app.store.flights import Flights
 
 # The most that a parsed document takes for each character of its text.
 _BYTES_PER_CHARACTER = 200
@@ -55,6 +55,9 @@ class Documents:
         self._schema = schema
         self._valid = LRUCache[str, _Checked](_KEPT_BYTES, lambda checked: checked.size)
         self._checking = Flights[str, _Checked]()
+
+    def knows(self, request: Request) -> bool:
+        return request.query in self._valid or request.query in self._checking
 
     async def prepare(self, request: Request) -> Operation:
         checked = self._valid.get(request.query) or await self._checking.join(

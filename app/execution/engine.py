@@ -27,6 +27,7 @@ from app.execution.templates import NeedsReference, Template, render
 from app.store import footprints
 from app.store.database import patiently
 from app.store.footprints import NO_FOOTPRINT, Footprint
+from app.telemetry import tally, visits
 
 
 class Answer(NamedTuple):
@@ -41,7 +42,7 @@ class Engine:
     ) -> None:
         self._schema = schema._schema
         self._services = services
-        self._db = services.db
+        self._replicas = services.replicas
         self._make_context = make_context
         self._is_fast = services.settings.fast_path
         self._documents = Documents(self._schema)
@@ -53,6 +54,8 @@ class Engine:
         self._shelf = new_shelf()
         # For an anonymous reader: the answer, if there is one that needs no waiting.
         self.ready_page = self._pages.take
+        self.has_page = self._pages.is_at_hand
+        self.knows_document = self._documents.knows
 
     async def prepare(self, request: Request, site: Site) -> Operation:
         """Raises Refusal for a request that cannot run."""
@@ -105,6 +108,7 @@ class Engine:
         )
 
     async def _afresh(self, operation: Operation, caller: Caller) -> Answer:
+        tally.counts["kept_pages", "own"] += 1
         template = await self._render(operation, caller)
         return Answer(await template.fill(caller.viewer, await self._footprint(template, caller)))
 
@@ -130,7 +134,9 @@ class Engine:
     async def _footprint(self, template: Template, caller: Caller) -> Footprint:
         if caller.viewer is None or not template.screens:
             return NO_FOOTPRINT
-        return await self._db.together(footprints.read, (caller.viewer.user.id, template.screens))
+        return await self._replicas.together(
+            footprints.read, (caller.viewer.user.id, template.screens)
+        )
 
     async def subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
         """Sends events until it is cancelled."""
@@ -140,6 +146,8 @@ class Engine:
 
     async def _subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
         feed = await reference.feed_of(self._schema, operation, self._make_context(caller, None))
+        if visit := visits.current.get():
+            visit.count()
         if self._is_fast and isinstance(feed, Feed):
             await self._serve_in_group(operation, caller, feed, outlet)
         else:
@@ -158,7 +166,7 @@ class Engine:
             group = self._groups.get(key)
             if group is None:
                 group = self._groups[key] = Group(
-                    self._db,
+                    self._replicas,
                     self._shelf,
                     stream,
                     lambda event: self._render(operation, audience, feed.show(event)),

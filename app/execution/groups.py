@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextvars import Context
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -12,12 +12,14 @@ from cachetools import TTLCache
 
 from app.domain.events import Event, Position, with_counts_merged
 from app.domain.identity import Viewer
-from app.execution.flights import Flights
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
 from app.store import footprints
-from app.store.database import Database, patiently
+from app.store.database import patiently
+from app.store.flights import Flights
 from app.store.footprints import NO_FOOTPRINT, Footprint
+from app.store.replicas import Replicas
+from app.telemetry import tally
 
 _EVENTS_AT_ONCE = 20
 _BYTES_AT_ONCE = 256 * 1024
@@ -60,12 +62,12 @@ class Group:
 
     def __init__(
         self,
-        db: Database,
+        replicas: Replicas,
         shelf: Shelf,
         stream: Stream,
         render: Callable[[Event], Awaitable[Template]],
     ) -> None:
-        self._db = db
+        self._replicas = replicas
         self._stream = stream
         self._render = render
         self._position = stream.head
@@ -75,7 +77,8 @@ class Group:
         self._shelf = shelf
         self._mark = object()
         self.size = 0
-        self._loop = asyncio.create_task(self._lead())
+        # Without the request id of whoever came first.
+        self._loop = asyncio.create_task(self._lead(), context=Context())
 
     def close(self) -> None:
         self._loop.cancel()
@@ -93,23 +96,26 @@ class Group:
             await self._catch_up(member)
 
     async def _catch_up(self, member: Member) -> None:
-        bodies: list[bytes] = []
-        for event in await self._events_after(member.position):
-            bodies.append(await self._body_for(member, event))
-            member.position = event.position
-            if sum(map(len, bodies)) > _BYTES_AT_ONCE:
-                break
-        await member.outlet.send(bodies)
-
-    async def _body_for(self, member: Member, event: Event) -> bytes:
-        with suppress(NeedsReference):
-            template, footprint = await self._template(event), NO_FOOTPRINT
-            if member.viewer:
-                asking = (member.viewer.user.id, template.screens)
-                footprint = await patiently(partial(self._db.together, footprints.read, asking))
+        events = await self._events_after(member.position)
+        try:
+            burst = await self._burst(events)
+            footprint = await self._footprint(member, burst.values())
             if not footprint.sees_more:
-                return await template.fill(member.viewer, footprint)
-        return await member.render_alone(event)
+                bodies = [await each.fill(member.viewer, footprint) for each in burst.values()]
+                member.position = list(burst)[-1].position
+                await member.outlet.send(bodies)
+                return
+        except NeedsReference:
+            pass
+        for event in events:
+            await member.outlet.send([await member.render_alone(event)])
+            member.position = event.position
+
+    async def _footprint(self, member: Member, templates: Iterable[Template]) -> Footprint:
+        if not member.viewer:
+            return NO_FOOTPRINT
+        asking = (member.viewer.user.id, [each for one in templates for each in one.screens])
+        return await patiently(partial(self._replicas.together, footprints.read, asking))
 
     async def _lead(self) -> None:
         while True:
@@ -119,9 +125,11 @@ class Group:
                 # Whoever joins from here on has these events already.
                 start, self._position = self._position, events[-1].position
                 members = list(self._in_step)
-                for burst in await self._bursts(events) if members else ():
+                while events and members:
+                    burst = await self._burst(events)
                     await self._send_to_all(members, start, burst)
-                    start = list(burst)[-1].position
+                    tally.note_sent(events[0])
+                    start, events = list(burst)[-1].position, events[len(burst) :]
             except NeedsReference:
                 pass
             except Exception:
@@ -132,13 +140,14 @@ class Group:
                 if member.position != self._position:
                     self._release(member)
 
-    async def _bursts(self, events: list[Event]) -> list[dict[Event, Template]]:
-        bursts: list[dict[Event, Template]] = [{}]
+    async def _burst(self, events: list[Event]) -> dict[Event, Template]:
+        """As many of the first as go out in one write."""
+        burst: dict[Event, Template] = {}
         for event in events:
-            if sum(template.length for template in bursts[-1].values()) > _BYTES_AT_ONCE:
-                bursts.append({})
-            bursts[-1][event] = await self._template(event)
-        return bursts
+            burst[event] = await self._template(event)
+            if sum(template.length for template in burst.values()) > _BYTES_AT_ONCE:
+                break
+        return burst
 
     async def _send_to_all(
         self, members: list[Member], start: Position, burst: dict[Event, Template]
@@ -169,7 +178,7 @@ class Group:
         screens = [screen for template in templates for screen in template.screens]
         users = {member.viewer.user.id for member in members if member.viewer}
         asking = [(user_id, screens) for user_id in users]
-        found = await patiently(partial(footprints.read, self._db, asking))
+        found = await patiently(lambda: footprints.read(self._replicas.reader(), asking))
         return dict(zip(users, found, strict=True))
 
     def _release(self, member: Member) -> None:

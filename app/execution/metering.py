@@ -14,6 +14,7 @@ from app.domain.integrations import ApiKey
 from app.execution.answers import Refusal
 from app.store import keys
 from app.store.database import patiently
+from app.tasks import stop
 
 # For each root field, and by the answer's size, which does not depend on kept pages.
 _BYTES_PER_POINT = 1024
@@ -60,8 +61,7 @@ async def until_revoked(
                 raise Refusal([Unauthenticated("This API key has been revoked.")])
         task.result()
     finally:
-        task.cancel()
-        await asyncio.wait([task])
+        await stop(task)
 
 
 def _refusal(seconds: float) -> Refusal:

@@ -14,12 +14,13 @@ from app.actions.services import Caller
 from app.domain.events import PAGE_LAG_SECONDS
 from app.domain.identity import Site
 from app.execution.documents import Operation
-from app.execution.flights import Flights
 from app.execution.requests import Request
 from app.execution.templates import Template
 from app.store import threads
 from app.store.database import Database
+from app.store.flights import Flights
 from app.store.footprints import NO_FOOTPRINT
+from app.telemetry import tally
 
 # For what changes without an event, such as a name.
 _LIFETIME_SECONDS = 60
@@ -98,6 +99,12 @@ class KeptPages:
     def peek(self, site: Site, request: Request) -> Page | None:
         return self._pages.get((site.id, request.digest))
 
+    def is_at_hand(self, site: Site, request: Request) -> bool:
+        """Whether one more reader of it most likely adds no rendering."""
+        key = (site.id, request.digest)
+        page = self._pages.get(key)
+        return key in self._refreshes or (page is not None and time.monotonic() < page.expires_at)
+
     def take(self, site: Site, request: Request) -> Page | None:
         """The page, if it may be served now. A busy one is checked as it goes on being served."""
         now, key = time.monotonic(), (site.id, request.digest)
@@ -114,9 +121,10 @@ class KeptPages:
     async def get(self, site: Site, operation: Operation, lag: float = PAGE_LAG_SECONDS) -> Page:
         """A page that was true `lag` seconds ago, or later. Callers share one check or rebuild."""
         oldest, key = time.monotonic() - lag, (site.id, operation.request.digest)
-        page = self.take(site, operation.request)
+        kept, page = self._pages.get(key), self.take(site, operation.request)
         while page is None or page.true_at < oldest:
             page = await self._refreshes.join(key, partial(self._refresh, key, site, operation))
+        tally.counts["kept_pages", "hit" if page is kept else "miss"] += 1
         return page
 
     async def _refresh(self, key: _Key, site: Site, operation: Operation) -> Page:

@@ -140,13 +140,15 @@ class Template:
         self, parts: list[bytes], places: Collection[int], viewer: Viewer | None, votes: KnownVotes
     ) -> None:
         context = self._make_context(Caller(self._site, viewer), votes)
-        run = Run(context, self._variables, slots=None, knows_votes=True)
+        run = Run(context, self._variables, slots=None)
         by_step: dict[Step, list[int]] = defaultdict(list)
         for place in places:
             by_step[self._slots[place][0]].append(place)
         try:
             for step, its_places in by_step.items():
-                values = await step.column(run, [self._slots[place][1] for place in its_places])
+                sources = [self._slots[place][1] for place in its_places]
+                run.knows_votes = comment_of(sources[0]) is not None
+                values = await step.column(run, sources)
                 for place, text in zip(its_places, _each_as_json(values), strict=True):
                     parts[place] = text
         except TooCostly:

@@ -1,14 +1,15 @@
-"""Runs the jobs for as long as the server does."""
+"""Runs the jobs for as long as the process does."""
 
 import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from functools import partial
 
 from app.actions.counts import flush_votes
+from app.actions.flush_views import flush_views
 from app.actions.moderation.erase import resume_erasures
 from app.actions.notify import release_notifications
 from app.actions.relay import relay_events
@@ -19,6 +20,8 @@ from app.jobs.checks import check_jobs
 from app.jobs.webhooks import Courier
 from app.moderation.model import LocalModel
 from app.store import housekeeping
+from app.store.redis import RedisAway
+from app.tasks import in_background, stop
 
 _BEAT_SECONDS = 1
 _BRIGADE_SECONDS = 5
@@ -29,6 +32,17 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def running_jobs(services: Services) -> AsyncIterator[None]:
+    # Even with the jobs off: only this process knows which of its counts Redis has missed.
+    async with (
+        in_background(_repeat("counters", _BEAT_SECONDS, services.counters.catch_up)),
+        _shared_jobs(services) if services.settings.jobs else nullcontext(),
+    ):
+        yield
+
+
+@asynccontextmanager
+async def _shared_jobs(services: Services) -> AsyncIterator[None]:
+    """Those that any process can do for all."""
     upkeep_seconds = services.settings.upkeep_seconds
     model = LocalModel(services.settings.classifier_model)
     courier = Courier(services)
@@ -42,9 +56,11 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
         **{f"{kind} check": job for kind, job in check_jobs(services, model).items()},
     }
     in_turns = {
-        "recount": (upkeep_seconds, upkeep.recount_active),
-        "trim": (upkeep_seconds, upkeep.trim),
-        "brigades": (min(upkeep_seconds, _BRIGADE_SECONDS), upkeep.watch_for_brigades),
+        upkeep.RECOUNT: (upkeep_seconds, upkeep.recount_active),
+        upkeep.REPACK: (upkeep_seconds, upkeep.repack_counters),
+        "views": (services.settings.counter_flush_seconds, lambda *_: flush_views(services)),
+        upkeep.TRIM: (upkeep_seconds, upkeep.trim),
+        upkeep.BRIGADES: (min(upkeep_seconds, _BRIGADE_SECONDS), upkeep.watch_for_brigades),
     }
     if services.settings.smtp_url:
         in_every_process["mail"] = partial(mail.mail_notifications, services)
@@ -53,14 +69,11 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
         _repeat(name, seconds, partial(_take_turn, services, name, seconds, job))
         for name, (seconds, job) in in_turns.items()
     ]
-    tasks = [asyncio.create_task(loop) for loop in work]
     try:
-        yield
+        async with in_background(*work):
+            yield
     finally:
-        tasks += courier.tasks.values()
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+        await stop(*courier.tasks.values())
         await model.close()
 
 
@@ -88,5 +101,7 @@ async def _take_turn(
 ) -> None:
     # Half the period is enough to tell this beat's turn from the last one's.
     if span := await housekeeping.take_turn(services.db, name, timedelta(seconds=seconds / 2)):
-        await job(services, span)
-        await housekeeping.finish_turn(services.db, name, span)
+        # Then the next turn covers what is left.
+        with suppress(RedisAway):
+            await job(services, span)
+            await housekeeping.finish_turn(services.db, name, span)

@@ -1,39 +1,71 @@
 """The slow jobs. Each covers the span of time since its last finished turn."""
 
+from collections.abc import AsyncIterator
 from datetime import timedelta
 
 from app.actions import counts
 from app.actions.moderation.brigades import flag_brigades
 from app.actions.services import Services
 from app.domain.ids import CommentId
-from app.store import events, retries, webhooks
+from app.store import events, housekeeping, retries, webhooks
 from app.store.housekeeping import Span
+from app.store.redis import RedisAway
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
 _EVENT_LIFETIME = timedelta(hours=24)
 _EVENTS_KEPT = 1_000
 # An event bears the time at which its transaction began, and may commit a little later.
 _OVERLAP = timedelta(seconds=5)
+_EVENTS_A_STEP = 10_000
+
+# The names of their turns.
+RECOUNT, REPACK, BRIGADES, TRIM = "recount", "repack", "brigades", "trim"
 
 
 async def recount_active(services: Services, span: Span) -> None:
-    for ids in await _voted_on(services, span):
+    async for ids in _voted_on(services, RECOUNT, span):
         await counts.recount(services, ids)
 
 
+async def repack_counters(services: Services, span: Span) -> None:
+    """The relay does this sooner, but after its commit, and its process may die in between."""
+    async for step in _steps(services, REPACK, span):
+        ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
+        for start in range(0, len(ids), counts.BATCH):
+            await services.counters.refresh(ids[start : start + counts.BATCH])
+        if services.counters.is_behind(ids):
+            raise RedisAway
+
+
 async def watch_for_brigades(services: Services, span: Span) -> None:
-    for ids in await _voted_on(services, span):
+    async for ids in _voted_on(services, BRIGADES, span):
         await flag_brigades(services, ids)
 
 
-async def _voted_on(services: Services, span: Span) -> list[list[CommentId]]:
-    active = await events.recently_counted(services.db, span.since - _OVERLAP, span.until)
-    return [active[start : start + counts.BATCH] for start in range(0, len(active), counts.BATCH)]
+async def _voted_on(services: Services, job: str, span: Span) -> AsyncIterator[list[CommentId]]:
+    async for step in _steps(services, job, span):
+        active = await events.recently_counted(services.db, step.since - _OVERLAP, step.until)
+        for start in range(0, len(active), counts.BATCH):
+            yield active[start : start + counts.BATCH]
 
 
 async def trim(services: Services, span: Span) -> None:
-    await events.trim(
-        services.db, span.since - _EVENT_LIFETIME, span.until - _EVENT_LIFETIME, _EVENTS_KEPT
-    )
+    async for step in _steps(services, TRIM, span, _EVENT_LIFETIME):
+        await events.trim(services.db, *step, _EVENTS_KEPT)
     await retries.trim(services.db)
     await webhooks.trim(services.db)
+
+
+async def _steps(
+    services: Services, job: str, span: Span, age: timedelta = timedelta()
+) -> AsyncIterator[Span]:
+    """The times of the events that reached an age in the span, a bounded number at once.
+
+    Each step is stored as done, so a job that is far behind gains ground even if it is cut short.
+    """
+    since, until = span.since - age, span.until - age
+    while since < until:
+        end = await events.time_of_nth(services.db, since, until, _EVENTS_A_STEP) or until
+        yield Span(since, end)
+        await housekeeping.finish_turn(services.db, job, Span(span.since, end + age))
+        since = end

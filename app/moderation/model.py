@@ -8,10 +8,11 @@ from contextlib import suppress
 
 import orjson
 
+from app.domain.errors import Outage
 from app.domain.verdicts import Signal, SignalKind
 
 
-class ModelDown(Exception):
+class ModelDown(Outage):
     pass
 
 

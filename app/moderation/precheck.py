@@ -7,6 +7,7 @@ from app.domain.domains import closest_listed
 from app.domain.identity import User
 from app.domain.markdown import render_markdown
 from app.domain.policy import Policy, Premoderation
+from app.domain.questions import render_question
 from app.domain.standing import Standing
 from app.domain.verdicts import Route, Signal, SignalKind, Verdict
 from app.moderation.content import Content
@@ -33,9 +34,9 @@ class Text(NamedTuple):
     names_hosts: bool
 
 
-def read_text(body: str, policy: Policy) -> Text:
+def read_text(body: str, policy: Policy, is_question: bool = False) -> Text:
     """Slow on hostile Markdown, so callers keep it off the event loop."""
-    html = render_markdown(body)
+    html = render_question(body) if is_question else render_markdown(body)
     content = Content.of(html)
     signals = list(text_signals(content, policy))
     return Text(body, html, signals, content.fingerprint, bool(content.hosts))

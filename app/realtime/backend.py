@@ -11,10 +11,12 @@ from contextlib import suppress
 from broadcaster import BroadcastBackend, Event
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
-from redis.exceptions import RedisError
 
-_RETRY_SECONDS = 0.5
-_QUIET_SECONDS = 5
+from app.store.redis import REDIS_ERRORS
+from app.tasks import heeding_cancellation, stop
+
+RETRY_SECONDS = 0.5
+QUIET_SECONDS = 5
 _DRAIN_SECONDS = 1
 _MOST_UNSENT = 10_000
 
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 
 
 class ReconnectingRedis(BroadcastBackend):
+    _PUBLISH = "PUBLISH"
+
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._channels: set[str] = set()
@@ -38,9 +42,7 @@ class ReconnectingRedis(BroadcastBackend):
     async def disconnect(self) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._unsent.join(), _DRAIN_SECONDS)
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.wait(self._tasks)
+        await stop(*self._tasks)
 
     # Broadcast loses concurrent subscribers to a channel if these two yield.
     async def subscribe(self, group: str) -> None:
@@ -62,10 +64,10 @@ class ReconnectingRedis(BroadcastBackend):
         while True:
             batch = [await self._unsent.get()]
             batch += [self._unsent.get_nowait() for _ in range(self._unsent.qsize())]
-            with suppress(RedisError, OSError):
+            with suppress(*REDIS_ERRORS):
                 async with self._redis.pipeline(transaction=False) as pipeline:
                     for event in batch:
-                        pipeline.publish(event.channel, event.message)
+                        pipeline.execute_command(self._PUBLISH, event.channel, event.message)
                     await pipeline.execute()
             for _ in batch:
                 self._unsent.task_done()
@@ -78,34 +80,38 @@ class ReconnectingRedis(BroadcastBackend):
                     async with asyncio.TaskGroup() as tasks:
                         tasks.create_task(self._mirror_channels(pubsub))
                         tasks.create_task(self._receive(pubsub))
-            except* (RedisError, OSError) as failure:
-                if self.is_connected is not False:
-                    reason = failure.exceptions[0]
-                    log.warning("Redis is not answering; going on without it: %s", reason)
-                self.is_connected = False
-            await asyncio.sleep(_RETRY_SECONDS)
+            except* REDIS_ERRORS as failure:
+                self._note_failure(failure.exceptions[0])
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _note_failure(self, reason: Exception) -> None:
+        if self.is_connected is not False:
+            log.warning("Redis is not answering; going on without it: %s", reason)
+        self.is_connected = False
 
     async def _mirror_channels(self, pubsub: PubSub) -> None:
         subscribed: set[str] = set()
         while True:
             self._channels_changed.clear()
             wanted = set(self._channels)
-            if added := wanted - subscribed:
-                await pubsub.subscribe(*added)
-            if dropped := subscribed - wanted:
-                await pubsub.unsubscribe(*dropped)
+            with heeding_cancellation():
+                if added := wanted - subscribed:
+                    await pubsub.subscribe(*added)
+                if dropped := subscribed - wanted:
+                    await pubsub.unsubscribe(*dropped)
             subscribed = wanted
             await self._channels_changed.wait()
 
     async def _receive(self, pubsub: PubSub) -> None:
         awaits_pong = False
         while True:
-            if message := await pubsub.get_message(timeout=_QUIET_SECONDS):
+            if message := await pubsub.get_message(timeout=QUIET_SECONDS):
                 self.is_connected, awaits_pong = True, False
                 if message["type"] == "message":
-                    self._received.put_nowait(Event(message["channel"], message["data"]))
+                    self._received.put_nowait(Event(message["channel"].decode(), message["data"]))
             elif awaits_pong:
                 raise TimeoutError("no reply to a ping")
             else:
-                await pubsub.ping()
+                with heeding_cancellation():
+                    await pubsub.ping()
                 awaits_pong = True

@@ -14,10 +14,11 @@ from redis.asyncio import Redis
 from app.domain.errors import Unavailable
 from app.domain.events import Event, Kind, Position
 from app.domain.records import Thread
-from app.realtime.backend import ReconnectingRedis
+from app.realtime.sharded import backend_for
 from app.realtime.stream import Stream
 from app.store import threads
 from app.store.database import Database, patiently
+from app.tasks import stop
 
 # The longest that a lost message, or a lost Redis, can delay an event.
 _CONFIRM_SECONDS = 0.5
@@ -31,7 +32,7 @@ log = logging.getLogger(__name__)
 class Hub:
     def __init__(self, db: Database, redis: Redis) -> None:
         self._db = db
-        self._backend = ReconnectingRedis(redis)
+        self._backend = backend_for(redis)
         self._broadcast = Broadcast(backend=self._backend)
         self._streams: dict[ThreadKey, Stream] = {}
         self._readers: Counter[ThreadKey] = Counter()
@@ -48,10 +49,7 @@ class Hub:
             try:
                 yield
             finally:
-                tasks = [confirming, *self._listeners.values()]
-                for task in tasks:
-                    task.cancel()
-                await asyncio.wait(tasks)
+                await stop(confirming, *self._listeners.values())
 
     async def announce(self, events: Iterable[Event]) -> None:
         """Call after the events' transaction has committed."""

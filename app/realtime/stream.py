@@ -1,15 +1,24 @@
 """One process's view of one thread's event log."""
 
 import asyncio
+import logging
 from collections import deque
+from functools import partial
+from itertools import count, takewhile
+
+from cachetools import LRUCache
 
 from app.domain.events import PAGE_LAG_SECONDS, Event, Kind, Position
 from app.domain.records import Thread
 from app.store import events as event_log
 from app.store.database import Session
+from app.store.flights import Flights
 
 _RECENT_EVENTS = 256
-_REPLAY_BATCH = 200
+_BLOCK_EVENTS = 200
+_KEPT_BLOCKS = 8
+
+log = logging.getLogger(__name__)
 
 
 class Stream:
@@ -22,6 +31,10 @@ class Stream:
         # An unbroken run of events that ends at the head.
         self._recent: deque[Event] = deque(maxlen=_RECENT_EVENTS)
         self._moved = asyncio.Event()
+        # Stretches of the log for those who are further behind, by where each begins. They begin
+        # at round numbers, so that readers with different cursors share them.
+        self._blocks = LRUCache[Position, list[Event]](_KEPT_BLOCKS)
+        self._reading = Flights[tuple[Position, int], list[Event]]()
 
     def hear(self, event: Event) -> None:
         """Takes an announcement, which may be late, repeated, or follow a lost one."""
@@ -54,12 +67,27 @@ class Stream:
             behind = head.sequence - position.sequence
             if behind <= len(self._recent):
                 return list(self._recent)[-behind:]
-            count = min(behind, _REPLAY_BATCH)
-            through = position.sequence + count
-            logged = await event_log.between(self._db, self._thread_id, position, through)
-            if len(logged) == count:
+            if logged := await self._replay(position, head):
                 return logged
         return [Event(self._thread_id, head, Kind.RESYNC)]
+
+    async def _replay(self, position: Position, head: Position) -> list[Event]:
+        """Nothing if the next event has been trimmed."""
+        start = position.at(position.sequence // _BLOCK_EVENTS * _BLOCK_EVENTS)
+        block = self._blocks.get(start)
+        if not block or block[-1].position.sequence <= position.sequence:
+            through = min(start.sequence + _BLOCK_EVENTS, head.sequence)
+            block = await self._reading.join((start, through), partial(self._read, start, through))
+        by_sequence = {event.position.sequence: event for event in block}
+        unbroken = takewhile(by_sequence.__contains__, count(position.sequence + 1))
+        return [by_sequence[sequence] for sequence in unbroken]
+
+    async def _read(self, start: Position, through: int) -> list[Event]:
+        block = self._blocks[start] = await event_log.between(
+            self._db, self._thread_id, start, through
+        )
+        log.debug("Read %d events from the log", len(block))
+        return block
 
     def _move(self, thread_id: int, head: Position) -> None:
         self._thread_id, self.head = thread_id, head

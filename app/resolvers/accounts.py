@@ -54,7 +54,7 @@ class AccountQueries:
         context = info.context
         as_moderator(context.viewer)
         stretch = context.stretch("banned", first, after)
-        found = await standings.banned(context.services.db, context.caller.site.id, stretch)
+        found = await standings.banned(context.db, context.caller.site.id, stretch)
         return await _accounts(info, stretch, found)
 
     @resolver("For moderators. Those with this whole name, in any case, imported authors included.")
@@ -71,9 +71,7 @@ class AccountQueries:
             check_text("name", name, limits.NAME_CHARACTERS),
             context.stretch("named", first, after),
         )
-        found = await browsing.users_named(
-            context.services.db, context.caller.site.id, name, stretch
-        )
+        found = await browsing.users_named(context.db, context.caller.site.id, name, stretch)
         return await _accounts(info, stretch, found)
 
 

@@ -1,5 +1,7 @@
 """Reading across a site's threads: search, recent lists and the feed of events."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Annotated
 
@@ -29,6 +31,7 @@ from app.store.lists import Keyed
 
 _FOR_PARTNERS = "For keys with the scope READ, and for moderators."
 
+SearchText = Annotated[str, strawberry.argument(description='Words, "phrases", `or` and -words.')]
 Author = Annotated[strawberry.ID | None, strawberry.argument(description="Only this user's.")]
 FeedCursor = Annotated[str | None, strawberry.argument(description="Without it: from now on.")]
 
@@ -42,7 +45,7 @@ class BrowsingQueries:
     async def search(
         self,
         info: Info,
-        text: Annotated[str, strawberry.argument(description='Words, "phrases", `or` and -words.')],
+        text: SearchText,
         thread_key: Annotated[
             str | None, strawberry.argument(description="Only in this thread.")
         ] = None,
@@ -51,16 +54,12 @@ class BrowsingQueries:
         after: After = None,
     ) -> CommentHistoryConnection:
         context, among = info.context, _range(info, author_id)
-        check_text("text", text, limits.SEARCH_CHARACTERS)
-        if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
-            raise BadInput("text", f"has more than {limits.SEARCH_HYPHENS} hyphens")
         stretch = context.stretch("search", first, after)
-        await context.services.rate_limits.spend(context.caller.spender, Activity.SEARCH)
         if thread_key is not None:
             thread = await context.loaders.thread_by_key.load(normal_key(thread_key, "threadKey"))
             among = among._replace(thread_id=thread.id)
-        async with context.services.search_turns:
-            found = await browsing.search(context.services.db, text, among, stretch)
+        async with searching(info, "text", text):
+            found = await browsing.search(context.db, text, among, stretch)
         return await _readable(info, stretch, found)
 
     @private_field(f"{_FOR_PARTNERS} Comments that the viewer can read, newest first.")
@@ -70,7 +69,7 @@ class BrowsingQueries:
         as_partner(info.context.viewer, Scope.READ)
         stretch, among = info.context.stretch("recent", first, after), _range(info, author_id)
         return await _readable(
-            info, stretch, await browsing.recent_comments(info.context.services.db, among, stretch)
+            info, stretch, await browsing.recent_comments(info.context.db, among, stretch)
         )
 
     @private_field(f"{_FOR_PARTNERS} Newest first, by their first write.")
@@ -80,7 +79,7 @@ class BrowsingQueries:
         context = info.context
         as_partner(context.viewer, Scope.READ)
         stretch = context.stretch("threads", first, after)
-        found = await browsing.recent_threads(context.services.db, context.caller.site.id, stretch)
+        found = await browsing.recent_threads(context.db, context.caller.site.id, stretch)
         return Connection.of(stretch, await load_each(partial(Thread.load_by_id, info), found))
 
     @private_field(
@@ -92,7 +91,7 @@ class BrowsingQueries:
         context = info.context
         as_partner(context.viewer, Scope.READ)
         size = context.stretch("feed", first, None).size
-        feed = Stream(context.services.db, await context.loaders.thread_by_key.load(FEED_KEY))
+        feed = Stream(context.db, await context.loaders.thread_by_key.load(FEED_KEY))
         position = feed.head if after is None else Position.parse(after)
         events = [] if position == feed.head else (await feed.events_after(position))[:size]
         end = events[-1].position if events else position
@@ -113,6 +112,18 @@ class BrowsingSubscriptions:
         return Feed(
             context.services.hub, (context.caller.site.id, FEED_KEY), position, SiteEvent.of
         )
+
+
+@asynccontextmanager
+async def searching(info: Info, field: str, text: str) -> AsyncIterator[None]:
+    """Checks the text, and waits for a turn."""
+    context = info.context
+    check_text(field, text, limits.SEARCH_CHARACTERS)
+    if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
+        raise BadInput(field, f"has more than {limits.SEARCH_HYPHENS} hyphens")
+    await context.services.rate_limits.spend(context.caller.spender, Activity.SEARCH)
+    async with context.services.search_turns:
+        yield
 
 
 def _range(info: Info, author_id: str | None) -> Range:

@@ -3,30 +3,25 @@ from typing import Annotated
 import strawberry
 
 from app.actions.guests import sign_in_as_guest
-from app.domain.ids import CommentId, ThreadId, UserId, parse_id
+from app.domain.ids import CommentId, NodeId, QuestionId, ThreadId, TopicId, UserId, parse_id
 from app.domain.keys import normal_key
 from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
 from app.schema.mutations import SignInAsGuestInput, SignInAsGuestPayload
+from app.schema.questions.question import Question
+from app.schema.questions.topic import Topic
 from app.schema.thread import Thread, find_comment
 from app.schema.user import Ban, Site, User, Viewer
 
 
 @strawberry.type
 class IdentityQueries:
-    @resolver("A thread, a comment or a user. Null if there is none to show.")
+    @resolver("A thread, a comment, a user, a question or a topic. Null if there is none to show.")
     async def node(
         self, info: Info, id: Annotated[strawberry.ID, strawberry.argument(description="Any id.")]
     ) -> Node | None:
-        match parse_id("id", id):
-            case CommentId() as comment_id:
-                return await find_comment(info, comment_id)
-            case ThreadId(site_id, key) if site_id == info.context.caller.site.id:
-                return await Thread.load(info, normal_key(key, "id"))
-            case UserId(number):
-                return await User.load(info, number)
-        return None
+        return await find_node(info, parse_id("id", id))
 
     @viewer_field("Who is signed in. Null without a token.")
     def viewer(self, info: Info) -> Viewer | None:
@@ -51,3 +46,18 @@ class IdentityMutations:
         return SignInAsGuestPayload(
             token=await sign_in_as_guest(context.services, context.caller, input.name)
         )
+
+
+async def find_node(info: Info, id: NodeId) -> Node | None:
+    match id:
+        case CommentId():
+            return await find_comment(info, id)
+        case ThreadId(site_id, key) if site_id == info.context.caller.site.id:
+            return await Thread.load(info, normal_key(key, "id"))
+        case UserId(number):
+            return await User.load(info, number)
+        case QuestionId(thread_id):
+            return await Question.load(info, thread_id)
+        case TopicId(number):
+            return await Topic.load(info, number)
+    return None

@@ -4,7 +4,6 @@ import strawberry
 
 from app.actions.notify import choose_email, mark_read
 from app.domain import limits
-from app.domain.errors import BadInput
 from app.domain.ids import RecordKind, parse_record_id
 from app.domain.permissions import signed_in
 from app.schema.context import Info
@@ -31,8 +30,7 @@ class InboxMutations:
     async def mark_notifications_read(
         self, info: Info, input: MarkNotificationsReadInput
     ) -> MarkNotificationsReadPayload:
-        if len(input.ids or ()) > limits.PAGE:
-            raise BadInput("ids", f"has more than {limits.PAGE} items")
+        limits.check_length("ids", input.ids or (), limits.PAGE)
         turns = [parse_record_id(RecordKind.NOTIFICATION, "ids", id) for id in input.ids or ()]
         await mark_read(
             info.context.services, info.context.caller, None if input.ids is None else turns

@@ -9,7 +9,7 @@ from app.actions.moderation.brigades import decide_brigade
 from app.actions.moderation.decide import Ruling, lock_branch, moderate_comment, pin_comment
 from app.actions.moderation.report import report_comment
 from app.domain import limits
-from app.domain.errors import BadInput, ThreadlineError
+from app.domain.errors import ThreadlineError
 from app.domain.events import DESK_KEY, Position
 from app.domain.ids import CommentId, RecordKind, parse_comment_id, parse_record_id, parse_user_id
 from app.domain.moderation import WAITING, BrigadeStatus, ReviewStatus
@@ -47,9 +47,7 @@ class ModerationQueries:
         stretch = context.stretch(f"reviews {newest_first}", first, after)
         # Before the reviews, so that its cursor is no later than they are.
         desk = await context.loaders.thread_by_key.load(DESK_KEY)
-        found = await reviews.queue(
-            context.services.db, desk.site_id, wanted, newest_first, stretch
-        )
+        found = await reviews.queue(context.db, desk.site_id, wanted, newest_first, stretch)
         shown = [(key, Review.of(review)) for key, review in found]
         return ReviewConnection.of(stretch, shown, statuses=wanted, event_cursor=desk.head.cursor)
 
@@ -66,7 +64,7 @@ class ModerationQueries:
         context = info.context
         as_moderator(context.viewer)
         stretch = context.stretch("brigades", first, after)
-        found = await brigades.of_site(context.services.db, context.caller.site.id, status, stretch)
+        found = await brigades.of_site(context.db, context.caller.site.id, status, stretch)
         return Connection.of(stretch, [(key, Brigade.of(brigade)) for key, brigade in found])
 
     @resolver("For moderators. Newest first.")
@@ -84,7 +82,7 @@ class ModerationQueries:
         as_moderator(context.viewer)
         about = None if user_id is None else parse_user_id("userId", user_id)
         stretch = context.stretch("audit", first, after)
-        found = await audit.entries(context.services.db, context.caller.site.id, about, stretch)
+        found = await audit.entries(context.db, context.caller.site.id, about, stretch)
         return Connection.of(stretch, [(key, AuditEntry.of(entry)) for key, entry in found])
 
     @resolver("For moderators. The present hour and those before it, oldest first.")
@@ -98,7 +96,7 @@ class ModerationQueries:
         context = info.context
         as_moderator(context.viewer)
         context.budget.spend_rows(limits.in_range("hours", hours, 1, limits.ACTIVITY_HOURS))
-        found = await audit.by_hour(context.services.db, context.caller.site.id, hours)
+        found = await audit.by_hour(context.db, context.caller.site.id, hours)
         return [ActivityHour(**hour._asdict()) for hour in found]
 
 
@@ -123,8 +121,7 @@ class ModerationMutations:
         self, info: Info, input: types.ModerateCommentsInput
     ) -> types.ModerateCommentsPayload:
         as_moderator(info.context.viewer)
-        if len(input.decisions) > limits.DECISIONS:
-            raise BadInput("decisions", f"has more than {limits.DECISIONS} items")
+        limits.check_length("decisions", input.decisions, limits.DECISIONS)
         outcomes: list[CommentId | ThreadlineError] = []
         for decision in input.decisions:
             try:

@@ -44,8 +44,7 @@ class ThreadQueries:
         info: Info,
         keys: Annotated[list[str], strawberry.argument(description="URLs or other keys.")],
     ) -> list[Thread | BadInput]:
-        if len(keys) > limits.THREADS:
-            raise BadInput("keys", f"has more than {limits.THREADS} items")
+        limits.check_length("keys", keys, limits.THREADS)
         checked = [_normal_or_error(key) for key in keys]
         valid = [key for key in checked if isinstance(key, str)]
         found = iter(await info.context.loaders.thread_by_key.load_many(valid))

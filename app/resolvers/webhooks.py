@@ -20,7 +20,7 @@ class WebhookQueries:
     @resolver(f"For admins. A site has at most {limits.WEBHOOKS}.")
     async def webhooks(self, info: Info) -> list[types.Webhook]:
         as_admin(info.context.viewer)
-        found = await webhooks.of_site(info.context.services.db, info.context.caller.site.id)
+        found = await webhooks.of_site(info.context.db, info.context.caller.site.id)
         return list(map(types.Webhook.of, found))
 
 

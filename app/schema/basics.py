@@ -7,10 +7,12 @@ from typing import Annotated
 import strawberry
 from strawberry.schema.types.base_scalars import wrap_parser
 
+from app.domain.feed import FollowKind
 from app.domain.identity import Role
 from app.domain.integrations import DeliveryStatus, NotificationKind, Scope, SiteEventKind
 from app.domain.moderation import AuditAction, BrigadeStatus, Decision, ReportReason, ReviewStatus
 from app.domain.policy import Premoderation
+from app.domain.questions import QuestionState, RequestStatus
 from app.domain.records import State, Vote
 from app.domain.sorts import Sort
 from app.domain.standing import BanKind, Erasure
@@ -95,6 +97,13 @@ _publish(
 )
 _publish(DeliveryStatus, "DeliveryStatus", "FAILED: there will be no further attempt.")
 _publish(NotificationKind, "NotificationKind", "Why a user is told of a comment.")
+_publish(
+    QuestionState,
+    "QuestionState",
+    "CLOSED: only moderators answer, and replies, edits and votes go on. MERGED: a duplicate.",
+)
+_publish(FollowKind, "FollowKind", "What can be followed. A question is a THREAD.")
+_publish(RequestStatus, "AnswerRequestStatus", "EXPIRED: it was still PENDING at `expiresAt`.")
 
 SortArgument = Annotated[Sort | None, strawberry.argument(description="The order of siblings.")]
 

@@ -7,7 +7,8 @@ from app.domain import identity, permissions, records
 from app.domain.ids import comment_id
 from app.domain.lists import Stretch
 from app.domain.pages import Siblings
-from app.domain.paths import numbers_in
+from app.domain.paths import TOP, numbers_in
+from app.domain.questions import is_accepted
 from app.domain.records import State, Vote
 from app.domain.sorts import Sort
 from app.domain.visibility import (
@@ -92,7 +93,15 @@ class Comment(Node):
             self.author = self.body = self.body_html = self.edited_at = None
             self.state = placeholder_state(record)
 
-    @resolver("Whether a moderator has put it first among its siblings.")
+    @resolver("Whether it is the text of `thread.question`. No list has it, but events do.")
+    def is_question(self) -> bool:
+        return self.record.number == TOP
+
+    @resolver("Whether it is its question's accepted answer. It is `pinned` too.")
+    def accepted(self) -> bool:
+        return is_accepted(self.thread.record, self.record)
+
+    @resolver("Whether it comes first among its siblings, by a moderator's choice or an asker's.")
     def pinned(self) -> bool:
         return self.record.pinned
 
@@ -103,6 +112,12 @@ class Comment(Node):
     @resolver("1 at first, and one more with each edit.")
     def revision(self) -> int:
         return self.record.revision
+
+    @resolver("What `recordView` has counted. It lags. 0 for a reply and for a placeholder.")
+    async def views(self, info: Info) -> int:
+        if not (self.record.is_top_level and can_read(info.context.viewer, self.record)):
+            return 0
+        return await info.context.side_loaders.answer_views.load(self.record.id) or 0
 
     @resolver("The comment that it replies to.")
     async def parent(self, info: Info) -> Optional["Comment"]:
@@ -193,7 +208,8 @@ class Comment(Node):
 
     @viewer_field("Whether the viewer can vote on it.")
     def viewer_can_vote(self, info: Info) -> bool:
-        return permissions.can_judge(info.context.viewer, self.record)
+        is_duplicate = bool(self.thread.record.merged_into)
+        return permissions.can_judge(info.context.viewer, self.record) and not is_duplicate
 
     @viewer_field("Whether the viewer can report it.")
     def viewer_can_report(self, info: Info) -> bool:
@@ -205,5 +221,5 @@ class Comment(Node):
 
     def _editable_until(self, info: Info) -> datetime | None:
         viewer, window = info.context.viewer, info.context.services.settings.edit_window
-        is_open = permissions.can_comment(viewer, self.thread.record, self.record.path)
+        is_open = permissions.can_write(viewer, self.thread.record, self.record.path)
         return permissions.editable_until(viewer, self.record, window) if is_open else None

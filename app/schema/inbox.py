@@ -11,7 +11,9 @@ from app.schema.thread import get_comment
 from app.store import mail, notifications
 
 
-@strawberry.type(description="A comment that replies to the viewer, or mentions them.")
+@strawberry.type(
+    description="A reply or an answer to the viewer, a mention, or a question for them."
+)
 class Notification:
     record: strawberry.Private[integrations.Notification]
     id: strawberry.ID = strawberry.field(description="For `markNotificationsRead`.")
@@ -34,14 +36,14 @@ class Inbox:
 
     @resolver(f"Counted up to {limits.UNREAD_COUNT:,}.")
     async def unread_count(self, info: Info) -> int:
-        return await notifications.count_unread(info.context.services.db, self.user_id)
+        return await notifications.count_unread(info.context.db, self.user_id)
 
     @resolver("Newest first.")
     async def notifications(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Notification]:
         stretch = info.context.stretch("inbox", first, after)
-        found = await notifications.of_user(info.context.services.db, self.user_id, stretch)
+        found = await notifications.of_user(info.context.db, self.user_id, stretch)
         return Connection.of(stretch, [(key, Notification.of(record)) for key, record in found])
 
     @resolver("Null if the server sends no email, or the viewer's token has no address.")

@@ -15,11 +15,11 @@ from app.domain.records import Comment, Thread, Vote
 from app.domain.visibility import can_find
 from app.execution.budget import Budget
 from app.store import comments, overlays, pages, threads, users, votes
-from app.store.database import Database
+from app.store.replicas import Reader
 
 
 class Loaders:
-    def __init__(self, db: Database, caller: Caller, budget: Budget) -> None:
+    def __init__(self, db: Reader, caller: Caller, budget: Budget) -> None:
         self._db = db
         self._site_id = caller.site.id
         self._viewer = caller.viewer
@@ -53,7 +53,7 @@ class Loaders:
 
         Comments are read only after their thread, so its `eventCursor` is older than all of them.
         """
-        in_use = [thread for thread in found if not thread.merged_into]
+        in_use = [thread for thread in found if thread.is_question or not thread.merged_into]
         if self._viewer:
             unread = [thread.id for thread in in_use if thread.digest not in self.threads_read]
             await self._load_overlays(self._viewer.user.id, list(filter(None, unread)))
@@ -62,9 +62,7 @@ class Loaders:
             self.threads_read.setdefault(
                 thread.digest, overlay.over_thread(thread) if overlay else thread
             )
-        return [
-            thread if thread.merged_into else self.threads_read[thread.digest] for thread in found
-        ]
+        return [self.threads_read.get(thread.digest, thread) for thread in found]
 
     def as_seen(self, comment: Comment) -> Comment:
         overlay = self._overlays.get(comment.thread_id)

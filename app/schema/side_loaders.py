@@ -10,7 +10,7 @@ from strawberry.dataloader import DataLoader
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.execution.budget import Budget
-from app.store import accounts, brigades, comments, reports, reviews
+from app.store import accounts, brigades, comments, counts, follows, reports, reviews, topics
 from app.store.database import Session
 from app.store.lists import Keyed
 
@@ -23,12 +23,16 @@ _ReadLists = Callable[[Sequence[CommentId], Stretch], Awaitable[Mapping[CommentI
 class SideLoaders:
     """They check no role: the fields that call them do."""
 
-    def __init__(self, db: Session, site_id: int, budget: Budget) -> None:
+    def __init__(self, db: Session, site_id: int, viewer_id: int, budget: Budget) -> None:
         self._budget = budget
         self.review_of = _by_id(partial(reviews.by_comment, db))
         self.review = _by_id(partial(reviews.by_id, db, site_id))
         self.brigade = _by_id(partial(brigades.by_id, db, site_id))
         self.account = _by_id(partial(accounts.by_id, db, site_id))
+        self.topic = _by_id(partial(topics.by_id, db, site_id))
+        self.topics_of = _by_id(partial(topics.of_questions, db))
+        self.is_followed = _by_id(partial(follows.among, db, viewer_id))
+        self.answer_views = _by_id(partial(counts.views_of_answers, db))
         self.revisions = self._by_comment(partial(comments.revisions, db))
         self.reports = self._by_comment(partial(reports.on_comments, db))
 

@@ -1,10 +1,13 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import strawberry
 
 from app.domain import permissions, records
+from app.domain.counts import Counts
 from app.domain.errors import NotFound
+from app.domain.feed import FollowKind, Source
 from app.domain.ids import CommentId, comment_id, thread_id
 from app.domain.lists import Key
 from app.domain.pages import Siblings
@@ -14,12 +17,16 @@ from app.schema.basics import Node, SortArgument
 from app.schema.comment import Comment
 from app.schema.connection import Before, CommentConnection, First, Last
 from app.schema.context import Info
+from app.schema.counts import ThreadCounts
 from app.schema.fields import resolver, viewer_field
 from app.schema.lists import After, load_each
 from app.schema.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
 
+if TYPE_CHECKING:
+    from app.schema.questions.question import Question
 
-@strawberry.type(description="The discussion of one article.")
+
+@strawberry.type(description="The discussion of one article, or of one question.")
 class Thread(Node):
     record: strawberry.Private[records.Thread]
     id: strawberry.ID = strawberry.field(
@@ -29,7 +36,9 @@ class Thread(Node):
     key: str = strawberry.field(
         description="Its present key, in normal form. Earlier keys go on naming it."
     )
-    title: str | None = strawberry.field(description="Set by `updateThread` or by an import.")
+    title: str | None = strawberry.field(
+        description="Set by `updateThread` or by an import. A question's, while that is public."
+    )
     url: str | None = strawberry.field(
         description="Where the article is, for links in notifications and feeds. Set like `title`."
     )
@@ -100,7 +109,30 @@ class Thread(Node):
         root = self.top_level(sort)
         return await CommentTree.load(info, self, root, after, first, replies, depth, limit)
 
-    @viewer_field("Whether the viewer can post here.")
+    @resolver("Null unless it was begun by `askQuestion`.")
+    async def question(
+        self, info: Info
+    ) -> Annotated["Question", strawberry.lazy("app.schema.questions.question")] | None:
+        from app.schema.questions.question import Question
+
+        found = await self.find(info, [TOP] if self.record.is_question else [])
+        return Question(found[0]) if found else None
+
+    @viewer_field("Whether the viewer follows it.")
+    async def viewer_follows(self, info: Info) -> bool:
+        source = Source(FollowKind.THREAD, self.record.merged_into or self.record.id)
+        return await info.context.viewer_follows(source)
+
+    @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
+    async def counts(self, info: Info) -> ThreadCounts:
+        record, counts = self.record, Counts()
+        if record.id:
+            info.context.services.counters.learn(record.digest, record)
+            counts = await info.context.thread_counts.load(record.digest)
+        # A page is rebuilt upon a post, before Redis hears of it, and is then kept.
+        return ThreadCounts.of(record.key, counts._replace(comments=record.comment_count))
+
+    @viewer_field("Whether the viewer can post here, at the top level.")
     def viewer_can_comment(self, info: Info) -> bool:
         return permissions.can_comment(info.context.viewer, self.record)
 

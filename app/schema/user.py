@@ -3,10 +3,12 @@ from datetime import datetime
 import strawberry
 
 from app.domain import identity, standing
-from app.domain.ids import user_id
+from app.domain.feed import FollowKind, Source
+from app.domain.ids import parse_user_id, user_id
 from app.domain.standing import BanKind
 from app.schema.basics import Node
 from app.schema.context import Info
+from app.schema.fields import viewer_field
 
 
 @strawberry.type(description="The public profile of someone who comments.")
@@ -22,6 +24,12 @@ class User(Node):
         self.name = user.name
         self.avatar_url = user.avatar_url
         self.is_guest = user.is_guest
+
+    @viewer_field("Whether the viewer follows them.")
+    async def viewer_follows(self, info: Info) -> bool:
+        return await info.context.viewer_follows(
+            Source(FollowKind.USER, parse_user_id("id", self.id))
+        )
 
     @classmethod
     async def load(cls, info: Info, id: int | None) -> "User | None":

@@ -14,6 +14,8 @@ _IDENTITIES = (
     ("classifier_head", "label"),
     ("user", "provider, subject"),
     ("standing", '"user"'),
+    ("topic", "slug"),
+    ("thread", "first_key"),
     ("comment", "thread, number"),
     ("comment", "thread, source_id"),
     ("revision", f"{_OF_COMMENT}, revision"),
@@ -23,10 +25,14 @@ _IDENTITIES = (
     ("shadow_vote", f'{_OF_COMMENT}, "user"'),
     ("review", _OF_COMMENT),
     ("report", f'{_OF_COMMENT}, "user"'),
+    ("question_topic", "thread, topic"),
+    *(("follow", f'"user", {target}') for target in ("topic", "thread", "followed_user")),
+    ("answer_request", 'thread, "user", requester'),
 )
 # How a record of each type is named by others.
 _NAMES = {
     "user": ("ARRAY[provider, subject]",),
+    "topic": ("slug",),
     "thread": ("first_key",),
     "comment": ("thread", "number"),
     "brigade": ("number",),
@@ -34,10 +40,18 @@ _NAMES = {
 # The type that refers, its columns, and the type that they name.
 _REFERENCES = (
     ("user", "linked_to", "user"),
+    ("thread", "merged_into", "thread"),
     ("comment", "thread", "thread"),
     ("comment", "thread, parent", "comment"),
     ("comment", "author", "user"),
     ("vote", "voided_by", "brigade"),
+    ("question_topic", "topic", "topic"),
+    ("follow", "topic", "topic"),
+    ("follow", "thread", "thread"),
+    ("follow", "followed_user", "user"),
+    ("follow", '"user"', "user"),
+    ("answer_request", '"user"', "user"),
+    ("answer_request", "requester", "user"),
     ("audit_entry", "actor", "user"),
     ("audit_entry", "thread", "thread"),
     *(
@@ -56,6 +70,14 @@ _REFERENCES = (
             "audit_entry",
         )
     ),
+)
+
+# The type, its column that must name a question, and which of its records that holds for.
+_ABOUT_QUESTIONS = (
+    ("thread", "first_key", "closed_by IS NOT NULL OR merged_into IS NOT NULL"),
+    ("thread", "merged_into", "merged_into IS NOT NULL"),
+    ("question_topic", "thread", "true"),
+    ("answer_request", "thread", "true"),
 )
 
 
@@ -97,3 +119,16 @@ def _checks() -> Iterator[tuple[Query, str]]:
         field = columns.rpartition(" ")[2].strip('"')
         yield finding, f"its `{to_camel(field)}` names a {target} that is not in the file"
     yield query("first_impossible_revision"), "its comment is deleted, or has no later revision"
+    yield from _question_checks()
+
+
+def _question_checks() -> Iterator[tuple[Query, str]]:
+    for type, column, which in _ABOUT_QUESTIONS:
+        finding = query("first_without_question", type=type, column=column, which=which)
+        yield finding, f"its `{to_camel(column)}` must name a question: a thread with a comment 0"
+    yield query("first_titled_question"), "a question's title is in its comment 0, and not here"
+    yield query("first_lost_duplicate"), "the thread that it is merged into lacks its `firstKey`"
+    for type, which in (("comment", "number > 0"), ("follow", "true")):
+        finding = query("first_left_in_duplicate", type=type, which=which)
+        yield finding, f"its thread is merged, so the {type} belongs to that one's `mergedInto`"
+    yield query("first_surplus_acceptance"), "its question has an accepted answer already"

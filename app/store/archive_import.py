@@ -11,23 +11,27 @@ from app.domain.listing import Branch
 from app.domain.paths import Place
 from app.domain.ranks import FULL_WEIGHT, Ranks, Tally
 from app.store.archive_export import records_query
+from app.store.browsing import TITLE
 from app.store.database import Transaction
 from app.store.queries import query
 from app.store.users import hashed_subject
 
 # What is staged beside a record's own fields.
 _ADDED_COLUMNS = {
-    "thread": ", NULL::bytea[] AS digests, NULL::bigint AS id",
+    "thread": ", NULL::bytea AS first_digest, NULL::bytea[] AS digests, NULL::bigint AS id",
     "comment": ", NULL::text AS body_html, NULL::text AS shadow_html",
     "brigade": ", NULL::integer AS id",
 }
 # The statements that a type needs before and after its own.
 _BEFORE = {
-    "user": ("erase_arrivals",),
     "thread": ("number_staged_threads", "load_thread_keys"),
     "brigade": ("number_staged_brigades",),
 }
-_AFTER = {"user": ("note_user_ids", "analyze_user_ids", "load_links", "load_mail_choices")}
+_AFTER = {
+    "user": ("note_user_ids", "analyze_user_ids", "load_links", "load_mail_choices"),
+    "comment": ("load_answer_views",),
+    "follow": ("load_thread_counts",),
+}
 _PLACEMENT_COLUMNS = (
     *("line", "is_public", "listed", "reply_count"),
     *(Place._fields + Tally._fields + Ranks._fields),
@@ -97,14 +101,21 @@ async def stage_placements(db: Transaction, placements: Iterable[Placement]) -> 
     await db.copy("staged_placement", _PLACEMENT_COLUMNS, rows)
 
 
+async def arrivals(db: Transaction, site_id: int) -> dict[int, bool]:
+    """The ids of the users who are there before the import, and whether each follows anything."""
+    return {row[0]: row[1] for row in await db.fetch(query("arrivals"), site_id=site_id)}
+
+
 async def load(db: Transaction, site_id: int, types: Iterable[str]) -> None:
     """A type must come after those that it refers to."""
     await finish_staging(db, ["placement"])
     hashed = hashed_subject("users.provider", "users.subject")
     try:
+        for row in await db.fetch(query("erased_arrivals", hashed=hashed), site_id=site_id):
+            await db.fetch(query("erase_arrival"), **row)
         for type in types:
             for name in (*_BEFORE.get(type, ()), f"load_{type}", *_AFTER.get(type, ())):
-                await db.fetch(query(name, hashed=hashed), site_id=site_id)
+                await db.fetch(query(name, title=TITLE), site_id=site_id)
     except (asyncpg.UniqueViolationError, asyncpg.DeadlockDetectedError):
         raise Conflict("somebody wrote to the site during the import") from None
     except (asyncpg.DataError, asyncpg.ProgramLimitExceededError) as error:

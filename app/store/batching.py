@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Source = TypeVar("Source")
 
 _LARGEST_BATCH = 1_000
 
@@ -46,3 +47,21 @@ class Batcher(Generic[Item, Outcome]):
                 else:
                     future.set_result(outcome)
         self._worker = None
+
+
+class Batchers(Generic[Source]):
+    """One for each function, which is given a source to read from with each batch."""
+
+    def __init__(self, source: Callable[[], Source]) -> None:
+        self._source = source
+        self._by_function: dict[object, Batcher[Any, Any]] = {}
+
+    def submit(
+        self,
+        run: Callable[[Source, list[Item]], Awaitable[Sequence[Outcome | Exception]]],
+        item: Item,
+    ) -> asyncio.Future[Outcome]:
+        """Passes the item to `run` in a list with those of concurrent callers."""
+        if run not in self._by_function:
+            self._by_function[run] = Batcher(lambda items: run(self._source(), items))
+        return self._by_function[run].submit(item)

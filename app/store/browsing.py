@@ -18,6 +18,10 @@ _READABLE = f"""body IS NOT NULL
     AND ({PUBLIC} OR :sees_all OR (author_id = :viewer_id AND state <> 'removed'))"""
 # The expression of the index `comments_by_words`.
 _WORDS = "to_tsvector('english', left(body, 20000))"
+# That of `questions_by_title`.
+TITLE = r"split_part(body, E'\n', 1)"
+_TITLE_FIRST = f"setweight(to_tsvector('english', {TITLE}), 'A') || {_WORDS}"
+_IN_TOPIC = "AND thread_id IN (SELECT thread_id FROM question_topics WHERE topic_id = :topic_id)"
 
 
 class Range(NamedTuple):
@@ -25,14 +29,15 @@ class Range(NamedTuple):
     viewer: Viewer | None
     thread_id: int | None = None
     author_id: int | None = None
+    only_questions: bool = False
+    topic_id: int | None = None
 
     @property
     def pieces(self) -> dict[str, str]:
         narrowed = [name for name in ("thread_id", "author_id") if getattr(self, name) is not None]
-        return {
-            "readable": _READABLE,
-            "scope": " ".join(f"AND {name} = :{name}" for name in narrowed),
-        }
+        scope = [f"AND {name} = :{name}" for name in narrowed]
+        scope += ["AND number = 0"] * self.only_questions + [_IN_TOPIC] * bool(self.topic_id)
+        return {"readable": _READABLE, "scope": " ".join(scope)}
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -46,7 +51,8 @@ async def recent_comments(db: Session, among: Range, stretch: Stretch) -> lists.
 
 
 async def search(db: Session, text: str, among: Range, stretch: Stretch) -> lists.Keyed[CommentId]:
-    searching = query("search_comments", words=_WORDS, **among.pieces)
+    weighted = _TITLE_FIRST if among.only_questions else _WORDS
+    searching = query("search_comments", words=_WORDS, weighted_words=weighted, **among.pieces)
     given = {"text": text, "most_ranked": limits.RANKED_MATCHES, **among.parameters}
     return await lists.read(db, searching, stretch, comment_id_in, **given)
 

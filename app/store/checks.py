@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.domain.ids import CommentId
 from app.domain.moderation import CheckKind
+from app.store import shards
 from app.store.database import Session, Transaction
 from app.store.queries import query
 
@@ -31,7 +32,7 @@ async def order(
 
 async def claim(db: Session, kind: CheckKind, most: int, first_delay: timedelta) -> list[Check]:
     delays = {"first_delay": first_delay, "longest_delay": _LONGEST_DELAY}
-    rows = await db.fetch(query("claim_checks"), kind=kind, most=most, **delays)
+    rows = await shards.claim(db, "claim_checks", "due_checks", most, {"kind": kind, **delays})
     return [Check(kind, CommentId(thread_id, number), *rest) for thread_id, number, *rest in rows]
 
 

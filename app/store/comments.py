@@ -9,7 +9,7 @@ from app.domain.identity import User
 from app.domain.ids import CommentId
 from app.domain.listing import Branch
 from app.domain.lists import Stretch
-from app.domain.paths import Place
+from app.domain.paths import TOP, Place
 from app.domain.ranks import Ranks, Tally, rank
 from app.domain.records import Comment, Revision, State, Thread
 from app.domain.visibility import is_public
@@ -18,9 +18,14 @@ from app.store.database import Database, Session, Transaction
 from app.store.queries import id_columns, query
 
 # A subquery rather than a join, so that the planner can only look up the authors it shows.
-_AUTHOR = "(SELECT (id, name, avatar_url, provider = 'guest') FROM users WHERE id = author_id)"
+_AUTHOR = """(SELECT (id, name, avatar_url, provider = 'guest') /* sharded: ::author */
+    FROM users WHERE id = author_id)"""
 _PLAIN_FIELDS = Comment._fields[2:]
-COLUMNS = ", ".join(["state", _AUTHOR, *_PLAIN_FIELDS])
+# Only a question has no parent.
+_PARENT = "coalesce(parent, 0) AS parent"
+COLUMNS = ", ".join(
+    ["state", _AUTHOR, *(_PARENT if name == "parent" else name for name in _PLAIN_FIELDS)]
+)
 
 _PLAIN_COLUMNS = slice(2, 2 + len(_PLAIN_FIELDS))
 _STATES = {state.value: state for state in State}
@@ -95,7 +100,8 @@ async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
         columns=", ".join(NEW_COLUMNS),
         values=", ".join(f":{column}" for column in NEW_COLUMNS),
     )
-    await db.fetch(adding, **dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True)))
+    row = dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True))
+    await db.fetch(adding, **row | ({"parent": None} if comment.branch.number == TOP else {}))
 
 
 def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:

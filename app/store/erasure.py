@@ -1,4 +1,5 @@
 from app.domain.identity import Claims
+from app.store import shards
 from app.store.database import Session, Transaction
 from app.store.queries import query
 from app.store.users import hashed_subject
@@ -8,6 +9,7 @@ async def begin(db: Transaction, user_id: int) -> None:
     """The user's standing must be locked."""
     erasing = query("begin_erasure", hashed_subject=hashed_subject("provider", "subject"))
     await db.fetch(erasing, user_id=user_id)
+    await db.fetch(query("mark_erasure"), user_id=user_id)
 
 
 async def unfinished(db: Session) -> list[int]:
@@ -16,8 +18,9 @@ async def unfinished(db: Session) -> list[int]:
 
 async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:
     """Returns whether there were any. A flush must follow before their rows can go."""
-    [row] = await db.fetch(query("withdraw_votes_of_user"), user_id=user_id, most=most)
-    return bool(row[0])
+    given = {"user_id": user_id}
+    rows = await shards.claim(db, "withdraw_votes_of_user", "votes_to_withdraw", most, given)
+    return any(row[0] for row in rows)
 
 
 async def finish(db: Transaction, user_id: int) -> None:
@@ -26,3 +29,4 @@ async def finish(db: Transaction, user_id: int) -> None:
 
 async def begin_afresh(db: Transaction, user_id: int, claims: Claims) -> None:
     await db.fetch(query("begin_afresh"), user_id=user_id, **claims._asdict())
+    await db.fetch(query("unmark_erasure"), user_id=user_id)

@@ -5,20 +5,29 @@ from app.domain.events import Entry, Event, Kind, Position
 from app.domain.ids import CommentId
 from app.domain.records import Thread
 from app.store.database import Session, Transaction
-from app.store.queries import array_literal, query
+from app.store.housekeeping import delete_in_batches
+from app.store.queries import array_literal, query, statement
+
+_TAKE_AND_APPEND = query("append_events", sequences=statement("take_sequences"))
+_APPEND = query("append_events", sequences=statement("taken_sequences"))
+_TAKEN_COLUMNS = ("thread_ids", "site_ids", "sequences", "numbers")
 
 
 async def append(
     db: Transaction, kind: Kind, changes: Mapping[Thread, Sequence[int]], writer_id: int | None
 ) -> list[Event]:
     """Logs one event in each thread, naming the comments that changed there."""
-    rows = await db.fetch(
-        query("append_events"),
-        kind=kind,
-        thread_ids=[thread.id for thread in changes],
-        numbers=[array_literal(numbers) for numbers in changes.values()],
-        writer_id=writer_id,
-    )
+    columns: dict[str, object] = {
+        "thread_ids": [thread.id for thread in changes],
+        "numbers": [array_literal(numbers) for numbers in changes.values()],
+    }
+    appending = _TAKE_AND_APPEND
+    if changes and await db.is_sharded():
+        # Citus would pass the UPDATE's rows to the INSERTs by way of every worker.
+        taken = await db.fetch(query("take_sequences"), **columns)
+        columns = dict(zip(_TAKEN_COLUMNS, zip(*taken, strict=True), strict=True))
+        appending = _APPEND
+    rows = await db.fetch(appending, kind=kind, writer_id=writer_id, **columns)
     sequences = {row["thread_id"]: row["sequence"] for row in rows}
     return [
         Event(thread.id, thread.head.at(sequences[thread.id]), kind, tuple(numbers))
@@ -49,5 +58,15 @@ async def recently_counted(db: Session, since: datetime, until: datetime) -> lis
     return [CommentId(*row) for row in rows]
 
 
+async def recently_changed(db: Session, since: datetime, until: datetime) -> list[int]:
+    return [row[0] for row in await db.fetch(query("recently_changed"), since=since, until=until)]
+
+
+async def time_of_nth(db: Session, since: datetime, until: datetime, nth: int) -> datetime | None:
+    rows = await db.fetch(query("time_of_nth_event"), since=since, until=until, nth=nth)
+    return rows[0][0] if rows else None
+
+
 async def trim(db: Session, since: datetime, until: datetime, keep: int) -> None:
-    await db.fetch(query("trim_events"), since=since, until=until, keep=keep)
+    for row in await db.fetch(query("expendable_events"), since=since, until=until, keep=keep):
+        await delete_in_batches(db, query("trim_events"), **row)

@@ -1,12 +1,19 @@
 """What viewers have done in the threads on their screens."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from asyncpg import Record
+
 from app.domain.records import Thread, Vote
+from app.store import threads
 from app.store.database import Session
 from app.store.overlays import HIDDEN
 from app.store.queries import array_literal, query
+
+# A thread may have been empty when its screen was read.
+_ID = "coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))"
 
 
 class Screen:
@@ -15,7 +22,7 @@ class Screen:
     def __init__(self, thread: Thread, numbers: Collection[int]) -> None:
         self.thread = thread
         self.columns = {
-            "thread_ids": thread.id,
+            "ids": thread.id,
             "digests": thread.digest,
             "numbers": array_literal(numbers),
             "sizes": len(numbers),
@@ -48,12 +55,10 @@ async def read(db: Session, viewers: Sequence[tuple[int, list[Screen]]]) -> list
     footprints = [NO_FOOTPRINT] * len(viewers)
     if not (screens := list(places)):
         return footprints
-    rows = await db.fetch(
-        query("footprints", hidden=HIDDEN),
-        user_ids=[user_id for user_id, _ in pairs],
-        places=[place for _, place in pairs],
-        **{name: [screen.columns[name] for screen in screens] for name in screens[0].columns},
-    )
+    if await db.is_sharded():
+        rows = await _fetch_by_thread(db, screens, pairs)
+    else:
+        rows = await _fetch(db, _ID, screens, pairs)
     up, down = Vote.UP, Vote.DOWN
     for user_id, place, last_write, has_hidden, in_shadow, signed_numbers in rows:
         thread = screens[place - 1].thread
@@ -68,3 +73,34 @@ async def read(db: Session, viewers: Sequence[tuple[int, list[Screen]]]) -> list
             footprint.has_written_since |= (last_write or 0) > thread.last_sequence
             footprint.sees_more |= bool(has_hidden or in_shadow)
     return footprints
+
+
+async def _fetch_by_thread(
+    db: Session, screens: list[Screen], pairs: Collection[tuple[int, int]]
+) -> list[Record]:
+    ids: list[int | None] = [screen.thread.id for screen in screens]
+    if not all(ids):
+        stored = await threads.ids_by_digest(db, [screen.thread.digest for screen in screens])
+        ids = [known or found for known, found in zip(ids, stored, strict=True)]
+    by_thread = defaultdict(list)
+    for user_id, place in pairs:
+        if id := ids[place - 1]:
+            by_thread[id].append((user_id, place))
+    return [
+        row
+        for id, its_pairs in by_thread.items()
+        for row in await _fetch(db, ":thread_id::bigint", screens, its_pairs, thread_id=id)
+    ]
+
+
+async def _fetch(
+    db: Session, id: str, screens: list[Screen], pairs: Collection[tuple[int, int]], **given: int
+) -> list[Record]:
+    """For each (user id, place of a screen). `id` is the SQL for a screen's thread."""
+    return await db.fetch(
+        query("footprints", hidden=HIDDEN, id=id),
+        user_ids=[user_id for user_id, _ in pairs],
+        places=[place for _, place in pairs],
+        **{name: [screen.columns[name] for screen in screens] for name in screens[0].columns},
+        **given,
+    )

@@ -2,7 +2,9 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from app.store.database import Session
-from app.store.queries import query
+from app.store.queries import Query, query
+
+_ROWS_A_DELETE = 5_000
 
 
 class Span(NamedTuple):
@@ -17,6 +19,12 @@ async def take_turn(db: Session, job: str, interval: timedelta) -> Span | None:
 
 async def finish_turn(db: Session, job: str, span: Span) -> None:
     await db.fetch(query("finish_job_turn"), job=job, through=span.until)
+
+
+async def delete_in_batches(db: Session, deleting: Query, **parameters: object) -> None:
+    """The statement deletes `most` rows and counts them. Each commits, so no backlog is too big."""
+    while (await db.fetch(deleting, **parameters, most=_ROWS_A_DELETE))[0][0] >= _ROWS_A_DELETE:
+        pass
 
 
 async def ping(db: Session) -> None:

@@ -57,11 +57,9 @@ async def add_keys(db: Transaction, keys: Mapping[str, Thread]) -> None:
 async def stored_paths(db: Session, threads: Sequence[Thread]) -> AsyncIterator[list[Record]]:
     """Stretches of (the thread's position, source id, path), for all that was imported before."""
     step = _PATHS_AT_ONCE // len(threads)
-    ids = [thread.id for thread in threads]
+    wanted = {"thread_ids": [thread.id for thread in threads], "places": range(len(threads))}
     for after in range(0, max(thread.last_number for thread in threads), step):
-        yield await db.fetch(
-            query("imported_paths"), thread_ids=ids, after=after, through=after + step
-        )
+        yield await db.fetch(query("imported_paths"), **wanted, after=after, through=after + step)
 
 
 async def erased_authors(

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from app.domain.ids import CommentId
 from app.domain.integrations import NotificationKind
+from app.store import shards
 from app.store.database import Session
 from app.store.housekeeping import Span
 from app.store.queries import comment_id_in, query
@@ -25,7 +26,8 @@ class Recipient(NamedTuple):
 
 
 async def claim(db: Session) -> Letter | None:
-    for row in await db.fetch(query("claim_mail"), retries=_RETRIES, first_delay=_FIRST_DELAY):
+    delays = {"retries": _RETRIES, "first_delay": _FIRST_DELAY}
+    for row in await shards.claim(db, "claim_mail", "due_mail", 1, delays):
         return Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
     return None
 
@@ -41,7 +43,9 @@ async def recipient(db: Session, user_id: int) -> Recipient | None:
 
 async def moderators_to_tell(db: Session, span: Span) -> dict[int, int]:
     """By user id, how many comments are held on their site."""
-    return dict(map(tuple, await db.fetch(query("moderators_to_tell"), **span._asdict())))
+    site_ids = [row[0] for row in await db.fetch(query("sites_that_held"), **span._asdict())]
+    rows = await db.fetch(query("moderators_to_tell"), site_ids=site_ids) if site_ids else []
+    return dict(map(tuple, rows))
 
 
 async def is_wanted(db: Session, user_id: int) -> bool:

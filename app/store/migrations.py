@@ -1,17 +1,21 @@
 """Brings a database up to this version. The first contact with it, so errors are explained here."""
 
+import asyncio
 import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 import asyncpg
 from pogo_core.error import BadMigrationError
-from pogo_core.util import migrate, sql
+from pogo_core.util import migrate
 
 from app.domain.errors import SetupError
 from app.store.database import CONNECT_SECONDS
-from app.store.queries import SQL_DIR, query
+from app.store.queries import SQL_DIR, Query, query
 
 _MIGRATIONS = SQL_DIR / "migrations"
-_OLDEST_POSTGRES = 15
+OLDEST_POSTGRES = 15
+_TURN_SECONDS = 0.1
 _CONNECTION_ERRORS = (
     OSError,
     OverflowError,
@@ -19,6 +23,8 @@ _CONNECTION_ERRORS = (
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
 )
+# In place of the parser's words, which quote the part of the password that it stumbled on.
+_BAD_URL = "the URL is not valid: check its port, and percent-encode any / ? # in its password"
 
 # pogo reports each migration as a warning.
 _log = logging.getLogger(__name__)
@@ -26,25 +32,64 @@ _log.setLevel(logging.ERROR)
 
 
 async def migrate_database(url: str) -> None:
+    connection = await _connect(url)
+
+    async def fetch(query: Query) -> list[asyncpg.Record]:
+        return await connection.fetch(query.text)
+
     try:
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-    except _CONNECTION_ERRORS as error:
-        reason = str(error) or "no answer"
-        raise SetupError(f"cannot connect to the database at {_address(url)}: {reason}") from None
-    try:
-        if connection.get_server_version().major < _OLDEST_POSTGRES:
-            raise SetupError(f"the database must be PostgreSQL {_OLDEST_POSTGRES} or later")
+        if connection.get_server_version().major < OLDEST_POSTGRES:
+            raise SetupError(f"the database must be PostgreSQL {OLDEST_POSTGRES} or later")
         if connection.get_settings().server_encoding != "UTF8":
             raise SetupError("the database must have been created with ENCODING 'UTF8'")
-        await connection.execute(query("lock_migrations").text)
-        await migrate.apply(connection, _MIGRATIONS, schema_name="public", logger=_log)
-        applied = await sql.get_applied_migrations(connection, schema_name="public")
+        pending, later = await migration_gap(fetch)
+        # Otherwise it takes no turn, so that a process which froze in one holds nobody up.
+        if pending:
+            async with _turn_to_migrate(url):
+                await migrate.apply(connection, _MIGRATIONS, schema_name="public", logger=_log)
+            _, later = await migration_gap(fetch)
     except (BadMigrationError, asyncpg.PostgresError) as error:
         raise SetupError(f"cannot migrate the database: {error.__cause__ or error}") from None
     finally:
         await connection.close()
-    if unknown := applied - {file.stem for file in _MIGRATIONS.iterdir()}:
-        raise SetupError(f"the database is from a later Threadline (it has {max(unknown)})")
+    if later:
+        raise SetupError(f"the database is from a later Threadline (it has {max(later)})")
+
+
+async def migration_gap(
+    fetch: Callable[[Query], Awaitable[list[asyncpg.Record]]],
+) -> tuple[set[str], set[str]]:
+    """Those that the database lacks, and those that only a later Threadline has."""
+    known = {file.stem for file in _MIGRATIONS.iterdir()}
+    applied = set()
+    if await fetch(query("has_migrations")):
+        applied = {name for (name,) in await fetch(query("applied_migrations"))}
+    return known - applied, applied - known
+
+
+async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    try:
+        # With no prepared statements, which a pooler would lose.
+        return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+    except _CONNECTION_ERRORS as error:
+        reason = _BAD_URL if type(error) is ValueError else str(error) or "no answer"
+        raise SetupError(f"cannot connect to the database at {_address(url)}: {reason}") from None
+
+
+@asynccontextmanager
+async def _turn_to_migrate(url: str) -> AsyncIterator[None]:
+    """In a transaction on a connection of its own: behind a pooler, a session holds no lock."""
+    holder = await _connect(url)
+    try:
+        while True:
+            async with holder.transaction():
+                await holder.execute(query("limit_idling", limit="0").text)
+                if await holder.fetchval(query("lock_migrations").text):
+                    yield
+                    return
+            await asyncio.sleep(_TURN_SECONDS)
+    finally:
+        await holder.close()
 
 
 def _address(url: str) -> str:

@@ -9,7 +9,7 @@ from app.domain.ids import CommentId
 from app.domain.integrations import Notification, NotificationKind
 from app.domain.lists import Stretch
 from app.domain.records import Comment, Thread
-from app.store import lists
+from app.store import lists, shards
 from app.store.browsing import PUBLIC
 from app.store.database import Session, Transaction
 from app.store.queries import comment_id_in, id_columns, query
@@ -37,6 +37,15 @@ async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> 
     )
 
 
+async def add_request(db: Transaction, thread_id: int, user_id: int) -> None:
+    await db.fetch(
+        query("add_request_notification"),
+        thread_id=thread_id,
+        user_id=user_id,
+        days=limits.ANSWER_REQUEST_DAYS,
+    )
+
+
 async def unread_of(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
     """The (site id, user id) of each inbox where one of the comments is unread."""
     return set(map(tuple, await db.fetch(query("unread_of_comments"), **id_columns(ids))))
@@ -50,8 +59,10 @@ async def release(
     db: Transaction, most: int, patience: timedelta, by_mail: bool
 ) -> set[tuple[int, int]]:
     """Returns the (site id, user id) of each inbox that has grown."""
-    releasing = query("release_notifications", public=PUBLIC)
-    rows = await db.fetch(releasing, most=most, patience=patience, by_mail=by_mail)
+    given = {"patience": patience, "by_mail": by_mail}
+    rows = await shards.claim(
+        db, "release_notifications", "ready_notifications", most, given, public=PUBLIC
+    )
     return {(row["site_id"], row["user_id"]) for row in rows}
 
 

@@ -3,7 +3,7 @@ from collections.abc import Collection, Sequence
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.overlay import Overlay, ShadowEdit, ShadowVote
-from app.domain.paths import numbers_in
+from app.domain.paths import TOP, numbers_in
 from app.domain.records import State, Vote
 from app.store import comments
 from app.store.database import Session, Transaction
@@ -14,9 +14,11 @@ HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"
 # Of a row `viewer`, with a thread id and a user id. It is true or null.
 HAS_OVERLAY = f"""coalesce(
     (SELECT true FROM comments
-        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {HIDDEN} LIMIT 1),
+        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {HIDDEN}
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1),
     (SELECT true FROM shadow_votes
-        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id LIMIT 1)
+        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1)
 )"""
 
 
@@ -38,8 +40,10 @@ async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[i
     hidden = query("own_hidden_comments", hidden=HIDDEN)
     for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
         thread_id, number, path, state, shadowed, *edit = row
-        on_paths.update(CommentId(thread_id, number) for number in numbers_in(path))
-        overlays[thread_id].shadowed_comments += shadowed and state == State.PUBLISHED
+        on_paths.update(CommentId(thread_id, number) for number in numbers_in(path) or [TOP])
+        overlays[thread_id].shadowed_comments += (
+            shadowed and state == State.PUBLISHED and number != TOP
+        )
         if edit[0] is not None:
             overlays[thread_id].edits[number] = ShadowEdit(*edit)
     for comment in (await comments.by_id(db, on_paths)).values():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from app.domain.ids import CommentId
 from app.store.database import Session, Transaction
+from app.store.housekeeping import delete_in_batches
 from app.store.queries import query
 
 _LIFETIME = timedelta(hours=24)
@@ -35,4 +36,4 @@ async def claim(db: Transaction, attempt: Attempt, result: CommentId) -> bool:
 
 
 async def trim(db: Session) -> None:
-    await db.fetch(query("trim_idempotency_keys"))
+    await delete_in_batches(db, query("trim_idempotency_keys"))

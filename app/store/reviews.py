@@ -11,7 +11,7 @@ from app.domain.moderation import WAITING, Review, ReviewStatus
 from app.domain.verdicts import Signal, SignalKind
 from app.store import lists
 from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query
+from app.store.queries import comment_id_in, id_columns, query, statement
 
 _COLUMNS = "id, thread_id, number, status, score, signals, decided_revision, since"
 _OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}
@@ -61,8 +61,15 @@ async def queue(
     db: Session, site_id: int, statuses: set[ReviewStatus], newest_first: bool, stretch: Stretch
 ) -> lists.Keyed[Review]:
     order = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
-    reading = query("review_queue", review=_COLUMNS, **order)
-    return await lists.read(db, reading, stretch, _review, site_id=site_id, statuses=statuses)
+    named = {f"status{index}": status for index, status in enumerate(statuses)}
+    parts = [
+        statement("reviews_in_status", review=_COLUMNS, status=f":{name}", **order)
+        for name in named
+    ]
+    if not parts:
+        return []
+    reading = query("review_queue", parts=" UNION ALL ".join(parts))
+    return await lists.read(db, reading, stretch, _review, site_id=site_id, **named)
 
 
 async def count(db: Session, site_id: int, statuses: set[ReviewStatus]) -> int:

@@ -11,9 +11,9 @@ from app.domain.lists import Stretch
 from app.domain.policy import Policy
 from app.store import lists
 from app.store.database import Session, Transaction
-from app.store.queries import query
+from app.store.queries import EPOCH, query
 
-_COLUMNS = ", ".join(field.name for field in fields(Site))
+_COLUMNS = ", ".join(EPOCH if field.name == "epoch" else field.name for field in fields(Site))
 
 
 class SiteChanges(NamedTuple):

@@ -6,21 +6,38 @@ from app.domain.ids import CommentId
 from app.domain.keys import key_digest
 from app.domain.records import Thread
 from app.store.database import Session, Transaction
-from app.store.queries import query
+from app.store.queries import EPOCH, query
 
-_COLUMNS = ", ".join(
-    "(SELECT epoch FROM event_epoch)" if field == "epoch" else field for field in Thread._fields
-)
+_COLUMNS = ", ".join(EPOCH if field == "epoch" else field for field in Thread._fields)
 
 
 async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
     """A thread for each (site id, normal key). An unknown key gives an empty, unstored one."""
     digests = [key_digest(site_id, key) for site_id, key in keys]
-    rows = await db.fetch(query("threads_by_digest", thread=_COLUMNS), digests=digests)
+    if await db.is_sharded():
+        rows = await _by_way_of_ids(db, digests)
+    else:
+        rows = await db.fetch(query("threads_by_digest", thread=_COLUMNS), digests=digests)
     return [
-        _thread(row) if row["id"] else Thread(site_id, key, key, digest, row["epoch"])
+        _thread(row) if row.get("id") else Thread(site_id, key, key, digest, row["epoch"])
         for (site_id, key), digest, row in zip(keys, digests, rows, strict=True)
     ]
+
+
+async def _by_way_of_ids(db: Session, digests: Sequence[bytes]) -> list[Record]:
+    """Again if a merge comes between the two statements."""
+    while True:
+        keys = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+        ids = {key["thread_id"] for key in keys} - {None}
+        rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids) if ids else []
+        if not any(row["merged_into"] for row in rows):
+            found = {row["id"]: row for row in rows}
+            return [found.get(key["thread_id"], key) for key in keys]
+
+
+async def ids_by_digest(db: Session, digests: Sequence[bytes]) -> list[int | None]:
+    rows = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+    return [row["thread_id"] for row in rows]
 
 
 async def by_id(db: Session, ids: Collection[int]) -> dict[int, Thread]:
@@ -40,26 +57,31 @@ async def homes(
 
 
 async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
-    rows = await db.fetch(query("lock_threads", thread=_COLUMNS), ids=ids)
+    rows = await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
     return {row["id"]: _thread(row) for row in rows}
 
 
 async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
     digest = key_digest(site_id, key)
-    locking = query("lock_thread_by_digest", thread=_COLUMNS)
-    rows = await db.fetch(locking, digest=digest)
+    rows = await _lock_by_digest(db, digest)
     # A thread can be merged away while this waits for its lock.
     while not rows or rows[0]["merged_into"]:
         await create(db, site_id, key)
-        rows = await db.fetch(locking, digest=digest)
+        rows = await _lock_by_digest(db, digest)
     return _thread(rows[0])
 
 
-async def create(db: Session, site_id: int, key: str) -> None:
-    """Unless the key is taken."""
-    await db.fetch(
-        query("create_thread"), site_id=site_id, key=key, digest=key_digest(site_id, key)
-    )
+async def _lock_by_digest(db: Transaction, digest: bytes) -> list[Record]:
+    if not await db.is_sharded():
+        return await db.fetch(query("lock_thread_by_digest", thread=_COLUMNS), digest=digest)
+    ids = [id for id in await ids_by_digest(db, [digest]) if id]
+    return await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
+
+
+async def create(db: Session, site_id: int, key: str) -> bool:
+    """Returns False if the key is taken."""
+    digest = key_digest(site_id, key)
+    return bool(await db.fetch(query("create_thread"), site_id=site_id, key=key, digest=digest))
 
 
 async def give_up_on_slow_locks(db: Transaction) -> None:
@@ -67,7 +89,7 @@ async def give_up_on_slow_locks(db: Transaction) -> None:
 
 
 async def locked_by_others(db: Session, ids: set[int]) -> set[int]:
-    return ids - {row["id"] for row in await db.fetch(query("free_threads"), ids=ids)}
+    return ids - {row["id"] for row in await db.fetch(query("free_threads"), thread_ids=ids)}
 
 
 async def adjust_counts(

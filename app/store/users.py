@@ -1,6 +1,8 @@
+from asyncpg import Record
+
 from app.domain.identity import GUEST, Claims, Role, User
 from app.domain.standing import NO_BAN, Ban
-from app.store.database import Session
+from app.store.database import Database, Session
 from app.store.queries import query
 from app.store.standings import ban_in
 
@@ -10,23 +12,32 @@ def hashed_subject(provider: str, subject: str) -> str:
     return f"encode(sha256(convert_to({provider} || ' ' || {subject}, 'UTF8')), 'hex')"
 
 
-async def sign_in(db: Session, site_id: int, claims: Claims) -> tuple[User, Ban]:
+async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban]:
     """The user that a token names. Writes only if they are new or their profile has changed."""
-    parameters = {
-        "site_id": site_id,
-        "moderates": claims.role is not Role.MEMBER,
-        **claims._asdict(),
-    }
-    finding = query("user_by_subject", hashed=hashed_subject(":provider", ":subject"))
-    rows = await db.fetch(finding, **parameters)
-    ban = ban_in(rows[0]) if rows else NO_BAN
+    # So that sockets which all reconnect at once leave the pool to others.
+    row = await db.together(_by_subject, (site_id, claims.provider, claims.subject))
+    ban = ban_in(row) if row else NO_BAN
     is_guest = claims.provider == GUEST
-    if rows and rows[0]["is_erased"]:
+    if row and row["is_erased"]:
         # A tab that was left open must not store the profile again. Their next post does.
-        return User(rows[0]["id"], claims.name, claims.avatar_url, is_guest), ban
-    if not rows or rows[0]["is_outdated"]:
-        rows = await db.fetch(query("save_user"), **parameters)
-    return User(*rows[0][:3])._replace(is_guest=is_guest), ban
+        return User(row["id"], claims.name, claims.avatar_url, is_guest), ban
+    profile = {
+        "name": claims.name,
+        "avatar_url": claims.avatar_url,
+        "email": claims.email,
+        "moderates": claims.role is not Role.MEMBER,
+    }
+    if not row or (row["profile_at"] <= claims.issued_at and profile.items() - row.items()):
+        [row] = await db.fetch(query("save_user"), site_id=site_id, **claims._asdict() | profile)
+    return User(row["id"], row["name"], row["avatar_url"], is_guest), ban
+
+
+async def _by_subject(db: Session, wanted: list[tuple[int, str, str]]) -> list[Record | None]:
+    site_ids, providers, subjects = zip(*wanted, strict=True)
+    finding = query("users_by_subject", hashed=hashed_subject("wanted.provider", "wanted.subject"))
+    rows = await db.fetch(finding, site_ids=site_ids, providers=providers, subjects=subjects)
+    by_place = {row["place"]: row for row in rows}
+    return [by_place.get(place + 1) for place in range(len(wanted))]
 
 
 async def by_id(db: Session, site_id: int, ids: list[int]) -> dict[int, User]:

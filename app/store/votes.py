@@ -11,7 +11,7 @@ from app.store.database import Session, Transaction
 from app.store.overlays import HAS_OVERLAY
 from app.store.queries import comment_id_in, id_columns, query
 
-_TALLY_COLUMNS = CommentId._fields + Tally._fields + Ranks._fields
+_TALLY_COLUMNS = ("thread_ids", "number", *Tally._fields, *Ranks._fields)
 
 
 class Ballot(NamedTuple):
@@ -62,8 +62,19 @@ async def of_user(db: Session, user_id: int, ids: Collection[CommentId]) -> dict
     return {comment_id_in(row): Vote(row["value"]) for row in rows}
 
 
-async def claim_uncounted(db: Transaction, most: int, skipped_threads: Collection[int]) -> Claim:
-    rows = await db.fetch(query("claim_uncounted_votes"), most=most, skipped=skipped_threads)
+async def flush_scopes(db: Session) -> list[int | None]:
+    """None stands for all threads at once. Citus locks rows in one shard at a time."""
+    if not await db.is_sharded():
+        return [None]
+    return [row[0] for row in await db.fetch(query("threads_with_uncounted_votes"))]
+
+
+async def claim_uncounted(
+    db: Transaction, most: int, skipped_threads: Collection[int], scope: int | None
+) -> Claim:
+    rows = await db.fetch(
+        query("claim_uncounted_votes"), most=most, skipped=skipped_threads, thread_id=scope
+    )
     return Claim(
         sum(row["votes"] for row in rows), {comment_id_in(row): _tally(row) for row in rows}
     )

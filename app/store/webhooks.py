@@ -9,6 +9,7 @@ from app.domain.integrations import Delivery, DeliveryStatus, SiteEventKind, Web
 from app.domain.lists import Stretch
 from app.store import lists
 from app.store.database import Session, Transaction
+from app.store.housekeeping import delete_in_batches
 from app.store.outbox import Happening
 from app.store.queries import Query, array_literal, query
 
@@ -87,7 +88,7 @@ async def deliveries(
 
 
 async def trim(db: Session) -> None:
-    await db.fetch(query("trim_deliveries"), lifetime=_LOG_LIFETIME)
+    await delete_in_batches(db, query("trim_deliveries"), lifetime=_LOG_LIFETIME)
 
 
 def _query(name: str) -> Query:

@@ -1,4 +1,4 @@
-"""The demo's article page, and its sign-in, which asks for no password."""
+"""The demo's article and question pages, and its sign-in, which asks for no password."""
 
 import ipaddress
 from datetime import timedelta
@@ -17,6 +17,10 @@ _USERS = {"demo-visitor": Role.MEMBER, "demo-neighbour": Role.MEMBER, "demo-admi
 
 async def _article(request: Request) -> Response:
     return page(request, "demo/index.html")
+
+
+async def _questions(request: Request) -> Response:
+    return page(request, "demo/questions/index.html")
 
 
 async def _token(request: Request) -> Response:
@@ -45,4 +49,4 @@ def is_loopback(host: str) -> bool:
 
 def demo_routes(listens_on: str) -> list[Route]:
     sign_in = [Route("/demo/{user}/token", _token)] if is_loopback(listens_on) else []
-    return [Route("/", _article), *sign_in]
+    return [Route("/", _article), Route("/questions", _questions), *sign_in]

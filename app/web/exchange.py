@@ -4,25 +4,48 @@ Starlette's Request and Response take longer to build than a kept page takes to 
 """
 
 from collections.abc import Awaitable
+from time import monotonic
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from app.domain import limits
 from app.domain.errors import TooCostly
+from app.telemetry.visits import ID_HEADER, Visit, request_id
 
 Header = tuple[bytes, bytes]
 
 
 class Exchange:
-    __slots__ = ("_headers", "accepts", "receive", "response_headers", "scope", "send")
+    __slots__ = (
+        "_headers",
+        "_id",
+        "_visit",
+        "accepts",
+        "began_at",
+        "receive",
+        "response_headers",
+        "scope",
+        "send",
+        "status",
+    )
 
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope, self.receive, self.send = scope, receive, send
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
-        self.accepts = self.header(b"accept")
+        self.accepts = self._headers.get(b"accept", b"").decode("latin-1")
+        self.began_at = monotonic()
+        self._id = request_id(self._headers.get(ID_HEADER))
+        self._visit: Visit | None = None
+        self.status: int | None = None
         # For whatever response is sent.
-        self.response_headers: list[Header] = []
+        self.response_headers: list[Header] = [(ID_HEADER, self._id)]
+
+    def visit(self) -> Visit:
+        """Call it before anything that may log or fail. A kept page does without one."""
+        if self._visit is None:
+            self._visit = Visit("unread", self._id, self.began_at)
+        return self._visit
 
     def header(self, name: bytes) -> str:
         return self._headers[name].decode("latin-1") if name in self._headers else ""
@@ -30,7 +53,7 @@ class Exchange:
     async def body(self) -> bytes:
         chunks, size = [], 0
         declared = int(self._headers.get(b"content-length", 0))
-        while max(size, declared) <= limits.REQUEST_BYTES:
+        while size <= limits.REQUEST_BYTES and declared <= limits.REQUEST_BYTES:
             message = await self.receive()
             if message["type"] == "http.disconnect":
                 raise ClientDisconnect
@@ -41,11 +64,12 @@ class Exchange:
         raise TooCostly(f"The request is larger than {limits.REQUEST_BYTES:,} bytes.")
 
     def start(self, status: int, headers: list[Header]) -> Awaitable[None]:
-        headers = self.response_headers + headers
+        self.status, headers = status, self.response_headers + headers
         return self.send({"type": "http.response.start", "status": status, "headers": headers})
 
     async def respond(self, status: int, headers: list[Header], body: bytes = b"") -> None:
         if body:
             self.response_headers.append((b"content-length", b"%d" % len(body)))
-        await self.start(status, headers)
+        self.status, headers = status, self.response_headers + headers
+        await self.send({"type": "http.response.start", "status": status, "headers": headers})
         await self.send({"type": "http.response.body", "body": body})

@@ -10,13 +10,10 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import Response
 
+from app import FILES
 from app.web.replies import takes_gzip
 
-_PACKAGE = Path(__file__).parent.parent
-# The wheel carries them inside the package; a checkout has them alongside.
-_FOLDER = (
-    _PACKAGE / "browser" if (_PACKAGE / "browser").is_dir() else _PACKAGE.parent / "clients/browser"
-)
+_FOLDER = FILES / "clients/browser"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 _TYPE_COMMENT = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
 

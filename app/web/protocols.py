@@ -4,8 +4,11 @@ ASGI cannot do this: its `send` waits for such a reader for ever, even to send a
 """
 
 import asyncio
+import socket
 import struct
+from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 from typing import Any, cast
 
 from starlette.types import Scope
@@ -18,7 +21,10 @@ _SOCKET = "threadline.socket"
 _ENDLESS = "threadline.endless"
 # How long a reader has to work through what is buffered and reach the close frame.
 _FAREWELL_SECONDS = 30
+# How long a client who has stopped sending, or reading, may hold up a shutdown.
+_STRAGGLER_SECONDS = 7
 _FINAL_TEXT = 0x81
+_ACCEPTED_AT_ONCE = 256
 
 
 class Close(IntEnum):
@@ -74,11 +80,15 @@ class Socket(WebSocketsSansIOProtocol):
         """Writes, and waits until there is room again."""
         try:
             while not self.offer(frames):
-                await asyncio.wait_for(self.writable.wait(), patience)
+                await self._room_within(patience)
             if not self.writable.is_set():
-                await asyncio.wait_for(self.writable.wait(), patience)
+                await self._room_within(patience)
         except TimeoutError:
             self.hang_up(Close.TOO_SLOW, "Too slow")
+
+    async def _room_within(self, seconds: float) -> None:
+        async with asyncio.timeout(seconds):
+            await self.writable.wait()
 
     def hang_up(self, code: Close, reason: str) -> None:
         if not self.is_open:
@@ -111,3 +121,33 @@ class Http(HttpToolsProtocol):
             self.transport.abort()
         else:
             super().shutdown()
+            self.loop.call_later(_STRAGGLER_SECONDS, self.transport.abort)
+
+
+class AcceptingHttp(Http):
+    """Also accepts the connections that wait behind its own.
+
+    libuv takes one in each turn of the loop. In a busy process the others would queue in the
+    kernel for many seconds, where nothing can serve or refuse them.
+    """
+
+    def __init__(self, listener: socket.socket, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._listener = listener
+        self._new_protocol = partial(Http, **arguments)
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # Until none is waiting, the listener has been closed, or the files have run out.
+        with suppress(OSError):
+            for _ in range(_ACCEPTED_AT_ONCE):
+                task = self.loop.create_task(self._adopt(self._listener.accept()[0]))
+                self.tasks.add(task)
+                task.add_done_callback(self.tasks.discard)
+
+    async def _adopt(self, connection: socket.socket) -> None:
+        try:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            await self.loop.connect_accepted_socket(self._new_protocol, connection)
+        except OSError:
+            connection.close()

@@ -28,6 +28,7 @@ _ADVICE = {
 _PRIVATE = (b"cache-control", b"private, no-store")
 # A browser asks again every time, and a CDN after a second.
 _PUBLIC = (b"cache-control", b"public, max-age=0, s-maxage=1")
+_EXPOSED = (b"access-control-expose-headers", b"Retry-After, X-Request-Id")
 _VARY = (b"vary", b"Accept, Accept-Encoding, Authorization")
 _TYPES = {
     kind: (b"content-type", f"{kind}; charset=utf-8".encode()) for kind in (JSON, GRAPHQL_JSON)
@@ -37,10 +38,13 @@ _WORTH_COMPRESSING = 1024
 
 
 async def send_json(http: Exchange, status: int, body: bytes) -> None:
-    await http.respond(status, [_content_type(http), _PRIVATE, *_ADVICE.get(status, ())], body)
+    await http.respond(
+        status, [_content_type(http), _PRIVATE, _EXPOSED, *_ADVICE.get(status, ())], body
+    )
 
 
 async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
+    http.visit()
     await send_json(http, status or _STATUS[error.code], Refusal([error]).body)
 
 
@@ -54,7 +58,8 @@ async def send_page(http: Exchange, page: Page) -> None:
             await http.respond(304, headers)
             return
     body = page.body
-    if len(body) > _WORTH_COMPRESSING and takes_gzip(http.header(b"accept-encoding")):
+    encodings = http.header(b"accept-encoding")
+    if encodings and len(body) > _WORTH_COMPRESSING and takes_gzip(encodings):
         body = await page.gzipped
         headers.append((b"content-encoding", b"gzip"))
     await http.respond(200, [_content_type(http), *headers], body)

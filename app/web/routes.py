@@ -1,12 +1,16 @@
+import re
+
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route, Router, WebSocketRoute
-from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
+from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
 
 from app.actions.services import Services
 from app.domain.errors import Unavailable
 from app.settings import Settings
 from app.store import housekeeping
+from app.telemetry.visits import ID_HEADER, Visit, request_id
+from app.web import access_log
 from app.web.demo import demo_routes
 from app.web.files import client_file, console_page
 from app.web.http import GraphQLOverHttp
@@ -34,6 +38,7 @@ async def _readiness(request: Request) -> Response:
     return JSONResponse(parts, 200 if has_database else 503)
 
 
+_SITE_API = re.compile(r"/sites/[^/]+/graphql").fullmatch
 _METHODS = ("POST", "GET", "OPTIONS")
 _API_PATHS = ("/graphql", "/sites/{slug}/graphql")
 
@@ -54,7 +59,32 @@ def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
     router = Router(routes, lifespan=lifespan)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        is_api = scope.get("method") in _METHODS and scope["path"] == "/graphql"
-        await (http if is_api else router)(scope, receive, send)
+        may_be_api = scope.get("method") in _METHODS
+        if may_be_api and scope["path"] == "/graphql":
+            await http(scope, receive, send)
+        elif scope["type"] != "http" or (may_be_api and _SITE_API(scope["path"])):
+            await router(scope, receive, send)
+        else:
+            await _recorded(router, scope, receive, send)
 
     return app
+
+
+async def _recorded(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Gives a request its id, count and line in the log. The API's transports do so themselves."""
+    visit, status = Visit("other", request_id(dict(scope["headers"]).get(ID_HEADER))), 500
+
+    async def send_with_id(message: Message) -> None:
+        nonlocal status
+        if message["type"] == "http.response.start":
+            status = message["status"]
+            message["headers"] = [*message.get("headers", ()), (ID_HEADER, visit.id)]
+        await send(message)
+
+    try:
+        await app(scope, receive, send_with_id)
+    finally:
+        if status >= 400:
+            visit.note({500: "internal", 503: "unavailable"}.get(status, "refused"))
+        visit.count()
+        access_log.write(scope, visit, status)

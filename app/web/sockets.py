@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,17 +13,23 @@ from starlette.websockets import WebSocket
 
 from app.actions.services import Caller, Services
 from app.domain import limits
-from app.domain.errors import BadInput, ThreadlineError, TooCostly, Unavailable
+from app.domain.errors import BadInput, Overloaded, ThreadlineError, TooCostly, Unavailable
 from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
+from app.execution.documents import Operation
 from app.execution.engine import Engine
 from app.execution.requests import load_json
+from app.telemetry.tally import Level
+from app.telemetry.visits import ID_HEADER, Visit, request_id
+from app.web import access_log
+from app.web.admission import Admission
 from app.web.origins import check_origin
 from app.web.protocols import Close, Socket, text_frame
 
 _GREETING_SECONDS = 10
 # Timers cannot be set for the year 9999, and no socket lasts a month.
 _LONGEST_TIMER_SECONDS = 30 * 24 * 3600
+_SOCKETS, _SUBSCRIPTIONS = Level("sockets"), Level("subscriptions")
 
 
 class Dialect(NamedTuple):
@@ -46,19 +53,34 @@ class _Violation(Exception):
 
 
 async def serve_socket(websocket: WebSocket) -> None:
+    visit = Visit("socket", request_id(dict(websocket.scope["headers"]).get(ID_HEADER)))
     try:
-        await _site_of(websocket)
+        websocket.scope[access_log.SITE] = (await _site_of(websocket)).slug
     except Unavailable:
         pass  # A failed handshake would end clients for good. The greeting closes with 1013.
     except ThreadlineError:
         await websocket.close()
+        _record(websocket, visit, "refused", 403)
         return
     protocol = next((name for name in _DIALECTS if name in websocket.scope["subprotocols"]), None)
-    await websocket.accept(protocol)
-    if protocol:
-        await _Session(websocket, _DIALECTS[protocol]).run()
-    else:
+    await websocket.accept(protocol, [(ID_HEADER, visit.id)])
+    if not protocol:
         Socket.of(websocket.scope).hang_up(Close.UNKNOWN_PROTOCOL, "Subprotocol not acceptable")
+        _record(websocket, visit, "refused", 101)
+        return
+    try:
+        with websocket.state.admission.connections, _SOCKETS:
+            _record(websocket, visit, "ok", 101)
+            await _Session(websocket, _DIALECTS[protocol], visit.id).run()
+    except Overloaded:
+        Socket.of(websocket.scope).hang_up(Close.TRY_LATER, "Too many connections")
+        _record(websocket, visit, "shed", 101)
+
+
+def _record(websocket: WebSocket, visit: Visit, outcome: str, status: int | None = None) -> None:
+    visit.note(outcome)
+    visit.count()
+    access_log.write(websocket.scope, visit, status)
 
 
 async def _site_of(websocket: WebSocket) -> Site:
@@ -69,7 +91,10 @@ async def _site_of(websocket: WebSocket) -> Site:
 
 
 class _Session:
-    def __init__(self, websocket: WebSocket, dialect: Dialect) -> None:
+    def __init__(self, websocket: WebSocket, dialect: Dialect, request_id: bytes) -> None:
+        self._request_id = request_id
+        self._started = 0
+        self._admission: Admission = websocket.state.admission
         self._websocket = websocket
         self._socket = Socket.of(websocket.scope)
         self._services: Services = websocket.state.services
@@ -118,9 +143,9 @@ class _Session:
             raise _Violation(Close.BAD_MESSAGE, "The payload must be an object")
         sent = payload.get("authorization") or payload.get("Authorization")
         self._authorization = str(sent or self._websocket.headers.get("authorization", ""))
-        viewer = (await self._caller()).viewer
+        # Before the lookup, whose time is not the client's fault.
         self._deadline.cancel()
-        if viewer:
+        if viewer := (await self._caller()).viewer:
             seconds = min(viewer.expires_at - time.time(), _LONGEST_TIMER_SECONDS)
             self._deadline = self._close_in(seconds, Close.BAD_TOKEN, "The token has expired")
         await self._send("connection_ack")
@@ -155,17 +180,38 @@ class _Session:
         return task is not None and task.cancel()
 
     async def _run(self, id: str | int, payload: object, caller: Caller) -> None:
+        self._started += 1
+        visit = Visit("unread", b"%b.%d" % (self._request_id, self._started))
         try:
-            operation = await self._engine.prepare(self._engine.request_from(payload), caller.site)
+            operation = await self._prepare(payload, caller)
+            visit.kind = operation.type.value
             outlet = self._outlet(self._dialect.result, id)
             if operation.type is OperationType.SUBSCRIPTION:
-                await self._engine.subscribe(operation, caller, outlet)
+                with _SUBSCRIPTIONS:
+                    await self._engine.subscribe(operation, caller, outlet)
             else:
-                await outlet.send([(await self._engine.execute(operation, caller)).body])
+                # The work goes on if the client stops it, and so must keep its slot.
+                await outlet.send([await asyncio.shield(self._execute(operation, caller))])
             await self._send("complete", id)
         except Exception as error:
-            await self._refuse(id, error if isinstance(error, Refusal) else Refusal([error]))
+            refusal = error if isinstance(error, Refusal) else Refusal([error])
+            visit.note_errors(refusal.errors)
+            await self._refuse(id, refusal)
+        finally:
+            _record(self._websocket, visit, "ok")
         del self._operations[id]
+
+    async def _prepare(self, payload: object, caller: Caller) -> Operation:
+        request = self._engine.request_from(payload)
+        # So that subscribers who all reconnect at once, with one document, need no slots.
+        is_known = self._engine.knows_document(request)
+        with nullcontext() if is_known else self._admission.operations:
+            return await self._engine.prepare(request, caller.site)
+
+    async def _execute(self, operation: Operation, caller: Caller) -> bytes:
+        is_cheap = not caller.viewer and self._engine.has_page(caller.site, operation.request)
+        with self._admission.page_readers if is_cheap else self._admission.operations:
+            return (await self._engine.execute(operation, caller)).body
 
     async def _refuse(self, id: str | int, refusal: Refusal) -> None:
         errors = refusal.errors[0] if self._dialect.is_legacy else refusal.errors

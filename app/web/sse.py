@@ -8,9 +8,11 @@ from app.actions.services import Caller
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine
+from app.telemetry.tally import Level
 from app.web.exchange import Exchange
 from app.web.protocols import Http
 
+TYPE = "text/event-stream"
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"private, no-store"),
@@ -24,7 +26,7 @@ _HEARTBEAT_SECONDS = 15
 
 
 def is_accepted(http: Exchange) -> bool:
-    return "text/event-stream" in http.accepts
+    return TYPE in http.accepts
 
 
 def is_preferred(http: Exchange) -> bool:
@@ -44,7 +46,8 @@ async def send_events(
 
     async def relay() -> None:
         try:
-            await engine.subscribe(operation, caller, stream)
+            with Level("event_streams"), Level("subscriptions"):
+                await engine.subscribe(operation, caller, stream)
         except Refusal as refusal:
             await stream.send_chunk(_NEXT % refusal.body + _COMPLETE)
 

@@ -21,12 +21,29 @@ FROM standings JOIN users ON id = user_id
 WHERE site_id = :site_id
 ORDER BY created_at, provider COLLATE "C", subject COLLATE "C";
 
+-- name: export_topic
+-- In the order that they were made.
+SELECT slug, name, description FROM topics WHERE site_id = :site_id ORDER BY id;
+
 -- name: export_thread
--- Not the site's own logs, whose keys are blank. One that was merged away has left only its keys.
-SELECT first_key, key, title, url, locked, slow_mode_seconds, created_at,
-    ARRAY(SELECT key FROM thread_keys WHERE thread_id = id ORDER BY key COLLATE "C") AS keys
+-- Not the site's own logs, whose keys are blank. One that was merged away has left only its keys,
+-- unless it is a question.
+WITH keyed AS MATERIALIZED (
+    SELECT thread_id, array_agg(key ORDER BY key COLLATE "C") AS keys
+    FROM thread_keys JOIN (SELECT id FROM threads WHERE site_id = :site_id) AS own ON id = thread_id
+    GROUP BY thread_id
+), targets AS MATERIALIZED (
+    SELECT id AS target_id, first_key AS target_key FROM threads WHERE site_id = :site_id AND is_question
+)
+SELECT first_key, key, url, locked, slow_mode_seconds, closed_by, created_at,
+    CASE WHEN NOT is_question THEN title END AS title,
+    coalesce(keys, '{}') AS keys, target_key AS merged_into,
+    nullif(views, 0) AS views, nullif(shares, 0) AS shares
 FROM threads
-WHERE site_id = :site_id AND merged_into IS NULL AND first_key ~ '\S'
+LEFT JOIN thread_counts ON thread_counts.thread_id = id AND merged_into IS NULL
+LEFT JOIN keyed ON keyed.thread_id = id
+LEFT JOIN targets ON target_id = merged_into
+WHERE site_id = :site_id AND (merged_into IS NULL OR is_question) AND first_key ~ '\S'
 ORDER BY created_at, first_key COLLATE "C";
 
 -- name: export_comment
@@ -40,8 +57,8 @@ CROSS JOIN LATERAL (
     SELECT number, nullif(parent, 0) AS parent, state, shadowed, was_public, pinned, locked,
         (SELECT ARRAY[provider, subject] FROM users WHERE id = author_id) AS author,
         revision, body, created_at, edited_at, shadow_body, shadow_edited_at, source_id,
-        base_upvotes AS imported_upvotes, base_downvotes AS imported_downvotes
-    FROM comments
+        base_upvotes AS imported_upvotes, base_downvotes AS imported_downvotes, nullif(views, 0) AS views
+    FROM comments LEFT JOIN answer_views USING (thread_id, number)
     WHERE thread_id = thread.id
     ORDER BY number
 ) AS its
@@ -64,14 +81,16 @@ ORDER BY brigades.id;
 
 -- name: export_vote
 -- Counted or not. One that landed in a thread as it was merged away is given where it belongs.
+-- A question's own text never moves.
 SELECT first_key AS thread, its.comment, ARRAY[provider, subject] AS "user", value, voted_at, weight,
     by_newcomer, brigade.number AS voided_by
 FROM (
-    SELECT DISTINCT ON (1, 2, 3) coalesce(merged_into, id) AS home,
-        number + coalesce(merged_offset, 0) AS comment, user_id, value, voted_at, weight, by_newcomer,
-        voided_by
+    SELECT DISTINCT ON (1, 2, 3) coalesce(moved.merged_into, thread_id) AS home,
+        number + coalesce(moved.merged_offset, 0) AS comment, user_id, value, voted_at, weight,
+        by_newcomer, voided_by
     FROM votes JOIN threads ON id = thread_id
-    WHERE site_id = :site_id
+    LEFT JOIN threads AS moved ON moved.id = thread_id AND moved.merged_into IS NOT NULL AND number > 0
+    WHERE threads.site_id = :site_id
     ORDER BY 1, 2, 3, voted_at DESC
 ) AS its
 JOIN threads ON threads.id = home
@@ -85,7 +104,7 @@ ORDER BY threads.created_at, first_key COLLATE "C", comment, provider COLLATE "C
 -- In the same order as votes.
 SELECT first_key AS thread, number AS comment, ARRAY[provider, subject] AS "user", value, voted_at
 FROM shadow_votes JOIN threads ON threads.id = thread_id JOIN users ON users.id = user_id
-WHERE threads.site_id = :site_id AND merged_into IS NULL
+WHERE threads.site_id = :site_id AND (merged_into IS NULL OR number = 0)
 ORDER BY threads.created_at, first_key COLLATE "C", number, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_review
@@ -103,14 +122,47 @@ FROM reports JOIN threads ON threads.id = thread_id JOIN users ON users.id = use
 WHERE threads.site_id = :site_id
 ORDER BY threads.created_at, first_key COLLATE "C", number, provider COLLATE "C", subject COLLATE "C";
 
+-- name: export_question_topic
+-- In the order of their questions.
+SELECT first_key AS thread, slug AS topic, active_at
+FROM question_topics JOIN topics ON topics.id = topic_id JOIN threads ON threads.id = thread_id
+WHERE topics.site_id = :site_id
+ORDER BY created_at, first_key COLLATE "C", slug COLLATE "C";
+
+-- name: export_follow
+-- Oldest first. Not one that was made just as its topic was deleted.
+SELECT ARRAY[follower.provider, follower.subject] AS "user", slug AS topic, first_key AS thread,
+    CASE WHEN kind = 'user' THEN ARRAY[followed.provider, followed.subject] END AS followed_user,
+    shadowed, follows.created_at
+FROM follows
+JOIN users AS follower ON follower.id = user_id
+LEFT JOIN topics ON kind = 'topic' AND topics.id = target_id
+LEFT JOIN threads ON kind = 'thread' AND threads.id = target_id AND merged_into IS NULL
+LEFT JOIN users AS followed ON kind = 'user' AND followed.id = target_id
+WHERE follower.site_id = :site_id AND num_nonnulls(topics.id, threads.id, followed.id) = 1
+ORDER BY follows.created_at, follower.provider COLLATE "C", follower.subject COLLATE "C",
+    slug COLLATE "C", first_key COLLATE "C", followed.provider COLLATE "C", followed.subject COLLATE "C";
+
+-- name: export_answer_request
+-- Oldest first.
+SELECT first_key AS thread, ARRAY[asked.provider, asked.subject] AS "user",
+    ARRAY[asking.provider, asking.subject] AS requester, status, shadowed, request.created_at, expires_at
+FROM answer_requests AS request
+JOIN threads ON threads.id = thread_id
+JOIN users AS asked ON asked.id = user_id
+JOIN users AS asking ON asking.id = requester_id
+WHERE threads.site_id = :site_id
+ORDER BY request.created_at, first_key COLLATE "C", asked.provider COLLATE "C", asked.subject COLLATE "C",
+    asking.provider COLLATE "C", asking.subject COLLATE "C";
+
 -- name: export_audit_entry
 -- Oldest first. An entry from before a merge names its thread and comment as they are now.
-SELECT action, home.first_key AS thread, number + coalesce(named.merged_offset, 0) AS comment,
+SELECT action, home.first_key AS thread, number + coalesce(moved.merged_offset, 0) AS comment,
     (SELECT ARRAY[provider, subject] FROM users WHERE id = actor_id) AS actor,
     (SELECT ARRAY[provider, subject] FROM users WHERE id = user_id) AS "user",
     reason, detail, audit_log.created_at
 FROM audit_log
-LEFT JOIN threads AS named ON named.id = thread_id
-LEFT JOIN threads AS home ON home.id = coalesce(named.merged_into, named.id)
+LEFT JOIN threads AS moved ON moved.id = thread_id AND number IS DISTINCT FROM 0
+LEFT JOIN threads AS home ON home.id = coalesce(moved.merged_into, thread_id)
 WHERE audit_log.site_id = :site_id
 ORDER BY audit_log.id;

@@ -6,14 +6,17 @@ INSERT INTO classifier_heads (site_id, label, head)
 SELECT :site_id, label, head FROM staged_classifier_head
 ON CONFLICT DO NOTHING;
 
--- name: erase_arrivals
+-- name: erased_arrivals
 -- Whoever the archive has as erased stays so, with any ban, even if they have signed in here.
-UPDATE users SET provider = 'erased', subject = staged.subject, profile_at = '-infinity'
-FROM staged_user AS staged
-WHERE site_id = :site_id AND staged.provider = 'erased' AND staged.subject = {hashed}
-    AND NOT EXISTS (
-        SELECT FROM staged_user WHERE (provider, subject) = (users.provider, users.subject)
-    );
+SELECT id, staged.subject
+FROM users JOIN staged_user AS staged ON staged.provider = 'erased' AND staged.subject = {hashed}
+WHERE site_id = :site_id AND NOT EXISTS (
+    SELECT FROM staged_user WHERE (provider, subject) = (users.provider, users.subject)
+);
+
+-- name: erase_arrival
+-- Apart from the above, because Citus updates no user from a temporary table.
+UPDATE users SET provider = 'erased', subject = :subject, profile_at = '-infinity' WHERE id = :id;
 
 -- name: load_user
 -- One who has signed in here already is the same user, and the later profile wins.
@@ -24,14 +27,11 @@ FROM staged_user
 ORDER BY line
 ON CONFLICT (site_id, provider, subject) DO UPDATE SET
     created_at = least(known.created_at, excluded.created_at),
-    (name, avatar_url, email, moderates, profile_at) = (
-        SELECT * FROM (VALUES
-            (known.name, known.avatar_url, known.email, known.moderates, known.profile_at),
-            (excluded.name, excluded.avatar_url, excluded.email, excluded.moderates, excluded.profile_at)
-        ) AS profiles
-        ORDER BY 5 DESC
-        LIMIT 1
-    );
+    name = CASE WHEN excluded.profile_at > known.profile_at THEN excluded.name ELSE known.name END,
+    avatar_url = CASE WHEN excluded.profile_at > known.profile_at THEN excluded.avatar_url ELSE known.avatar_url END,
+    email = CASE WHEN excluded.profile_at > known.profile_at THEN excluded.email ELSE known.email END,
+    moderates = CASE WHEN excluded.profile_at > known.profile_at THEN excluded.moderates ELSE known.moderates END,
+    profile_at = greatest(known.profile_at, excluded.profile_at);
 
 -- name: note_user_ids
 -- By the names that records call them.
@@ -43,12 +43,10 @@ SELECT ARRAY[provider, subject] AS "user", id AS user_id FROM users WHERE site_i
 ANALYZE user_ids;
 
 -- name: load_links
--- From imported authors to the signed-in users who have their comments.
-UPDATE users SET linked_to = target.user_id
-FROM staged_user AS staged
-JOIN user_ids AS own ON own."user" = ARRAY[staged.provider, staged.subject]
-JOIN user_ids AS target ON target."user" = staged.linked_to
-WHERE id = own.user_id;
+-- From imported authors to the signed-in users who have their comments. Every row conflicts.
+INSERT INTO users (site_id, provider, subject, name, linked_to)
+SELECT :site_id, provider, subject, name, user_id FROM staged_user JOIN user_ids ON "user" = linked_to
+ON CONFLICT (site_id, provider, subject) DO UPDATE SET linked_to = excluded.linked_to;
 
 -- name: load_mail_choices
 -- A refusal stands, wherever it was made.
@@ -67,6 +65,11 @@ ON CONFLICT (user_id) DO UPDATE SET
     ban = excluded.ban, ban_until = excluded.ban_until, ban_reason = excluded.ban_reason,
     erasure = excluded.erasure;
 
+-- name: load_topic
+-- Their ids give the order that they are listed in.
+INSERT INTO topics (site_id, slug, name, description)
+SELECT :site_id, slug, name, description FROM staged_topic ORDER BY line;
+
 -- name: number_staged_threads
 -- Gives each its id.
 UPDATE staged_thread SET id = numbered.id
@@ -79,18 +82,22 @@ INSERT INTO thread_keys (digest, key, thread_id)
 SELECT its.digest, its.key, id FROM staged_thread, unnest(digests, keys) AS its (digest, key);
 
 -- name: load_thread
--- With the totals of its comments.
+-- With the totals of its comments. A question's thread has its title only while that is public.
 INSERT INTO threads (
     id, site_id, first_key, digest, key, title, url, locked, slow_mode_seconds, created_at,
-    comment_count, top_level_count, last_number, locked_paths
+    comment_count, top_level_count, last_number, locked_paths,
+    is_question, closed_by, merged_into, merged_offset
 )
-SELECT id, :site_id, first_key, digests[array_position(keys, first_key)], key, title, url, locked,
+SELECT id, :site_id, first_key, first_digest, key, coalesce(public_title, title), url, locked,
     slow_mode_seconds, created_at, coalesce(comment_count, 0), coalesce(top_level_count, 0),
-    coalesce(last_number, 0), coalesce(locked_paths, '{}')
+    coalesce(last_number, 0), coalesce(locked_paths, '{}'),
+    coalesce(is_question, false), closed_by, target_id, CASE WHEN target_id IS NOT NULL THEN 0 END
 FROM staged_thread
+LEFT JOIN (SELECT first_key AS merged_into, id AS target_id FROM staged_thread) AS target USING (merged_into)
 LEFT JOIN (
-    SELECT thread, max(number) AS last_number,
-        count(*) FILTER (WHERE is_public) AS comment_count,
+    SELECT thread, max(number) AS last_number, min(number) = 0 AS is_question,
+        min({title}) FILTER (WHERE is_public AND number = 0) AS public_title,
+        count(*) FILTER (WHERE is_public AND number > 0) AS comment_count,
         count(*) FILTER (WHERE listed AND depth = 0) AS top_level_count,
         array_agg(path) FILTER (WHERE locked) AS locked_paths
     FROM staged_comment JOIN staged_placement USING (line)
@@ -98,22 +105,28 @@ LEFT JOIN (
 ) AS totals ON thread = first_key;
 
 -- name: load_comment
--- Whatever is in a list is addressable, whatever the file says.
+-- Whatever is public or in a list is addressable, whatever the file says.
 INSERT INTO comments (
     thread_id, number, site_id, parent, depth, path, author_id, state, shadowed, was_public, listed,
     pinned, locked, revision, body, body_html, source_id, created_at, edited_at,
     shadow_body, shadow_html, shadow_edited_at, reply_count, base_upvotes, base_downvotes,
     upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy
 )
-SELECT id, number, :site_id, placed.parent, depth, path, user_id, state, shadowed,
-    was_public OR listed, listed, pinned, staged.locked, revision, body, body_html, source_id,
-    staged.created_at, edited_at, shadow_body, shadow_html, shadow_edited_at, reply_count,
+SELECT id, number, :site_id, CASE WHEN number > 0 THEN placed.parent END, depth, path, user_id, state,
+    shadowed, was_public OR is_public OR listed, listed, pinned, staged.locked, revision, body, body_html,
+    source_id, staged.created_at, edited_at, shadow_body, shadow_html, shadow_edited_at, reply_count,
     imported_upvotes, imported_downvotes,
     upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy
 FROM staged_comment AS staged
 JOIN staged_placement AS placed USING (line)
 JOIN staged_thread ON first_key = thread
 LEFT JOIN user_ids ON "user" = author;
+
+-- name: load_answer_views
+-- Of those that have any.
+INSERT INTO answer_views (thread_id, number, views)
+SELECT id, number, staged.views FROM staged_comment AS staged JOIN staged_thread ON first_key = thread
+WHERE staged.views > 0;
 
 -- name: load_revision
 -- The earlier texts.
@@ -167,6 +180,47 @@ ORDER BY staged.line;
 INSERT INTO reports (thread_id, number, user_id, reason, note, is_established, is_settled, created_at)
 SELECT id, comment, user_id, reason, note, established, settled, staged.created_at
 FROM staged_report AS staged JOIN staged_thread ON first_key = thread JOIN user_ids USING ("user");
+
+-- name: load_question_topic
+-- With each question's age.
+INSERT INTO question_topics (thread_id, topic_id, seniority, active_at)
+SELECT thread_id, topics.id, seniority, active_at
+FROM staged_question_topic
+JOIN staged_thread ON first_key = thread
+JOIN comments ON thread_id = staged_thread.id AND number = 0
+JOIN topics ON topics.site_id = :site_id AND slug = topic;
+
+-- name: load_follow
+-- One user may follow another here already.
+INSERT INTO follows (user_id, kind, target_id, shadowed, created_at)
+SELECT follower.user_id,
+    CASE WHEN topic IS NOT NULL THEN 'topic' WHEN thread IS NOT NULL THEN 'thread' ELSE 'user' END,
+    coalesce(topics.id, staged_thread.id, followed.user_id), shadowed, staged.created_at
+FROM staged_follow AS staged
+JOIN user_ids AS follower USING ("user")
+LEFT JOIN topics ON site_id = :site_id AND slug = topic
+LEFT JOIN staged_thread ON first_key = thread
+LEFT JOIN user_ids AS followed ON followed."user" = followed_user
+ON CONFLICT DO NOTHING;
+
+-- name: load_thread_counts
+-- Of the threads that have any. Follows are counted again.
+INSERT INTO thread_counts (thread_id, views, shares, follows)
+SELECT id, views, shares, coalesce(follows, 0)
+FROM staged_thread
+LEFT JOIN (
+    SELECT thread, count(*) AS follows FROM staged_follow WHERE NOT shadowed GROUP BY thread
+) AS counted ON thread = first_key
+WHERE views > 0 OR shares > 0 OR follows > 0;
+
+-- name: load_answer_request
+-- Nobody is told of them again.
+INSERT INTO answer_requests (thread_id, user_id, requester_id, status, shadowed, created_at, expires_at)
+SELECT id, asked.user_id, asking.user_id, status, shadowed, staged.created_at, expires_at
+FROM staged_answer_request AS staged
+JOIN staged_thread ON first_key = thread
+JOIN user_ids AS asked USING ("user")
+JOIN user_ids AS asking ON asking."user" = requester;
 
 -- name: load_audit_entry
 -- Oldest first.

@@ -16,8 +16,8 @@ ANALYZE staged_{type};
 
 -- name: site_is_used
 -- Whether it has anything that an archive could duplicate or overwrite.
-SELECT EXISTS (SELECT FROM comments WHERE site_id = :site_id)
-    OR EXISTS (SELECT FROM audit_log WHERE site_id = :site_id);
+SELECT EXISTS (SELECT 1 FROM comments WHERE site_id = :site_id)
+    OR EXISTS (SELECT 1 FROM audit_log WHERE site_id = :site_id);
 
 -- name: first_repeat
 -- The first line that has the same values as an earlier one.
@@ -55,6 +55,40 @@ FROM staged_revision AS earlier
 JOIN staged_comment AS present ON (present.thread, number) = (earlier.thread, comment)
 WHERE state = 'deleted' OR earlier.revision >= present.revision;
 
+-- name: first_without_question
+-- The first line that names a thread which has no comment 0.
+SELECT min(line) FROM staged_{type} AS naming
+WHERE ({which}) AND NOT EXISTS (SELECT FROM staged_comment WHERE thread = naming.{column} AND number = 0);
+
+-- name: first_titled_question
+-- A title of its own could show one that is hidden.
+SELECT min(titled.line) FROM staged_thread AS titled JOIN staged_comment ON thread = first_key
+WHERE number = 0 AND title IS NOT NULL;
+
+-- name: first_lost_duplicate
+-- A slug finds a duplicate through the thread that has its key now. That rules out chains too.
+SELECT min(duplicate.line)
+FROM staged_thread AS duplicate JOIN staged_thread AS target ON target.first_key = duplicate.merged_into
+WHERE duplicate.first_key <> ALL(target.keys);
+
+-- name: first_left_in_duplicate
+-- Of the records that a merge moves.
+SELECT min(staged.line) FROM staged_{type} AS staged JOIN staged_thread ON first_key = thread
+WHERE merged_into IS NOT NULL AND {which};
+
+-- name: first_surplus_acceptance
+-- Among answers, only the accepted one is pinned.
+SELECT min(line) FROM (
+    SELECT line, row_number() OVER (PARTITION BY thread ORDER BY line) AS occurrence
+    FROM staged_comment
+    WHERE pinned AND parent IS NULL AND thread IN (SELECT thread FROM staged_comment WHERE number = 0)
+) AS numbered
+WHERE occurrence > 1;
+
+-- name: arrivals
+-- Those who have signed in to a site that is yet to be filled.
+SELECT id, EXISTS (SELECT FROM follows WHERE user_id = id) FROM users WHERE site_id = :site_id;
+
 -- name: staged_outlines
 -- What placing needs to know of each comment, with its votes counted.
 SELECT thread, line, number, parent, state, shadowed, created_at,
@@ -74,5 +108,5 @@ LEFT JOIN (
 ORDER BY thread COLLATE "C", number;
 
 -- name: staged_thread_ids
--- Once they are loaded.
-SELECT id FROM staged_thread ORDER BY id;
+-- Once they are loaded. A merged question has no readers of its own.
+SELECT id FROM staged_thread WHERE merged_into IS NULL ORDER BY id;

@@ -13,14 +13,19 @@ LIMIT :most;
 
 -- name: activity_by_hour
 -- The present hour and those before it, oldest first.
-SELECT hour, (
-    SELECT count(*) FROM comments
-    WHERE site_id = :site_id
+WITH hours AS (
+    SELECT date_trunc('hour', now() - ago * interval '1 hour', 'UTC') AS hour
+    FROM generate_series(:hours::integer - 1, 0, -1) AS ago
+), posts AS MATERIALIZED (
+    SELECT hour, count(*) AS posted
+    FROM hours JOIN comments ON site_id = :site_id
         AND seniority <= (extract(epoch FROM hour) * -1000000)::bigint
         AND seniority > ((extract(epoch FROM hour) + 3600) * -1000000)::bigint
-), decisions.*
-FROM generate_series(:hours::integer - 1, 0, -1) AS ago
-CROSS JOIN LATERAL date_trunc('hour', now() - ago * interval '1 hour', 'UTC') AS hour
+    GROUP BY hour
+)
+SELECT hour, coalesce(posted, 0), decisions.*
+FROM hours
+LEFT JOIN posts USING (hour)
 CROSS JOIN LATERAL (
     SELECT count(*) FILTER (WHERE action = 'hold'),
         count(*) FILTER (WHERE action IN ('approve', 'restore')),

@@ -2,33 +2,35 @@
 -- For each comment and direction, the votes of new accounts that are recent or in an open brigade,
 -- and that no moderator has judged.
 SELECT thread_id, number, recent.*,
-    (SELECT slug FROM sites JOIN threads ON site_id = sites.id WHERE threads.id = thread_id)
+    (SELECT slug FROM sites JOIN threads ON site_id = sites.id WHERE threads.id = thread_id
+        /* sharded: AND threads.id = :thread_id */)
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 CROSS JOIN LATERAL (
     SELECT min(first_vote_at) FILTER (WHERE status = 'open') AS open_since,
         max(last_vote_at) FILTER (WHERE status <> 'open') AS judged_until
     FROM brigades
-    WHERE (thread_id, number) = (wanted.thread_id, wanted.number)
+    WHERE (thread_id, number) = (wanted.thread_id, wanted.number) /* sharded: AND thread_id = :thread_id */
 ) AS known
 CROSS JOIN LATERAL (
     SELECT value, count(*), min(voted_at), max(voted_at)
     FROM votes
     WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND by_newcomer AND value * weight <> 0
         AND voted_at >= least(:since::timestamptz, open_since)
-        AND voted_at > coalesce(judged_until, '-infinity')
+        AND voted_at > coalesce(judged_until, '-infinity') /* sharded: AND thread_id = :thread_id */
     GROUP BY value
 ) AS recent;
 
 -- name: flag_brigade
 -- Opens one, or lets the open one grow. Returns nothing if there is no news.
-INSERT INTO brigades AS old
-    (site_id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at)
-SELECT :site_id, :thread_id, :number, :direction, 'open', :votes, :first_vote_at, :last_vote_at
-WHERE NOT EXISTS (
-    SELECT FROM brigades
+WITH judged AS MATERIALIZED (
+    SELECT id FROM brigades
     WHERE thread_id = :thread_id AND number = :number AND status <> 'open'
         AND last_vote_at >= :first_vote_at
 )
+INSERT INTO brigades AS old
+    (site_id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at)
+SELECT :site_id, :thread_id, :number, :direction, 'open', :votes, :first_vote_at, :last_vote_at
+WHERE NOT EXISTS (SELECT FROM judged)
 ON CONFLICT (thread_id, number, direction) WHERE status = 'open' DO UPDATE SET
     votes = excluded.votes, last_vote_at = excluded.last_vote_at
 WHERE old.last_vote_at < excluded.last_vote_at
@@ -48,8 +50,10 @@ LIMIT :most;
 
 -- name: decide_brigade
 -- The first decision covers the votes up to this moment. Returns nothing if there is no change.
+WITH present AS MATERIALIZED (SELECT now() AS moment)
 UPDATE brigades SET
-    status = :status, last_vote_at = CASE WHEN status = 'open' THEN now() ELSE last_vote_at END
+    status = :status, last_vote_at = CASE WHEN status = 'open' THEN moment ELSE last_vote_at END
+FROM present
 WHERE site_id = :site_id AND id = :id AND status <> :status
 RETURNING {brigade};
 

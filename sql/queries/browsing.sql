@@ -16,7 +16,7 @@ WITH candidates AS MATERIALIZED (
         querytree(websearch_to_tsquery('english', :text)), ' <[-0-9]+> ', ' & ', 'g'
     )::tsquery
 ), parsed AS MATERIALIZED (
-    SELECT thread_id, number, {words} AS words
+    SELECT thread_id, number, {weighted_words} AS words
     FROM (SELECT thread_id, number FROM candidates ORDER BY seniority LIMIT :most_ranked) AS newest
     JOIN comments USING (thread_id, number)
 )

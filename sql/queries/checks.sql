@@ -3,24 +3,26 @@
 INSERT INTO checks (thread_id, number, kind, revision, site_id)
 SELECT :thread_id, :number, unnest(:kinds::text[]), :revision, :site_id
 ON CONFLICT (thread_id, number, kind) DO UPDATE SET
-    revision = excluded.revision, attempts = 0, due_at = now();
+    revision = excluded.revision, attempts = 0, due_at = excluded.due_at;
+
+-- name: due_checks
+-- The queue of one kind, each with the time of the attempt after this one.
+SELECT thread_id, number,
+    now() + least(:first_delay::interval * 2 ^ least(attempts, 20), :longest_delay::interval) AS next_at,
+    (SELECT slug FROM sites WHERE id = site_id)
+FROM checks
+WHERE kind = :kind AND due_at <= now() {scope}
+ORDER BY due_at
+LIMIT :most;
 
 -- name: claim_checks
 -- Puts each off, for longer every time, so that it comes due again if this attempt fails or dies.
-WITH due AS (
-    SELECT thread_id, number FROM checks
-    WHERE kind = :kind AND due_at <= now()
-    ORDER BY due_at
-    LIMIT :most
-    FOR NO KEY UPDATE SKIP LOCKED
-)
-UPDATE checks SET
-    attempts = attempts + 1,
-    due_at = now() + least(:first_delay::interval * 2 ^ least(attempts, 20), :longest_delay::interval)
+WITH due AS ({queue} FOR NO KEY UPDATE SKIP LOCKED)
+UPDATE checks SET attempts = attempts + 1, due_at = next_at
 FROM due
 WHERE (checks.thread_id, checks.number, kind) = (due.thread_id, due.number, :kind)
-RETURNING checks.thread_id, checks.number, revision, attempts,
-    (SELECT slug FROM sites WHERE id = site_id);
+    /* sharded: AND checks.thread_id = :thread_id */
+RETURNING checks.thread_id, checks.number, revision, attempts, slug;
 
 -- name: finish_check
 -- Unless an edit has ordered it anew.

@@ -2,7 +2,8 @@
 -- Comments in any state.
 SELECT {comment}
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
-JOIN comments USING (thread_id, number);
+JOIN comments USING (thread_id, number)
+/* sharded: WHERE comments.thread_id = ANY(:thread_ids) */;
 
 -- name: sibling_slices
 -- A slice of the list under each of many parents: one short index scan for each.
@@ -13,6 +14,7 @@ CROSS JOIN LATERAL (
     SELECT {comment}
     FROM comments
     WHERE thread_id = wanted.thread_id AND parent = wanted.parent AND listed {bounds}
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY {order}
     LIMIT wanted.size
 ) AS slice
@@ -59,6 +61,7 @@ CROSS JOIN LATERAL (
     SELECT ARRAY[-revision] AS key, thread_id, number, revision, body, written_at
     FROM revisions
     WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND revision < -(:after::bigint[])[1]
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY revision DESC
     LIMIT :most
 ) AS found;

@@ -3,27 +3,26 @@
 -- their shadow votes, and their votes on the comments on screen, each as (number + 1) * value.
 -- Others have no row.
 WITH screen AS MATERIALIZED (
-    SELECT place, numbers, size, lowest, highest,
-        -- The thread may have been empty when the screen was read.
-        coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest)) AS id
+    SELECT place, numbers, size, lowest, highest, {id} AS id
     FROM unnest(
-        :thread_ids::bigint[], :digests::bytea[], :numbers::text[],
+        :ids::bigint[], :digests::bytea[], :numbers::text[],
         :sizes::integer[], :lowests::integer[], :highests::integer[]
     ) WITH ORDINALITY AS given (id, key_digest, numbers, size, lowest, highest, place)
 ), found AS MATERIALIZED (
     SELECT viewer.user_id, viewer.place,
         (
             SELECT last_sequence FROM thread_writers
-            WHERE thread_id = screen.id AND user_id = viewer.user_id
+            WHERE thread_id = screen.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
         ) AS last_write,
         (
             SELECT true FROM comments
             WHERE thread_id = screen.id AND author_id = viewer.user_id AND {hidden}
+                /* sharded: AND thread_id = :thread_id */
             LIMIT 1
         ) AS has_hidden,
         (
             SELECT array_agg(ARRAY[number, value]) FROM shadow_votes
-            WHERE thread_id = screen.id AND user_id = viewer.user_id
+            WHERE thread_id = screen.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
         ) AS in_shadow,
         -- Most viewers have fewer votes than the screen has comments, and one scan reads them all.
         -- For the others, each comment is looked up, so that the cost stays that of the screen.
@@ -31,6 +30,7 @@ WITH screen AS MATERIALIZED (
             SELECT (number + 1) * (
                 SELECT value FROM votes
                 WHERE (thread_id, number, user_id) = (screen.id, shown.number, viewer.user_id)
+                    /* sharded: AND thread_id = :thread_id */
             )
             FROM unnest(numbers::integer[]) AS shown (number)
         ) END AS votes
@@ -40,7 +40,7 @@ WITH screen AS MATERIALIZED (
         SELECT ARRAY(
             SELECT (number + 1) * value FROM votes
             WHERE user_id = viewer.user_id AND thread_id = screen.id
-                AND number BETWEEN lowest AND highest
+                AND number BETWEEN lowest AND highest /* sharded: AND thread_id = :thread_id */
             LIMIT size + 1
         ) AS votes
         OFFSET 0

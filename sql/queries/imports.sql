@@ -23,11 +23,12 @@ ON CONFLICT DO NOTHING;
 
 -- name: imported_paths
 -- A stretch of the comments that earlier imports added to each of some threads.
-SELECT wanted.place - 1, source_id, path
-FROM unnest(:thread_ids::bigint[]) WITH ORDINALITY AS wanted (id, place)
+SELECT wanted.place, source_id, path
+FROM unnest(:thread_ids::bigint[], :places::integer[]) AS wanted (id, place)
 CROSS JOIN LATERAL (
     SELECT source_id, path FROM comments
     WHERE thread_id = wanted.id AND number > :after AND number <= :through AND source_id IS NOT NULL
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY number
 ) AS found;
 
@@ -62,17 +63,17 @@ ON CONFLICT (site_id, provider, subject) DO UPDATE SET name = known.name
 RETURNING subject, coalesce(linked_to, id);
 
 -- name: grow_imported_threads
--- Their counts, and a title and URL for those that have none.
+-- Their counts, and a title and URL for those that have none. A question has no title while it is hidden.
 UPDATE threads SET
     last_number = last_number + grown.added,
     comment_count = comment_count + grown.public,
     top_level_count = top_level_count + grown.top_level,
-    title = coalesce(threads.title, grown.title),
+    title = coalesce(threads.title, CASE WHEN NOT is_question THEN grown.title END),
     url = coalesce(threads.url, grown.url)
 FROM unnest(
     :ids::bigint[], :added::integer[], :public::integer[], :top_level::integer[], :titles::text[], :urls::text[]
 ) AS grown (id, added, public, top_level, title, url)
-WHERE threads.id = grown.id;
+WHERE threads.id = grown.id /* sharded: AND threads.id = ANY(:ids) */;
 
 -- name: analyze_imported
 -- After a bulk load, so that the planner need not wait for autovacuum.

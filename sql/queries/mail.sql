@@ -1,18 +1,20 @@
+-- name: due_mail
+-- The queue, each with the time of the attempt after this one, if there is to be one.
+SELECT thread_id, number, user_id,
+    CASE WHEN mail_attempts < :retries THEN now() + :first_delay::interval * 2 ^ mail_attempts END AS next_at
+FROM notifications
+WHERE mail_due_at <= now() {scope}
+ORDER BY mail_due_at
+LIMIT :most;
+
 -- name: claim_mail
 -- Puts it off, for longer every time, so that it comes due again if this attempt fails or dies.
-WITH due AS (
-    SELECT thread_id, number, user_id FROM notifications
-    WHERE mail_due_at <= now()
-    ORDER BY mail_due_at
-    LIMIT 1
-    FOR NO KEY UPDATE SKIP LOCKED
-)
-UPDATE notifications SET
-    mail_attempts = mail_attempts + 1,
-    mail_due_at = CASE WHEN mail_attempts < :retries
-        THEN now() + :first_delay::interval * 2 ^ mail_attempts END
-WHERE (thread_id, number, user_id) IN (SELECT * FROM due)
-RETURNING thread_id, number, user_id, kind;
+WITH due AS ({queue} FOR NO KEY UPDATE SKIP LOCKED)
+UPDATE notifications AS mail SET mail_attempts = mail_attempts + 1, mail_due_at = next_at
+FROM due
+WHERE (mail.thread_id, mail.number, mail.user_id) = (due.thread_id, due.number, due.user_id)
+    /* sharded: AND mail.thread_id = :thread_id */
+RETURNING mail.thread_id, mail.number, mail.user_id, kind;
 
 -- name: finish_mail
 -- It has been sent, or never will be.
@@ -30,16 +32,24 @@ SELECT email, secret, (SELECT slug FROM sites WHERE sites.id = site_id)
 FROM settings JOIN users ON id = user_id
 WHERE wants_email;
 
--- name: moderators_to_tell
--- Those of sites where comments were held in a span of time and some still are, with how many.
-SELECT users.id, held
-FROM sites
-CROSS JOIN LATERAL (SELECT count(*) AS held FROM reviews WHERE site_id = sites.id AND status = 'held') AS queue
-JOIN users ON site_id = sites.id AND moderates AND email IS NOT NULL
-WHERE held > 0 AND EXISTS (
+-- name: sites_that_held
+-- Those where comments were held in a span of time.
+SELECT id FROM sites
+WHERE EXISTS (
     SELECT FROM audit_log
     WHERE site_id = sites.id AND created_at > :since AND created_at <= :until AND action = 'hold'
 );
+
+-- name: moderators_to_tell
+-- Those of some sites, where comments are still held, with how many.
+SELECT users.id, held
+FROM (
+    SELECT site_id, count(*) AS held FROM reviews
+    WHERE site_id = ANY(:site_ids::integer[]) AND status = 'held'
+    GROUP BY site_id
+) AS queue
+JOIN users USING (site_id)
+WHERE moderates AND email IS NOT NULL;
 
 -- name: wants_email
 -- True until they say otherwise.

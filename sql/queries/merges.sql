@@ -9,27 +9,35 @@ SELECT count(*) FROM (
 ) AS locked;
 
 -- name: paths_of_thread
--- Of every comment.
-SELECT number, path FROM comments WHERE thread_id = :source;
+-- Of every comment that moves. A question's own text stays where it is, with all that is about it.
+SELECT number, path, source_id FROM comments WHERE thread_id = :source AND number > 0;
+
+-- name: taken_source_ids
+-- Where both threads have the same imported comment, the target's keeps its source id.
+SELECT source_id FROM comments WHERE thread_id = :target AND source_id = ANY(:source_ids::text[]);
 
 -- name: move_comments
--- With their revisions, in one statement because of the foreign key. Where both threads have the
--- same imported comment, the target's keeps its source id.
-WITH revised AS (
-    UPDATE revisions SET thread_id = :target, number = number + :offset WHERE thread_id = :source
-)
-UPDATE comments SET
-    thread_id = :target, number = comments.number + :offset, path = moved.path, version = version + 1,
-    parent = CASE WHEN parent = 0 THEN 0 ELSE parent + :offset END,
-    source_id = CASE WHEN NOT EXISTS (
-        SELECT FROM comments AS twin WHERE thread_id = :target AND source_id = comments.source_id
-    ) THEN source_id END
-FROM unnest(:numbers::integer[], :paths::text[]) AS moved (number, path)
-WHERE thread_id = :source AND comments.number = moved.number;
+-- With their revisions, in one statement because of the foreign key.
+WITH revised AS ({move_revisions})
+UPDATE comments SET {changes} FROM {places} WHERE thread_id = :source AND number = old_number;
 
 -- name: move_rows
 -- Of any table that names a comment.
-UPDATE {table} SET thread_id = :target, number = number + :offset WHERE thread_id = :source;
+UPDATE {table} SET {changes} WHERE thread_id = :source AND number > 0;
+
+-- name: move_rows_between_shards
+-- Citus changes no row's thread id.
+WITH taken AS (DELETE FROM {table} WHERE thread_id = :source AND number > 0 RETURNING *)
+INSERT INTO {table} ({columns}) SELECT {values} FROM taken;
+
+-- name: copy_comments_between_shards
+-- The originals stay until their revisions have followed.
+INSERT INTO comments ({columns})
+SELECT {values} FROM comments, {places} WHERE thread_id = :source AND number = old_number;
+
+-- name: drop_copied_comments
+-- All but a question's own text.
+DELETE FROM comments WHERE thread_id = :source AND number > 0;
 
 -- name: point_to_target
 -- The source's keys and ids, and those of threads that were merged into it before.
@@ -43,7 +51,7 @@ WHERE id = :source OR merged_into = :source;
 -- A vote takes no lock on its thread, so one can land in a thread just as that is merged away.
 WITH strays AS (
     DELETE FROM votes USING threads
-    WHERE thread_id = ANY(:thread_ids::bigint[]) AND id = thread_id
+    WHERE thread_id = ANY(:thread_ids::bigint[]) AND id = thread_id AND number > 0
     RETURNING merged_into, number + merged_offset AS number, user_id, value, weight, by_newcomer, voted_at
 )
 INSERT INTO votes AS vote (thread_id, number, user_id, value, weight, by_newcomer, voted_at)

@@ -26,37 +26,52 @@ WHERE provider IN ('jwt', 'guest') AND id IS DISTINCT FROM :author_id
 GROUP BY id
 ON CONFLICT DO NOTHING;
 
+-- name: add_request_notification
+-- One for a question and a user, however many ask them, for as long as a request lasts. It
+-- replaces that of a mention.
+INSERT INTO notifications AS old (thread_id, number, user_id, kind) VALUES (:thread_id, 0, :user_id, 'answer_request')
+ON CONFLICT (thread_id, number, user_id) DO UPDATE SET
+    kind = excluded.kind, turn = NULL, is_read = false, created_at = excluded.created_at, mail_attempts = 0
+WHERE old.kind <> excluded.kind OR excluded.created_at - old.created_at > make_interval(days => :days);
+
 -- name: unread_of_comments
 -- Whose unread counts change when these comments are hidden or come back.
 SELECT DISTINCT site_id, user_id
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS changed (thread_id, number)
 JOIN notifications USING (thread_id, number)
 JOIN users ON id = user_id
-WHERE NOT is_read AND turn IS NOT NULL;
+WHERE NOT is_read AND turn IS NOT NULL /* sharded: AND notifications.thread_id = ANY(:thread_ids) */;
 
 -- name: has_withheld_notifications
 -- Asked before a transaction is begun.
-SELECT EXISTS (SELECT FROM notifications WHERE turn IS NULL);
+SELECT EXISTS (SELECT 1 FROM notifications WHERE turn IS NULL);
+
+-- name: ready_notifications
+-- Those whose comments have passed their checks, or waited long enough.
+SELECT thread_id, number, user_id, site_id, {public} AS is_public
+FROM notifications AS withheld LEFT JOIN comments USING (thread_id, number)
+WHERE turn IS NULL {scope} AND (withheld.created_at < now() - :patience::interval OR NOT EXISTS (
+    SELECT FROM checks WHERE (thread_id, number) = (withheld.thread_id, withheld.number) {scope}
+))
+ORDER BY withheld.created_at, thread_id, number
+LIMIT :most;
 
 -- name: release_notifications
--- Those whose comments have passed their checks, or waited long enough. A hidden one's are dropped.
-WITH ready AS (
-    SELECT thread_id, number, user_id, site_id, {public} AS is_public
-    FROM notifications AS withheld LEFT JOIN comments USING (thread_id, number)
-    WHERE turn IS NULL AND (withheld.created_at < now() - :patience::interval OR NOT EXISTS (
-        SELECT FROM checks WHERE (thread_id, number) = (withheld.thread_id, withheld.number)
-    ))
-    ORDER BY withheld.created_at, thread_id, number
-    LIMIT :most
-    FOR UPDATE OF withheld SKIP LOCKED
-), dropped AS (
+-- Gives each its turn. A hidden comment's are dropped.
+WITH ready AS ({queue} FOR UPDATE OF withheld SKIP LOCKED), dropped AS (
     DELETE FROM notifications
     WHERE (thread_id, number, user_id) IN (SELECT thread_id, number, user_id FROM ready WHERE is_public IS NOT TRUE)
+        /* sharded: AND thread_id = :thread_id */
+), released AS (
+    SELECT *, nextval('notification_turns') AS turn, CASE WHEN :by_mail THEN now() END AS mail_due_at
+    FROM ready
+    WHERE is_public
 )
-UPDATE notifications SET turn = released.turn, mail_due_at = CASE WHEN :by_mail THEN now() END
-FROM (SELECT *, nextval('notification_turns') AS turn FROM ready WHERE is_public) AS released
+UPDATE notifications SET turn = released.turn, mail_due_at = released.mail_due_at
+FROM released
 WHERE (notifications.thread_id, notifications.number, notifications.user_id)
     = (released.thread_id, released.number, released.user_id)
+    /* sharded: AND notifications.thread_id = :thread_id */
 RETURNING site_id, released.user_id;
 
 -- name: inbox_of_user
@@ -70,7 +85,7 @@ LIMIT :most;
 -- name: count_unread
 -- Up to a limit, so that it stays quick.
 SELECT count(*) FROM (
-    SELECT FROM notifications JOIN comments USING (thread_id, number)
+    SELECT 1 FROM notifications JOIN comments USING (thread_id, number)
     WHERE user_id = :user_id AND turn IS NOT NULL AND NOT is_read AND {public}
     LIMIT :most
 ) AS counted;

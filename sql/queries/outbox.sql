@@ -4,7 +4,7 @@ SELECT pg_try_advisory_xact_lock(hashtext('threadline relay'));
 
 -- name: outbox_has_events
 -- Asked before a transaction is begun.
-SELECT EXISTS (SELECT FROM outbox);
+SELECT EXISTS (SELECT 1 FROM outbox);
 
 -- name: take_from_outbox
 -- The oldest that have committed. One that commits late is simply taken later.

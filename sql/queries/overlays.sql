@@ -12,6 +12,7 @@ CROSS JOIN LATERAL (
     SELECT thread_id, number, path, state, shadowed, shadow_body, shadow_html, shadow_edited_at
     FROM comments
     WHERE thread_id = wanted.thread_id AND author_id = :user_id AND {hidden} AND state <> 'removed'
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY number DESC
     LIMIT :most
 ) AS hidden;
@@ -27,7 +28,7 @@ WHERE user_id = :user_id AND thread_id = ANY(:thread_ids::bigint[]);
 -- Seen by its voter alone.
 INSERT INTO shadow_votes (thread_id, number, user_id, value)
 VALUES (:thread_id, :number, :user_id, :value)
-ON CONFLICT (thread_id, user_id, number) DO UPDATE SET value = excluded.value, voted_at = now();
+ON CONFLICT (thread_id, user_id, number) DO UPDATE SET value = excluded.value, voted_at = excluded.voted_at;
 
 -- name: save_shadow_edit
 -- Seen by its author alone.

@@ -26,6 +26,7 @@ CROSS JOIN LATERAL (
     SELECT ARRAY[user_id] AS key, {report}
     FROM reports
     WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND user_id > (:after::bigint[])[1]
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY user_id
     LIMIT :most
 ) AS found;

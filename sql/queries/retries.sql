@@ -15,5 +15,11 @@ WHERE earlier.expires_at <= now()
 RETURNING key;
 
 -- name: trim_idempotency_keys
--- Forgets expired keys.
-DELETE FROM idempotency_keys WHERE expires_at <= now();
+-- Forgets some expired keys. The expiry is asked twice, because a key can be claimed meanwhile.
+WITH dropped AS (
+    DELETE FROM idempotency_keys WHERE expires_at <= now() AND (user_id, key) IN (
+        SELECT user_id, key FROM idempotency_keys WHERE expires_at <= now() ORDER BY expires_at LIMIT :most
+    )
+    RETURNING 1
+)
+SELECT count(*) FROM dropped;

@@ -2,7 +2,8 @@
 -- Of those comments that have one.
 SELECT {review}
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
-JOIN reviews USING (thread_id, number);
+JOIN reviews USING (thread_id, number)
+/* sharded: WHERE reviews.thread_id = ANY(:thread_ids) */;
 
 -- name: reviews_by_id
 -- Reviews of one site.
@@ -16,36 +17,39 @@ ON CONFLICT (thread_id, number) DO UPDATE SET
     status = excluded.status, score = excluded.score, signals = excluded.signals,
     decided_revision = excluded.decided_revision,
     turn = CASE WHEN ARRAY[old.status, excluded.status] <@ :waiting THEN old.turn ELSE excluded.turn END,
-    since = CASE WHEN ARRAY[old.status, excluded.status] <@ :waiting THEN old.since ELSE now() END
+    since = CASE WHEN ARRAY[old.status, excluded.status] <@ :waiting THEN old.since ELSE excluded.since END
 RETURNING id;
 
 -- name: withdraw_reviews
 -- Signals and reports can quote a comment, so they go when its text does.
 WITH unreported AS (
     DELETE FROM reports WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[])
+), taken AS (
+    SELECT number, nextval('review_turns') AS turn FROM unnest(:numbers) AS number
 )
-UPDATE reviews SET status = 'withdrawn', signals = '[]', turn = DEFAULT, since = now()
-WHERE thread_id = :thread_id AND number = ANY(:numbers)
+UPDATE reviews SET status = 'withdrawn', signals = '[]', turn = taken.turn, since = now()
+FROM taken
+WHERE thread_id = :thread_id AND reviews.number = taken.number
 RETURNING id;
+
+-- name: reviews_in_status
+-- One part of the stretch below.
+(
+    SELECT ARRAY[{sign} turn] AS key, {review}
+    FROM reviews
+    WHERE site_id = :site_id AND status = {status} AND turn {beyond} {sign} (:after::bigint[])[1]
+    ORDER BY turn {direction}
+    LIMIT :most
+);
 
 -- name: review_queue
 -- A stretch of the reviews in some statuses: one short index scan for each.
-SELECT found.*
-FROM unnest(:statuses::text[]) AS wanted (status)
-CROSS JOIN LATERAL (
-    SELECT ARRAY[{sign} turn] AS key, {review}
-    FROM reviews
-    WHERE site_id = :site_id AND status = wanted.status AND turn {beyond} {sign} (:after::bigint[])[1]
-    ORDER BY turn {direction}
-    LIMIT :most
-) AS found
-ORDER BY key
-LIMIT :most;
+SELECT * FROM ({parts}) AS found ORDER BY key LIMIT :most;
 
 -- name: count_reviews
 -- Up to a limit, so that it stays quick.
 SELECT count(*) FROM (
-    SELECT FROM reviews WHERE site_id = :site_id AND status = ANY(:statuses::text[]) LIMIT :most
+    SELECT 1 FROM reviews WHERE site_id = :site_id AND status = ANY(:statuses::text[]) LIMIT :most
 ) AS counted;
 
 -- name: decided_texts

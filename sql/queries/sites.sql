@@ -8,19 +8,22 @@ SELECT slug FROM sites ORDER BY id;
 
 -- name: save_site
 -- Creates a site, or changes the values given. An empty text clears its column.
-INSERT INTO sites AS site (slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins)
-VALUES (
-    :slug, coalesce(:jwt_secret, :new_secret), nullif(:jwks_url, ''), nullif(:jwt_issuer, ''),
-    nullif(:jwt_audience, ''), coalesce(:allowed_origins::text[], '{*}')
+WITH saved AS (
+    INSERT INTO sites AS site (slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins)
+    VALUES (
+        :slug, coalesce(:jwt_secret, :new_secret), nullif(:jwks_url, ''), nullif(:jwt_issuer, ''),
+        nullif(:jwt_audience, ''), coalesce(:allowed_origins::text[], '{*}')
+    )
+    ON CONFLICT (slug) DO UPDATE SET
+        jwt_secret = coalesce(:jwt_secret, site.jwt_secret),
+        previous_secret = CASE WHEN :jwt_secret IS NULL THEN site.previous_secret END,
+        jwks_url = nullif(coalesce(:jwks_url, site.jwks_url), ''),
+        jwt_issuer = nullif(coalesce(:jwt_issuer, site.jwt_issuer), ''),
+        jwt_audience = nullif(coalesce(:jwt_audience, site.jwt_audience), ''),
+        allowed_origins = coalesce(:allowed_origins, site.allowed_origins)
+    RETURNING *
 )
-ON CONFLICT (slug) DO UPDATE SET
-    jwt_secret = coalesce(:jwt_secret, site.jwt_secret),
-    previous_secret = CASE WHEN :jwt_secret IS NULL THEN site.previous_secret END,
-    jwks_url = nullif(coalesce(:jwks_url, site.jwks_url), ''),
-    jwt_issuer = nullif(coalesce(:jwt_issuer, site.jwt_issuer), ''),
-    jwt_audience = nullif(coalesce(:jwt_audience, site.jwt_audience), ''),
-    allowed_origins = coalesce(:allowed_origins, site.allowed_origins)
-RETURNING {site};
+SELECT {site} FROM saved;
 
 -- name: lock_policy
 -- So that two admins' changes add up.

@@ -8,9 +8,12 @@ INSERT INTO standings (user_id) SELECT unnest(:user_ids::bigint[]) ORDER BY 1 ON
 
 -- name: lock_standing
 -- Makes a user's writes, their ban and their erasure take turns.
-INSERT INTO standings AS standing (user_id) VALUES (:user_id)
-ON CONFLICT (user_id) DO UPDATE SET published = standing.published
-RETURNING {standing};
+WITH locked AS (
+    INSERT INTO standings AS standing (user_id) VALUES (:user_id)
+    ON CONFLICT (user_id) DO UPDATE SET published = standing.published
+    RETURNING *
+)
+SELECT {standing} FROM locked;
 
 -- name: adjust_standing
 -- Records that a user's comment was published, hidden or removed.
@@ -42,7 +45,7 @@ WITH taken AS (
     INSERT INTO thread_writers AS writer (thread_id, user_id, last_sequence, posted_at)
     VALUES (:thread_id, :user_id, 0, clock_timestamp())
     ON CONFLICT (thread_id, user_id) DO UPDATE SET posted_at = excluded.posted_at
-    WHERE coalesce(writer.posted_at + :gap::interval <= excluded.posted_at, true)
+    WHERE coalesce(excluded.posted_at - writer.posted_at >= :gap::interval, true)
     RETURNING user_id
 )
 SELECT extract(epoch FROM posted_at + :gap - clock_timestamp())::float8

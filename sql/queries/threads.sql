@@ -5,6 +5,12 @@ FROM unnest(:digests::bytea[]) WITH ORDINALITY AS wanted (key_digest, place)
 LEFT JOIN threads ON id = (SELECT thread_id FROM thread_keys WHERE digest = wanted.key_digest)
 ORDER BY place;
 
+-- name: thread_ids_by_digest
+-- The first step of the above, for Citus, which must have an id to choose the shard.
+SELECT (SELECT thread_id FROM thread_keys WHERE digest = wanted.key_digest) AS thread_id, {epoch}
+FROM unnest(:digests::bytea[]) WITH ORDINALITY AS wanted (key_digest, place)
+ORDER BY place;
+
 -- name: threads_by_id
 -- Threads of any site.
 SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]);
@@ -17,7 +23,8 @@ WITH claimed AS (
     RETURNING thread_id
 )
 INSERT INTO threads (id, site_id, first_key, digest, key)
-SELECT thread_id, :site_id, :key, :digest, :key FROM claimed;
+SELECT thread_id, :site_id, :key, :digest, :key FROM claimed
+RETURNING id;
 
 -- name: lock_thread_by_digest
 -- The lock that every writer of a thread's comments holds.
@@ -28,7 +35,10 @@ FOR NO KEY UPDATE;
 
 -- name: lock_threads
 -- The same lock on several threads, in the one order that cannot deadlock.
-SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
+SELECT {thread} FROM threads
+WHERE id = ANY(:thread_ids::bigint[]) /* sharded: AND id = :thread_id */
+ORDER BY id
+FOR NO KEY UPDATE;
 
 -- name: give_up_on_slow_locks
 -- For the rest of the transaction. No post or edit holds a thread for so long.
@@ -36,7 +46,8 @@ SET LOCAL lock_timeout = '300ms';
 
 -- name: free_threads
 -- Those that nobody has locked.
-SELECT id FROM threads WHERE id = ANY(:ids::bigint[]) FOR NO KEY UPDATE SKIP LOCKED;
+SELECT id FROM threads WHERE id = ANY(:thread_ids::bigint[]) /* sharded: AND id = :thread_id */
+FOR NO KEY UPDATE SKIP LOCKED;
 
 -- name: adjust_thread_counts
 -- Records that comments came or went.

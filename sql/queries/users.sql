@@ -1,13 +1,18 @@
--- name: user_by_subject
--- One user, and whether a token's profile should replace the stored one.
-SELECT id, name, avatar_url, ban, ban_until, ban_reason, provider = 'erased' AS is_erased,
-    profile_at <= :issued_at
-        AND (name, avatar_url, email, moderates) IS DISTINCT FROM (:name, :avatar_url, :email, :moderates)
-        AS is_outdated
-FROM users LEFT JOIN standings ON user_id = id
-WHERE site_id = :site_id
-    AND ((provider = :provider AND subject = :subject) OR (provider = 'erased' AND subject = {hashed}))
-ORDER BY is_erased;
+-- name: users_by_subject
+-- Each with its place among those wanted. One who was erased is found by the hash of their subject.
+SELECT place, found.*, ban, ban_until, ban_reason
+FROM unnest(:site_ids::integer[], :providers::text[], :subjects::text[])
+    WITH ORDINALITY AS wanted (site_id, provider, subject, place)
+CROSS JOIN LATERAL (
+    SELECT id, name, avatar_url, email, moderates, profile_at, provider = 'erased' AS is_erased
+    FROM users
+    WHERE site_id = wanted.site_id AND (
+        (provider = wanted.provider AND subject = wanted.subject) OR (provider = 'erased' AND subject = {hashed})
+    )
+    ORDER BY is_erased
+    LIMIT 1
+) AS found
+LEFT JOIN standings ON user_id = id;
 
 -- name: save_user
 -- Creates a user or replaces their profile.

@@ -4,7 +4,7 @@
 WITH replaced AS (
     DELETE FROM shadow_votes WHERE (thread_id, number, user_id) IN (
         SELECT * FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
-    )
+    ) /* sharded: AND thread_id = :thread_id */
 )
 INSERT INTO votes AS vote (thread_id, number, user_id, value, weight, by_newcomer)
 SELECT * FROM unnest(
@@ -12,7 +12,7 @@ SELECT * FROM unnest(
     :weights::smallint[], :by_newcomers::boolean[]
 )
 ORDER BY 1, 2, 3
-ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, voted_at = now()
+ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, voted_at = excluded.voted_at
 WHERE vote.value <> excluded.value;
 
 -- name: comments_with_counted_votes
@@ -21,17 +21,23 @@ SELECT {comment}, user_id, {has_overlay} AS has_overlay, (
     SELECT counted FROM votes
     WHERE (votes.thread_id, votes.number, votes.user_id)
         = (viewer.thread_id, viewer.number, viewer.user_id)
+        /* sharded: AND thread_id = :thread_id */
 ) AS counted
 FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
     AS viewer (thread_id, number, user_id)
-JOIN comments USING (thread_id, number);
+JOIN comments USING (thread_id, number)
+/* sharded: WHERE comments.thread_id = :thread_id */;
 
 -- name: votes_of_user
 -- One user's votes on the comments on screen.
 SELECT thread_id, number, value
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN votes USING (thread_id, number)
-WHERE user_id = :user_id;
+WHERE user_id = :user_id /* sharded: AND votes.thread_id = ANY(:thread_ids) */;
+
+-- name: threads_with_uncounted_votes
+-- For a flush that must take one thread at a time.
+SELECT DISTINCT thread_id FROM votes WHERE value * weight <> counted ORDER BY thread_id;
 
 -- name: claim_uncounted_votes
 -- Marks votes as counted, and returns by how much each comment's counts must change.
@@ -40,6 +46,7 @@ WITH claimed AS (
     SELECT thread_id, number, user_id, counted AS before, value * weight AS after
     FROM votes
     WHERE value * weight <> counted AND thread_id <> ALL(:skipped::bigint[])
+        /* sharded: AND thread_id = :thread_id */
     ORDER BY thread_id, number
     LIMIT :most
     FOR NO KEY UPDATE SKIP LOCKED
@@ -48,6 +55,7 @@ WITH claimed AS (
     FROM claimed
     WHERE (votes.thread_id, votes.number, votes.user_id)
         = (claimed.thread_id, claimed.number, claimed.user_id)
+        /* sharded: AND votes.thread_id = :thread_id */
 )
 SELECT thread_id, number, count(*) AS votes,
     sum((after > 0)::integer - (before > 0)::integer) AS upvotes,
@@ -72,14 +80,17 @@ CROSS JOIN LATERAL (
             AS down_weight
     FROM votes
     WHERE (votes.thread_id, votes.number) = (comments.thread_id, comments.number)
+        /* sharded: AND votes.thread_id = :thread_id */
 ) AS drift
-WHERE (drift.upvotes, drift.downvotes, drift.up_weight, drift.down_weight) <> (0, 0, 0, 0);
+WHERE (drift.upvotes, drift.downvotes, drift.up_weight, drift.down_weight) <> (0, 0, 0, 0)
+    /* sharded: AND comments.thread_id = :thread_id */;
 
 -- name: tallies
 -- The stored counts of comments.
 SELECT thread_id, number, created_at, was_public, upvotes, downvotes, up_weight, down_weight
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
-JOIN comments USING (thread_id, number);
+JOIN comments USING (thread_id, number)
+/* sharded: WHERE comments.thread_id = ANY(:thread_ids) */;
 
 -- name: save_tallies
 -- One write to each comment, however many votes it took.
@@ -89,10 +100,11 @@ UPDATE comments SET
     best_rank = new.best_rank, hot_rank = new.hot_rank, controversy = new.controversy,
     version = version + 1
 FROM unnest(
-    :thread_id::bigint[], :number::integer[], :upvotes::integer[], :downvotes::integer[],
+    :thread_ids::bigint[], :number::integer[], :upvotes::integer[], :downvotes::integer[],
     :up_weight::bigint[], :down_weight::bigint[],
     :best_rank::float8[], :hot_rank::float8[], :controversy::float8[]
 ) AS new (
     thread_id, number, upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy
 )
-WHERE (comments.thread_id, comments.number) = (new.thread_id, new.number);
+WHERE (comments.thread_id, comments.number) = (new.thread_id, new.number)
+    /* sharded: AND comments.thread_id = ANY(:thread_ids) */;

@@ -74,5 +74,14 @@ ORDER BY id DESC
 LIMIT :most;
 
 -- name: trim_deliveries
--- Whatever their status: the last retry is long past.
-DELETE FROM deliveries WHERE created_at < now() - :lifetime::interval AND due_at < now() - interval '1 day';
+-- Some of the oldest, whatever their status: the last retry is long past. One can be redelivered meanwhile.
+WITH dropped AS (
+    DELETE FROM deliveries WHERE due_at < now() - interval '1 day' AND id IN (
+        SELECT id FROM deliveries
+        WHERE created_at < now() - :lifetime::interval AND due_at < now() - interval '1 day'
+        ORDER BY created_at
+        LIMIT :most
+    )
+    RETURNING 1
+)
+SELECT count(*) FROM dropped;

@@ -15,9 +15,11 @@ SORTS = ("BEST", "HOT", "TOP", "NEW", "OLD", "CONTROVERSIAL")
 PUBLIC = """
 fragment Public on Comment {
   id parentId depth state listed version author { id name avatarUrl } body bodyHtml
-  createdAt editedAt upvotes downvotes score replyCount pinned locked revision
+  createdAt editedAt upvotes downvotes score replyCount pinned locked revision accepted
 }
 """
+QUESTION = """id slug state title body bodyHtml author { name } score answerCount topics { slug }
+comment { id state } thread { key title } acceptedAnswer { id } mergedInto { id } viewerFollows"""
 TREE_ARGUMENTS = "$sort: CommentSort, $first: Int, $replies: Int, $depth: Int, $limit: Int"
 TREE = """
 tree(sort: $sort, first: $first, replies: $replies, depth: $depth, limit: $limit, after: $after) {
@@ -78,7 +80,7 @@ class Api:
 
     def through(self, other):
         """The same user on another server."""
-        return Api(self.http, other.url, self.bearer)
+        return Api(other.http, other.url, self.bearer)
 
     async def send(self, query, **variables):
         # Escaped to ASCII, so that a lone surrogate can be sent.
@@ -122,6 +124,30 @@ class Api:
         return await self._write_comment(
             "reportComment", "...Public", commentId=comment["id"], reason=reason, **input
         )
+
+    async def curate(self, name, question, fields=QUESTION, **input):
+        selection = f"question {{ {fields} }}"
+        return (await self.mutate(name, selection, questionId=question["id"], **input))["question"]
+
+    async def ask(self, title="A question?", **input):
+        selection = f"question {{ {QUESTION} }}"
+        return (await self.mutate("askQuestion", selection, title=title, **input))["question"]
+
+    async def answer(self, question, body="An answer", **input):
+        return await self.post(question["thread"]["key"], body, **input)
+
+    async def accept(self, answer, **input):
+        selection = "answer { id accepted }"
+        return (await self.mutate("acceptAnswer", selection, answerId=answer["id"], **input))[
+            "answer"
+        ]
+
+    async def follow(self, id, **input):
+        await self.mutate("follow", "node { id }", id=id, **input)
+
+    async def question(self, question, fields=QUESTION):
+        query = f"query($slug: String!) {{ question(slug: $slug) {{ {fields} }} }}"
+        return (await self(with_fragments(query), slug=question["slug"]))["question"]
 
     async def user_id(self):
         return (await self("{ viewer { user { id } } }"))["viewer"]["user"]["id"]

@@ -7,7 +7,13 @@ EXPORTED = {
     "users": "provider subject name avatar_url email profile_at created_at linked_to moderates",
     "mail_settings": "user_id wants_email",
     "standings": "user_id active_since published removed ban ban_until ban_reason erasure",
-    "threads": "first_key key title url created_at locked slow_mode_seconds",
+    "threads": "first_key key title url created_at locked slow_mode_seconds closed_by merged_into",
+    "thread_counts": "thread_id views shares",
+    "answer_views": "thread_id number views",
+    "topics": "slug name description",
+    "question_topics": "thread_id topic_id active_at",
+    "follows": "user_id kind target_id shadowed created_at",
+    "answer_requests": "thread_id user_id requester_id status shadowed created_at expires_at",
     "thread_keys": "key thread_id",
     "comments": """thread_id number parent author_id state shadowed was_public pinned locked
         revision body source_id created_at edited_at base_upvotes base_downvotes shadow_body
@@ -23,7 +29,9 @@ EXPORTED = {
 
 # Worked out again, to the same values.
 RECOMPUTED = {
-    "threads": "comment_count top_level_count last_number locked_paths",
+    "threads": "comment_count top_level_count last_number locked_paths is_question",
+    "thread_counts": "follows",
+    "question_topics": "seniority",
     "comments": """depth path listed body_html shadow_html reply_count upvotes downvotes up_weight
         down_weight best_rank hot_rank controversy score seniority""",
     "votes": "counted",
@@ -37,7 +45,9 @@ LEFT_OUT = {
     "users": "id site_id",
     "mail_settings": "secret",
     "standings": "fingerprints wrote_at",
-    "threads": "id site_id digest last_sequence merged_into merged_offset",
+    "threads": "id site_id digest last_sequence merged_offset",
+    "thread_counts": "version last_batch",
+    "topics": "id site_id",
     "thread_keys": "digest",
     "comments": "site_id version idempotency_key",
     "brigades": "id site_id",

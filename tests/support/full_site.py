@@ -9,11 +9,16 @@ SCORER_TOKEN = "the-scorer-token"
 
 
 async def fill(site, sql, run_import):
+    """Returns its questions, by title."""
     await site.set_policy(brigadeVotes=3, allowsGuests=True, watchedPhrases=["zebra"])
     await _converse(site)
     await _moderate(site)
     await _merge(site)
     await _void_a_brigade(site)
+    questions = await _ask(site)
+    await _hide_questions(site, questions)
+    await _merge_questions(site, questions)
+    await _view(site, questions)
     comments = [
         reddit.deleted("gone"),
         reddit.comment("kept", "gone", author="old-timer", score=-4),
@@ -23,6 +28,7 @@ async def fill(site, sql, run_import):
     await site.set_policy(scorerToken=SCORER_TOKEN)
     await _add_by_sql(site, sql)
     await site.settled()
+    return questions
 
 
 async def _converse(site):
@@ -85,6 +91,87 @@ async def _void_a_brigade(site):
         )
 
     await eventually(void)
+
+
+async def _ask(site):
+    await site.set_policy(questionUrl="https://example.com/q/{slug}")
+    ann, bob, fan = map(site.user, ("ann", "bob", "fan"))
+    await site.topic("rye")
+    await site.moderator.mutate(
+        "saveTopic", "__typename", slug="ovens", name="Ovens", description="Hot"
+    )
+    asked = await ann.ask("A first title", body="With *details*", topics=["rye", "ovens"])
+    await ann.curate("editQuestion", asked, title="Is <b> *bold*?")
+    await bob.answer(asked, "passed over")
+    await ann.accept(accepted := await bob.answer(asked, "accepted"))
+    await ann.post(asked["thread"]["key"], "Thanks", accepted)
+    await fan.vote(asked["comment"])
+    await bob.report(asked["comment"])
+    for id in (await site.topic("rye"), await bob.user_id(), (await fan.thread(KEYS[0]))["id"]):
+        await fan.follow(id)
+    for user in (fan, site.user("fickle")):
+        await _request(ann, asked, user)
+    await fan.mutate("respondToAnswerRequest", "__typename", questionId=asked["id"], accept=False)
+
+    questions = {"canonical": asked}
+    for title, closer in (("closed", ann), ("off topic", site.moderator)):
+        questions[title] = await ann.ask(title, topics=["rye"])
+        await _request(ann, questions[title], bob)
+        await closer.curate("closeQuestion", questions[title])
+    return questions
+
+
+async def _request(requester, question, user):
+    ids = {"questionId": question["id"], "userId": await user.user_id()}
+    await requester.mutate("requestAnswer", "__typename", **ids)
+
+
+async def _hide_questions(site, questions):
+    ghost, hasty = site.user("ghost"), site.user("hasty")
+    questions["held"] = await site.user("linker").ask("held", body=HELD, topics=["rye"])
+    for title in ("removed", "deleted"):
+        questions[title] = await hasty.ask(f"A {title} question", topics=["rye"])
+        await site.user("bob").answer(questions[title], f"It outlives a {title} question")
+    await site.decide(questions["removed"]["comment"], "REMOVE")
+    await hasty.delete(questions["deleted"]["comment"])
+    questions["older"] = await ghost.ask("older")
+    await site.ban(ghost, "SHADOW")
+    await ghost.curate("editQuestion", questions["older"], title="retitled in the *shadow*")
+    questions["shadowed"] = await ghost.ask("shadowed", topics=["rye"])
+    await ghost.follow(questions["canonical"]["id"])
+    await _request(ghost, questions["canonical"], site.user("bob"))
+
+
+async def _merge_questions(site, questions):
+    """In a chain, and into one that has answers, so that numbers move and comment 0 does not."""
+    twin, fan = site.user("twin"), site.user("fan")
+    for title in ("duplicate", "triplicate"):
+        question = questions[title] = await twin.ask(f"A {title}", topics=["ovens"])
+        await twin.curate("editQuestion", question, body="Edited")
+        await twin.accept(answer := await site.user("bob").answer(question, f"from a {title}"))
+        for voter in (fan, site.user("ghost")):
+            await voter.vote(question["comment"])
+            await voter.vote(answer)
+        await site.moderator.curate("setQuestionTopics", question, topics=["rye"])
+        await _request(twin, question, fan)
+    await fan.mutate("recordShare", "counted", key=questions["duplicate"]["thread"]["key"])
+    for title, into in (("triplicate", "duplicate"), ("duplicate", "canonical")):
+        await site.moderator.curate(
+            "mergeQuestions", questions[title], intoQuestionId=questions[into]["id"]
+        )
+
+
+async def _view(site, questions):
+    key = questions["canonical"]["thread"]["key"]
+    answer_ids = [(await site.reader.question(questions["canonical"]))["acceptedAnswer"]["id"]]
+    for reader in map(site.user, ("fan", "bob")):
+        await reader.mutate("recordView", "counted", key=key, answerIds=answer_ids)
+
+    async def is_flushed():
+        counts = (await site.moderator.thread(key, "counts { views shares }"))["counts"]
+        assert counts == {"views": 2, "shares": 1}
+
+    await eventually(is_flushed)
 
 
 async def _add_by_sql(site, sql):

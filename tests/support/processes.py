@@ -1,12 +1,14 @@
 """Real `threadline` processes."""
 
 import os
+import random
 import re
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -49,6 +51,10 @@ class Server:
     def log(self):
         return Path(self._log.name).read_text()
 
+    def forget_log(self):
+        """For a test that has caused a traceback on purpose, and has checked it."""
+        self._log.truncate(0)
+
     def stop(self):
         self.process.terminate()
         return self.process.wait(20)
@@ -76,6 +82,26 @@ def serving(*arguments, command=COMMAND, process_options=None, **settings):
             process.kill()
 
 
+@contextmanager
+def working(**settings):
+    """Yields the process of a worker, which must end cleanly and with nothing in its log."""
+    with subprocess.Popen(
+        [*COMMAND, "worker"],
+        env=environment(settings),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as process:
+        try:
+            assert process.stdout.readline() == "Threadline is running its jobs\n"
+            yield process
+            process.terminate()
+            log, _ = process.communicate(timeout=20)
+            assert (process.returncode, re.search("Traceback|Warning", log)) == (0, None), log
+        finally:
+            process.kill()
+
+
 def wait_until(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -95,3 +121,14 @@ def descendants(pid):
     for parent in found:
         found += [child for child, its_parent in pairs if its_parent == parent]
     return found[1:]
+
+
+def free_ports(count):
+    """For programs that cannot pick their own. Below those that the kernel hands out meanwhile."""
+    ports = []
+    for port in random.SystemRandom().sample(range(10_000, 30_000), 1_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+        if len(ports) == count:
+            return ports
+    raise AssertionError("no free ports")

@@ -33,7 +33,7 @@ class Site:
         user = self.user(subject := unique("regular"))
         await user.post(unique("elsewhere"))
         await self._sql.execute(
-            """UPDATE standings SET active_since = active_since - interval '2 days'
+            """UPDATE standings SET active_since = now() - interval '2 days'
             FROM users WHERE id = user_id AND subject = $1""",
             subject,
         )
@@ -56,6 +56,12 @@ class Site:
 
     async def set_policy(self, **changes):
         await self.admin.mutate("updatePolicy", "policy { maxLinks }", **changes)
+
+    async def topic(self, slug):
+        saved = await self.moderator.mutate(
+            "saveTopic", "topic { id }", slug=slug, name=slug.title()
+        )
+        return saved["topic"]["id"]
 
     async def queue(self, *statuses):
         query = (
@@ -93,10 +99,10 @@ class Site:
 
         async def is_settled():
             assert not await self._sql.fetchval(
-                """SELECT EXISTS (SELECT FROM votes WHERE value * weight <> counted) OR EXISTS (
-                    SELECT FROM checks JOIN sites ON id = site_id WHERE slug = $1
-                ) OR EXISTS (SELECT FROM outbox) OR EXISTS (
-                    SELECT FROM notifications JOIN users ON id = user_id
+                """SELECT EXISTS (SELECT 1 FROM votes WHERE value * weight <> counted) OR EXISTS (
+                    SELECT 1 FROM checks JOIN sites ON id = site_id WHERE slug = $1
+                ) OR EXISTS (SELECT 1 FROM outbox) OR EXISTS (
+                    SELECT 1 FROM notifications JOIN users ON id = user_id
                     JOIN sites ON sites.id = site_id
                     WHERE slug = $1 AND (turn IS NULL OR mail_due_at IS NOT NULL)
                 )""",

@@ -1,9 +1,10 @@
-"""Every way through the committed schema to a comment, and one step on from it."""
+"""Every way through the committed schema to a comment or a question, and one step on from it."""
 
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_object_type
 
 from tests.support.documents import SCHEMA
 
+_ENDS = ("Comment", "Question")
 _OBJECTS = [
     kind for name, kind in SCHEMA.type_map.items() if is_object_type(kind) and name[0] != "_"
 ]
@@ -36,31 +37,50 @@ def _leaves(kind):
     return " ".join(["__typename", *(name for name, f in kind.fields.items() if not _targets(f))])
 
 
-def _ways(kind, passed, at_comment):
-    """A selection for each way on, up to the first comment or a dead end."""
-    if kind.name == "Comment":
-        return [at_comment]
+def _ways(kind, passed, at_end):
+    """A selection for each way on, up to the first comment or question, or a dead end."""
+    if kind.name in _ENDS:
+        return [at_end(kind)]
     onward = [
         f"{name} {{ ... on {target.name} {{ {way} }} }}"
         for name, target in _steps(kind)
         if target.name not in passed
-        for way in _ways(target, passed | {target.name}, at_comment)
+        for way in _ways(target, passed | {target.name}, at_end)
     ]
     return [f"{_leaves(kind)} {way}" for way in onward or [""]]
 
 
+def _spread(kind):
+    return f"...{kind.name}Leaves"
+
+
+def _with_all_around(kind):
+    around = (
+        f"{step} {{ {way} }}"
+        for step, target in _steps(kind)
+        for way in _ways(target, {target.name}, _spread)
+    )
+    return " ".join([_spread(kind), *around])
+
+
 def selections(root, name):
     """For one field of a root. A field further on that has a required argument fails validation."""
-    comment = SCHEMA.type_map["Comment"]
-    around = " ".join(
-        f"{step} {{ {way} }}"
-        for step, target in _steps(comment)
-        for way in _ways(target, {target.name}, "...Leaves")
-    )
-    fragments = f"fragment Leaves on Comment {{ {_leaves(comment)} }}"
+    unexplored = set(_ENDS)
+
+    def at_end(kind):
+        # What lies beyond an end is the same by whichever way it was reached.
+        is_first = kind.name in unexplored
+        unexplored.discard(kind.name)
+        return _with_all_around(kind) if is_first else _spread(kind)
+
     for target in _targets(SCHEMA.type_map[root].fields[name]):
-        for way in _ways(target, {target.name}, f"...Leaves {around}"):
-            yield f"... on {target.name} {{ {way} }}", fragments if "...Leaves" in way else ""
+        for way in _ways(target, {target.name}, at_end):
+            fragments = (
+                f"fragment {kind.name}Leaves on {kind.name} {{ {_leaves(kind)} }}"
+                for kind in map(SCHEMA.type_map.get, _ENDS)
+                if _spread(kind) in way
+            )
+            yield f"... on {target.name} {{ {way} }}", " ".join(fragments)
 
 
 def fields_with_values(data):

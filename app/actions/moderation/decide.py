@@ -10,6 +10,7 @@ from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, Decision, Deed, ReviewStatus
+from app.domain.paths import TOP
 from app.domain.permissions import as_moderator
 from app.domain.records import State
 from app.domain.text import check_note
@@ -65,6 +66,8 @@ async def pin_comment(services: Services, caller: Caller, id: CommentId, pinned:
     as_moderator(caller.viewer)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
+        if thread.is_question and comment.depth == 0:
+            raise Conflict("Only the accepted answer comes first. Choose it with `acceptAnswer`.")
         if pinned == comment.pinned:
             return
         if not is_public(comment.state, comment.shadowed):
@@ -83,6 +86,8 @@ async def lock_branch(
     reason = check_note("reason", reason)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
+        if comment.number == TOP:
+            raise Conflict("A question's branch is its thread. Lock that with `updateThread`.")
         if locked == comment.locked:
             return
         if locked and len(thread.locked_paths) >= limits.LOCKED_BRANCHES:

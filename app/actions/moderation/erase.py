@@ -5,15 +5,17 @@ from datetime import timedelta
 
 from app.actions import transitions
 from app.actions.counts import flush_votes
+from app.actions.questions.follow import set_following
 from app.actions.services import Caller, Services
 from app.actions.write import find_user, writing
 from app.domain.errors import Forbidden
+from app.domain.feed import FollowKind
 from app.domain.identity import Role
 from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_owner
 from app.domain.standing import Erasure
-from app.store import accounts, comments, erasure, housekeeping, sites, standings, threads
+from app.store import accounts, comments, erasure, follows, housekeeping, sites, standings, threads
 
 _BATCH = 500
 # Most users are gone within this. For the others, the request ends and the job goes on.
@@ -58,10 +60,24 @@ async def _take_turn(services: Services, user_id: int) -> bool:
         await flush_votes(services)
         if time.monotonic() > deadline:
             return False
+    while await _unfollow_a_thread(services, user_id):
+        if time.monotonic() > deadline:
+            return False
     async with writing(services) as write:
         if (await standings.lock(write.db, user_id)).erasure is Erasure.RUNNING:
             await erasure.finish(write.db, user_id)
     return True
+
+
+async def _unfollow_a_thread(services: Services, user_id: int) -> bool:
+    """One at a time, because each is in a count. Returns whether there was any."""
+    for source in await follows.latest(services.db, user_id, most=1):
+        if source.kind is FollowKind.THREAD:
+            async with writing(services) as write:
+                await threads.lock(write.db, [source.id])
+                await set_following(write, user_id, source, following=False)
+            return True
+    return False
 
 
 async def _erase_comments(

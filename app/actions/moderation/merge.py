@@ -1,18 +1,19 @@
 """Gives a thread another key, or merges it into another. Old keys and ids go on resolving."""
 
+from app.access.rate_limits import Activity
 from app.actions.services import Caller, Services
-from app.actions.write import Write, writing_as
+from app.actions.write import Write, writing, writing_as
 from app.domain import limits
-from app.domain.errors import Conflict
+from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
 from app.domain.integrations import Scope
 from app.domain.keys import normal_key
 from app.domain.moderation import AuditAction, Deed
 from app.domain.paths import LAST_NUMBER
-from app.domain.permissions import as_moderator, as_partner
+from app.domain.permissions import as_moderator, as_partner, check_not_duplicate
 from app.domain.records import Thread
 from app.domain.text import check_note
-from app.store import merges, threads
+from app.store import answer_requests, follows, merges, questions, threads
 
 _TOO_LARGE = (
     f"A merge moves at most {limits.MERGED_COMMENTS:,} comments and {limits.MERGED_VOTES:,} votes. "
@@ -61,11 +62,36 @@ async def merge_threads(
                 return
 
 
+async def merge_questions(
+    services: Services, caller: Caller, id: int, into_id: int, reason: str | None
+) -> None:
+    """Both are ids of threads."""
+    as_moderator(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    async with writing(services) as write:
+        duplicate, _ = await write.find_question(caller, id)
+        target, _ = await write.find_question(caller, into_id)
+    canonical_id = target.merged_into or target.id
+    if canonical_id == duplicate.id:
+        raise BadInput("intoQuestionId", "is this question, or a duplicate of it")
+    if duplicate.merged_into != canonical_id:
+        check_not_duplicate(duplicate)
+        await merge_threads(services, caller, duplicate.first_key, target.first_key, reason)
+
+
 async def _merge(
     write: Write, caller: Caller, source: Thread, target: Thread, reason: str | None
 ) -> None:
     _check_size(source, target)
+    if (source.is_question or target.is_question) and not target.has_public_question:
+        raise Conflict("A question merges only into another, which must be public.")
+    if target.is_question:
+        await questions.unpin_answers(write.db, source.id)
+        await answer_requests.expire(write.db, source.id)
     await merges.merge(write.db, source, target)
+    await write.count_follows(
+        target.id, await follows.move_followers(write.db, source.id, target.id)
+    )
     described = target._replace(title=target.title or source.title, url=target.url or source.url)
     await threads.save_fields(write.db, described)
     detail = f"from {source.key} into {target.key}"

@@ -8,6 +8,7 @@ from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
 from app.domain.moderation import ReportReason
 from app.domain.permissions import admit, signed_in
+from app.domain.questions import is_accepted
 from app.domain.records import State
 from app.domain.text import check_note
 from app.domain.verdicts import Route, SignalKind, Verdict
@@ -41,6 +42,7 @@ async def report_comment(
 
         tally = await reports.still_open(write.db, comment.id)
         is_storm = tally.by_established >= policy.reports_to_hold
-        route = Route.HOLD if is_storm and not comment.pinned else Route.QUEUE
+        is_vouched_for = comment.pinned and not is_accepted(thread, comment)
+        route = Route.HOLD if is_storm and not is_vouched_for else Route.QUEUE
         detail = ", ".join(f"{reason.name}: {count}" for reason, count in tally.by_reason.items())
         await enforce(write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import disable_progress_bars
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
@@ -68,6 +68,13 @@ class Encoder:
         # The mean is the usual sentence embedding. The peaks keep what a single word adds.
         mean = tokens.mean(axis=0)
         return np.concatenate([mean / np.linalg.norm(mean), tokens.max(axis=0) * _PEAK_SCALE])
+
+
+def is_on_disk(model: str) -> bool:
+    files = (_WEIGHTS, _VOCABULARY)
+    if Path(model).is_absolute() or Path(model).is_dir():
+        return all(Path(model, file).is_file() for file in files)
+    return all(isinstance(try_to_load_from_cache(model, file), str) for file in files)
 
 
 def _locate(model: str, file: str) -> str:

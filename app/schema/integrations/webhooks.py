@@ -70,7 +70,7 @@ class Webhook:
         after: After = None,
     ) -> Connection[Delivery]:
         stretch = info.context.stretch("deliveries", first, after)
-        found = await webhooks.deliveries(info.context.services.db, self.number, status, stretch)
+        found = await webhooks.deliveries(info.context.db, self.number, status, stretch)
         return Connection.of(stretch, [(key, Delivery.of(delivery)) for key, delivery in found])
 
 

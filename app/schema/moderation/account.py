@@ -14,6 +14,7 @@ from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.lists import After, Connection, Size
 from app.schema.moderation.review import Report
+from app.schema.questions.personal import Interests
 from app.schema.thread import find_comment, find_comments
 from app.schema.user import Ban, User
 from app.store import accounts, reports
@@ -57,18 +58,22 @@ class PersonalData:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[CastVote]:
         stretch = info.context.stretch("votes", first, after)
-        found = await accounts.votes(info.context.services.db, self.record.user.id, stretch)
+        found = await accounts.votes(info.context.db, self.record.user.id, stretch)
         cast = [
             (key, CastVote(record=row, vote=row.vote, voted_at=row.voted_at)) for key, row in found
         ]
         return Connection.of(stretch, cast)
+
+    @resolver("What they follow, and their requests for answers.")
+    def interests(self) -> Interests:
+        return Interests(user_id=self.record.user.id)
 
     @resolver("The reports that they have made.")
     async def reports(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Report]:
         stretch = info.context.stretch("own reports", first, after)
-        found = await reports.by_user(info.context.services.db, self.record.user.id, stretch)
+        found = await reports.by_user(info.context.db, self.record.user.id, stretch)
         return Connection.of(stretch, [(key, Report.of(report)) for key, report in found])
 
 
@@ -118,7 +123,7 @@ class Account:
         self, info: Info, first: Size = None, after: After = None
     ) -> CommentHistoryConnection:
         stretch = info.context.stretch("history", first, after)
-        found = await accounts.comments(info.context.services.db, self.stored.user.id, stretch)
+        found = await accounts.comments(info.context.db, self.stored.user.id, stretch)
         return CommentHistoryConnection.of(stretch, await find_comments(info, found))
 
     @resolver("For the user and for admins. With `comments`, it is all that is stored of them.")

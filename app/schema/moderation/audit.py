@@ -55,7 +55,9 @@ class AuditEntry:
     async def comment(self, info: Info) -> Comment | None:
         thread_id, number = self.record.deed.thread_id, self.record.deed.number
         return (
-            await find_comment(info, CommentId(thread_id, number)) if thread_id and number else None
+            await find_comment(info, CommentId(thread_id, number))
+            if thread_id and number is not None
+            else None
         )
 
     @resolver("The thread that it was done in.")

@@ -38,6 +38,10 @@ class Policy:
     brigade_votes: int = strawberry.field(
         description="So many one-way votes from new accounts within 10 minutes are a brigade."
     )
+    question_url: str | None = strawberry.field(
+        description="The address of a question's page, with `{slug}` in it. It becomes the `url` "
+        "of each new question's thread."
+    )
     uses_classifier: bool = strawberry.field(
         description="Whether the local model scores this site's comments, if the server has it."
     )
@@ -71,6 +75,7 @@ class UpdatePolicyInput:
     new_account_hours: strawberry.Maybe[int | None] = _as_in_policy()
     new_account_weight: strawberry.Maybe[int | None] = _as_in_policy()
     brigade_votes: strawberry.Maybe[int | None] = _as_in_policy()
+    question_url: strawberry.Maybe[str | None] = _as_in_policy()
     uses_classifier: strawberry.Maybe[bool | None] = _as_in_policy()
     scorer_url: strawberry.Maybe[str | None] = _as_in_policy()
     scorer_token: strawberry.Maybe[str | None] = strawberry.field(

@@ -92,4 +92,4 @@ class ReviewConnection(Connection[Review]):
     @resolver(f"In the whole list, counted up to {limits.QUEUE_COUNT:,}.")
     async def total_count(self, info: Info) -> int:
         context = info.context
-        return await reviews.count(context.services.db, context.caller.site.id, self.statuses)
+        return await reviews.count(context.db, context.caller.site.id, self.statuses)

@@ -13,10 +13,15 @@ from app.actions.services import Services
 from app.actions.write import Write, writing
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
+from app.domain.feed import FollowKind, Source
 from app.domain.identity import Site
 from app.domain.keys import key_digest
 from app.domain.markdown import render_markdown
+from app.domain.paths import TOP
 from app.domain.policy import Policy
+from app.domain.questions import render_question
+from app.feeds.indexes import Indexes
+from app.feeds.personal import PersonalFeed
 from app.store import archive_checks, archive_import, imports, sites, threads
 from app.store.database import Transaction
 from app.transfer.archive.placing import place_comments
@@ -55,6 +60,7 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
             # The lock makes two imports take turns, so that the second is refused.
             await sites.lock_policy(write.db, site.id)
             await _refuse_if_used(write.db, site)
+            arrivals = await archive_import.arrivals(write.db, site.id)
             await archive_import.load(write.db, site.id, CONTENT)
             if policy:
                 await sites.save_policy(write.db, site.id, policy)
@@ -62,6 +68,7 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
             await _resync(write, site)
             if dry_run:
                 raise _DryRun
+        await _forget_feeds(services, site, arrivals)
         await imports.note_bulk_load(services.db, counts["comment"])
     return counts
 
@@ -106,12 +113,16 @@ def _policy(line: int, record: SitePolicy) -> Policy:
 def _derived(site: Site, record: Record) -> dict[str, object]:
     match record:
         case Comment(body=body, shadow_body=shadow_body):
+            render = render_question if record.number == TOP else render_markdown
             return {
-                "body_html": body and render_markdown(body),
-                "shadow_html": shadow_body and render_markdown(shadow_body),
+                "body_html": body and render(body),
+                "shadow_html": shadow_body and render(shadow_body),
             }
         case Thread():
-            return {"digests": [key_digest(site.id, key) for key in record.keys]}
+            return {
+                "first_digest": key_digest(site.id, record.first_key),
+                "digests": [key_digest(site.id, key) for key in record.keys],
+            }
         case Review():
             return {"signals": orjson.dumps([dict(signal) for signal in record.signals]).decode()}
     return {}
@@ -123,3 +134,12 @@ async def _resync(write: Write, site: Site) -> None:
         await write.emit(Kind.RESYNC, {thread: [] for thread in loaded.values()})
         del write.events[_MOST_ANNOUNCED:]
     write.tell_moderators(site.id, Kind.RESYNC, 0)
+
+
+async def _forget_feeds(services: Services, site: Site, arrivals: dict[int, bool]) -> None:
+    """Threads, topics and the other users have new ids, so Redis holds nothing of them."""
+    sources = [Source(FollowKind.USER, user_id) for user_id in arrivals]
+    await Indexes(services.redis, site.epoch).forget(sources)
+    for user_id, follows_any in arrivals.items():
+        if follows_any:
+            await PersonalFeed(services.db, services.redis, site.epoch, user_id).forget()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.domain.listing import Branch, relist
-from app.domain.paths import LEVELS, TOP, place_under
+from app.domain.paths import LEVELS, TOP, Place, place_under
 from app.domain.ranks import Tally, rank
 from app.domain.records import State
 from app.domain.visibility import is_public
@@ -36,6 +36,10 @@ async def _stage(db: Transaction, threads: list[list[Outline]]) -> None:
 
 def _placements(outlines: list[Outline]) -> Iterator[Placement]:
     branches: dict[int, Branch] = {}
+    if outlines and outlines[0].number == TOP:
+        question, *outlines = outlines
+        public = is_public(State(question.state), question.shadowed)
+        yield _placement(question, Branch(TOP, TOP, "", public), Place(TOP, 0, ""))
     for comment in outlines:
         parent = comment.parent or TOP
         place = place_under(branches[parent].path if comment.parent else "", comment.number)
@@ -47,5 +51,9 @@ def _placements(outlines: list[Outline]) -> Iterator[Placement]:
     for comment in outlines:
         branch = branches[comment.number]
         place = place_under(branches[branch.parent].path if comment.parent else "", comment.number)
-        tally = Tally(comment.upvotes, comment.downvotes, comment.up_weight, comment.down_weight)
-        yield Placement(comment.line, branch, place, tally, rank(tally, comment.created_at))
+        yield _placement(comment, branch, place)
+
+
+def _placement(comment: Outline, branch: Branch, place: Place) -> Placement:
+    tally = Tally(comment.upvotes, comment.downvotes, comment.up_weight, comment.down_weight)
+    return Placement(comment.line, branch, place, tally, rank(tally, comment.created_at))

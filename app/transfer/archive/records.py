@@ -6,18 +6,21 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
+from app.access.gate import SLUG
 from app.domain import limits
 from app.domain.errors import BadInput
 from app.domain.keys import normal_key
 from app.domain.moderation import AuditAction, BrigadeStatus, ReportReason, ReviewStatus
-from app.domain.paths import LAST_NUMBER
+from app.domain.paths import LAST_NUMBER, TOP
 from app.domain.policy import Policy
+from app.domain.questions import Closer, QuestionText, key_in, slug_of
 from app.domain.ranks import FULL_WEIGHT
 from app.domain.records import State
 from app.domain.verdicts import SignalKind
 
 FORMAT = "threadline-archive"
-VERSION = 1
+# Rises with every new type or field, so that an older Threadline says at once to upgrade.
+VERSION = 2
 
 _POLICY_FIELDS = {to_camel(name): name for name in Policy.model_fields if name != "scorer_token"}
 
@@ -44,6 +47,12 @@ def _web_url(url: str) -> str:
     return url
 
 
+def _slug(slug: str) -> str:
+    if not SLUG.fullmatch(slug):
+        raise ValueError("is not 1 to 63 lower-case letters, digits and hyphens")
+    return slug
+
+
 def _in_utc(time: datetime) -> datetime:
     try:
         return time.astimezone(UTC)
@@ -54,10 +63,13 @@ def _in_utc(time: datetime) -> datetime:
 Text = Annotated[str, AfterValidator(_storable)]
 Key = Annotated[str, AfterValidator(_normal)]
 Url = Annotated[Text, AfterValidator(_web_url)]
+Slug = Annotated[str, AfterValidator(_slug)]
 Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+# With room to go on counting.
+Total = Annotated[int, Field(ge=0, lt=2**53)]
 Ordinal = Annotated[int, Field(ge=1, lt=2**31)]
-Number = Annotated[int, Field(ge=1, le=LAST_NUMBER)]
+Number = Annotated[int, Field(ge=TOP, le=LAST_NUMBER)]
 Score = Annotated[float, Field(ge=0, le=1)]
 # A provider and a subject.
 UserName = tuple[Text, Text]
@@ -115,6 +127,12 @@ class Standing(Record):
     erasure: Literal["running", "done"] | None = None
 
 
+class Topic(Record):
+    slug: Slug
+    name: Text
+    description: Text | None = None
+
+
 class Thread(Record):
     first_key: Key
     key: Key
@@ -123,11 +141,18 @@ class Thread(Record):
     url: Url | None = None
     locked: bool = False
     slow_mode_seconds: Annotated[int, Field(ge=0, le=limits.SLOW_MODE_SECONDS)] = 0
+    closed_by: Closer | None = None
+    merged_into: Text | None = None
+    views: Total = 0
+    shares: Total = 0
     created_at: Time
 
     @model_validator(mode="after")
     def _lists_its_keys(self) -> Self:
-        if not {self.first_key, self.key} <= set(self.keys):
+        if self.merged_into is not None:
+            if self.keys or self.views or self.shares:
+                raise ValueError("a merged question has no `keys`, `views` or `shares` of its own")
+        elif not {self.first_key, self.key} <= set(self.keys):
             raise ValueError("`keys` must include `firstKey` and `key`")
         return self
 
@@ -135,7 +160,7 @@ class Thread(Record):
 class Comment(Record):
     thread: Text
     number: Number
-    parent: Number | None = None
+    parent: Annotated[Number, Field(gt=TOP)] | None = None
     author: UserName | None = None
     state: State
     shadowed: bool = False
@@ -151,6 +176,7 @@ class Comment(Record):
     source_id: Text | None = None
     imported_upvotes: Count = 0
     imported_downvotes: Count = 0
+    views: Total = 0
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -165,6 +191,19 @@ class Comment(Record):
             raise ValueError("a published comment needs a `body`")
         if (self.shadow_body is None) != (self.shadow_edited_at is None):
             raise ValueError("`shadowBody` and `shadowEditedAt` go together")
+        return self
+
+    @model_validator(mode="after")
+    def _is_a_possible_question(self) -> Self:
+        if self.number != TOP:
+            return self
+        if key_in(slug_of(self.thread, None)) != self.thread:
+            raise ValueError("a question's `thread` is `question:` and its slug's code")
+        if self.pinned or self.locked or self.source_id is not None:
+            raise ValueError("a question has no `pinned`, `locked` or `sourceId`")
+        for body in (self.body, self.shadow_body):
+            if body is not None and not QuestionText.of(body).title.strip():
+                raise ValueError("a question needs a title in its first line")
         return self
 
 
@@ -225,6 +264,39 @@ class Report(_AboutComment):
     created_at: Time
 
 
+class QuestionTopic(Record):
+    thread: Text
+    topic: Slug
+    active_at: Time
+
+
+class Follow(Record):
+    user: UserName
+    topic: Slug | None = None
+    thread: Text | None = None
+    followed_user: UserName | None = None
+    shadowed: bool = False
+    created_at: Time
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        if sum(each is not None for each in (self.topic, self.thread, self.followed_user)) != 1:
+            raise ValueError("a follow needs just one of `topic`, `thread` and `followedUser`")
+        if self.followed_user == self.user:
+            raise ValueError("a user cannot follow themselves")
+        return self
+
+
+class AnswerRequest(Record):
+    thread: Text
+    user: UserName
+    requester: UserName
+    status: Literal["pending", "accepted", "declined"]
+    shadowed: bool = False
+    created_at: Time
+    expires_at: Time
+
+
 class AuditEntry(Record):
     action: AuditAction
     actor: UserName | None = None
@@ -237,7 +309,7 @@ class AuditEntry(Record):
 
     @model_validator(mode="after")
     def _names_the_thread(self) -> Self:
-        if self.comment and self.thread is None:
+        if self.comment is not None and self.thread is None:
             raise ValueError("`comment` needs a `thread`")
         return self
 
@@ -251,6 +323,7 @@ CONTENT: dict[str, type[Record]] = {
     "classifier_head": ClassifierHead,
     "user": User,
     "standing": Standing,
+    "topic": Topic,
     "thread": Thread,
     "comment": Comment,
     "revision": Revision,
@@ -259,6 +332,9 @@ CONTENT: dict[str, type[Record]] = {
     "shadow_vote": ShadowVote,
     "review": Review,
     "report": Report,
+    "question_topic": QuestionTopic,
+    "follow": Follow,
+    "answer_request": AnswerRequest,
     "audit_entry": AuditEntry,
 }
 RECORDS: dict[str, type[Record]] = {"policy": SitePolicy, **CONTENT, "end": End}

@@ -35,6 +35,13 @@ const DEEDS = {
   SAVE_WEBHOOK: ["set up a webhook"],
   DELETE_WEBHOOK: ["deleted a webhook", "bad"],
   LINK_AUTHOR: ["gave an imported author’s comments to @"],
+  ACCEPT_ANSWER: ["accepted an answer by @", "good"],
+  UNACCEPT_ANSWER: ["withdrew the acceptance of an answer by @"],
+  CLOSE_QUESTION: ["closed a question by @", "warn"],
+  REOPEN_QUESTION: ["reopened a question by @", "good"],
+  SET_TOPICS: ["set the topics of a question by @"],
+  SAVE_TOPIC: ["saved a topic"],
+  DELETE_TOPIC: ["deleted a topic", "bad"],
 };
 
 /** @param {Context} context */
@@ -55,8 +62,9 @@ export const auditList = (api, userId) =>
 function auditRow(entry) {
   const { action, actor, user, comment, thread, reason } = entry;
   const [deed, tone = ""] = DEEDS[action] ?? [inWords(action).toLowerCase()];
+  const noun = comment?.isQuestion ? "a question" : "a comment";
   const [before, after] = (
-    comment ? deed.replace("locked a thread", "locked a branch") : deed
+    comment ? deed.replace("locked a thread", "locked a branch").replace("a comment", noun) : deed
   ).split("@");
   const detail = detailInWords(entry);
   return h(

@@ -2,7 +2,7 @@ export const USER = "id name avatarUrl isGuest";
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 const THREAD = "thread { key title url }";
 const REPORTS_PAGE = `${PAGE_INFO} nodes { reason note reporter { ${USER} } }`;
-const COMMENT = `id state version revision shadowed createdAt body bodyHtml author { ${USER} }
+const COMMENT = `id state version revision shadowed isQuestion createdAt body bodyHtml author { ${USER} }
   ${THREAD} parent { body bodyHtml author { ${USER} } }`;
 const REVIEW = `id status score signals { kind score detail }
   reports(first: 5) { ${REPORTS_PAGE} } comment { ${COMMENT} }`;
@@ -65,7 +65,8 @@ export const AUDIT_LOG = `query($userId: ID, $after: String) {
   auditLog(userId: $userId, first: 25, after: $after) {
     ${PAGE_INFO}
     nodes {
-      action reason detail createdAt actor { ${USER} } user { ${USER} } comment { body } ${THREAD}
+      action reason detail createdAt actor { ${USER} } user { ${USER} } comment { body isQuestion }
+      ${THREAD}
     }
   }
 }`;

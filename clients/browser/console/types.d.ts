@@ -33,6 +33,7 @@ export interface Comment {
   version: number;
   revision: number;
   shadowed: boolean | null;
+  isQuestion: boolean;
   createdAt: string;
   body: string | null;
   bodyHtml: string | null;
@@ -113,7 +114,7 @@ export interface AuditEntry {
   createdAt: string;
   actor: User | null;
   user: User | null;
-  comment: { body: string | null } | null;
+  comment: Pick<Comment, "body" | "isQuestion"> | null;
   thread: Thread | null;
 }
 

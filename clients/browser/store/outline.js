@@ -73,7 +73,10 @@ export class Outline {
   /** @param {string | null} parentId */
   #listed(parentId) {
     const ids = this.#lists.get(parentId) ?? [];
-    return ids.flatMap((id) => this.copies.get(id) ?? []).filter((comment) => comment.listed);
+    return ids
+      .flatMap((id) => this.copies.get(id) ?? [])
+      .filter((comment) => comment.listed)
+      .sort((one, other) => +other.accepted - +one.accepted);
   }
 
   /** @param {string | null} id

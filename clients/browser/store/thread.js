@@ -11,6 +11,7 @@ const UNSENT = /** @type {const} */ ({
   listed: true,
   version: 0,
   pinned: false,
+  accepted: false,
   locked: false,
   bodyHtml: null,
   editedAt: null,
@@ -79,7 +80,9 @@ export class ThreadStore {
       newFirst: sort !== "OLD",
       dress: this.#votes.over,
     });
-    return (this.#snapshot = { ...this.#facts, comments, waiting: waiting.length });
+    const asked = this.#outline.copies.get(thread?.question?.comment.id ?? "");
+    const question = asked ? this.#votes.over(asked) : null;
+    return (this.#snapshot = { ...this.#facts, question, comments, waiting: waiting.length });
   };
 
   /** Reads the first page again.
@@ -207,13 +210,27 @@ export class ThreadStore {
   /** @type {(commentId: string, decision: "APPROVE" | "REMOVE") => Promise<T.Comment>} */
   moderate = (commentId, decision) => this.#write("moderateComment", { commentId, decision });
 
+  /** @type {(answerId: string, accepted?: boolean) => Promise<T.Comment>} */
+  acceptAnswer = (answerId, accepted = true) =>
+    this.#write("acceptAnswer", { answerId, accepted }, (fields) => `comment:answer{${fields}}`);
+
+  /** @type {(name: T.Curation, input?: object) => Promise<T.Comment>} */
+  curate = (name, input) =>
+    this.#write(
+      name,
+      { questionId: this.#facts.thread?.question?.id, ...input },
+      (fields) => `question{comment{${fields}}}`,
+    );
+
   /** @param {string} name
    * @param {object} input
+   * @param {(fields: string) => string} select Where the payload has its comment.
    * @returns {Promise<T.Comment>} */
-  async #write(name, input) {
+  async #write(name, input, select = (fields) => `comment{${fields}}`) {
     const cursor = this.#cursor;
-    const fields = `comment{${IN_CONTEXT} thread{${THREAD}}}`;
-    const { thread, ...comment } = (await this.#api.mutate(name, input, fields, COMMENT)).comment;
+    const fields = select(`${IN_CONTEXT} thread{${THREAD}}`);
+    const payload = await this.#api.mutate(name, input, fields, COMMENT);
+    const { thread, ...comment } = (payload.question ?? payload).comment;
     this.#accept(comment);
     // A thread has no version, and an event that came meanwhile may be the later.
     this.#change(cursor === this.#cursor ? { thread } : {});
@@ -232,6 +249,7 @@ export class ThreadStore {
       const { tree, eventCursor, ...thread } = root;
       [this.#outline, this.#cursor] = [new Outline(), eventCursor];
       this.#outline.append(null, tree);
+      if (thread.question) this.#outline.accept(thread.question.comment);
       for (const comment of tree.comments) this.#sending.delete(comment.idempotencyKey);
       this.#waiting.clear();
       this.#votes.dropCounted();
@@ -272,7 +290,7 @@ export class ThreadStore {
       this.#votes.noteCounted(counted);
     }
     if (comment) this.#accept(comment);
-    if (comment && __typename === "CommentAdded") {
+    if (comment && __typename === "CommentAdded" && comment.id !== thread.question?.comment.id) {
       if (this.#holdsNew && !comment.viewerIsAuthor) this.#waiting.add(comment.id);
       else this.#place(comment.id);
     }
@@ -282,7 +300,7 @@ export class ThreadStore {
   /** @param {T.WithAncestors} copy */
   #accept({ ancestors, ...comment }) {
     for (const each of [...ancestors, comment]) this.#outline.accept(each);
-    if (this.#sending.delete(comment.idempotencyKey)) this.#place(comment.id);
+    if (this.#sending.delete(comment.idempotencyKey) || comment.accepted) this.#place(comment.id);
   }
 
   /** @param {string} id */

@@ -29,7 +29,21 @@ export interface Thread {
   slowModeSeconds: number;
   /** `totalCount` is the number of top-level comments. */
   comments: { totalCount: number };
+  /** Null for an article's thread. */
+  question: Question | null;
 }
+
+export interface Question {
+  id: string;
+  slug: string;
+  state: "OPEN" | "CLOSED" | "MERGED";
+  viewerCanCurate: boolean;
+  topics: { slug: string; name: string }[];
+  /** The snapshot has the whole of it, as `question`. */
+  comment: { id: string };
+}
+
+export type Curation = "editQuestion" | "closeQuestion" | "setQuestionTopics";
 
 export interface Counts {
   upvotes: number;
@@ -45,6 +59,8 @@ export interface Comment extends Counts {
   listed: boolean;
   version: number;
   pinned: boolean;
+  /** The accepted answer is `pinned` too. */
+  accepted: boolean;
   locked: boolean;
   author: User | null;
   /** Sanitised by the server. Null on a placeholder, and while `sending`. */
@@ -110,6 +126,8 @@ export interface Snapshot {
   connection: Connection;
   /** Why the page could not be read. The store tries again if that can help. */
   error: Error | null;
+  /** A question's own text, which is in no list. Its `bodyHtml` begins with the title, as an h2. */
+  question: Comment | null;
   comments: Siblings;
   /** New comments that are waiting for `reveal`. */
   waiting: number;

@@ -29,7 +29,7 @@ export class ListView {
     for (const node of nodes) {
       // A post that is being sent has its key as its id.
       const id = old.has(node.comment.id) ? node.comment.id : (node.comment.idempotencyKey ?? "");
-      const view = old.get(id) ?? new CommentView(this.context, this.parent, node.comment);
+      const view = old.get(id) ?? new this.context.View(this.context, this.parent, node.comment);
       old.delete(id);
       view.update(node, snapshot);
       this.views.set(node.comment.id, view);
@@ -42,7 +42,12 @@ export class ListView {
     let next = this.#list.firstChild;
     for (const { element } of this.views.values()) {
       if (element === next) next = next.nextSibling;
-      else this.#list.insertBefore(element, next);
+      else {
+        // Moving an element drops its focus.
+        const focused = /** @type {HTMLElement | null} */ (element.querySelector(":focus"));
+        this.#list.insertBefore(element, next);
+        focused?.focus();
+      }
     }
     this.#more.hidden = !more;
     if (more)
@@ -73,21 +78,21 @@ export class ListView {
   }
 }
 
-class CommentView {
+export class CommentView {
   /** @type {Comment} */
   comment;
   /** @type {number} */
   depth = 0;
-  #context;
+  context;
   #toggle;
-  #buttons;
+  buttons;
   #face = h("span");
   #name = h("bdi", { className: "name" });
   #time = h("a", { className: "time" });
   #marks = h("span", { className: "marks" });
-  #body = h("div", { className: "body" });
+  body = h("div", { className: "body" });
   #score = h("span", { className: "score", dir: "ltr" });
-  #footer = h("div", { className: "row" });
+  footer = h("div", { className: "row" });
   #slot = h("div");
   #problem = h("p", { className: "problem", role: "alert" });
   /** @type {Partial<Comment>} */
@@ -99,32 +104,32 @@ class CommentView {
    * @param {CommentView | null} parent
    * @param {Comment} comment */
   constructor(context, parent, comment) {
-    const { store, t } = (this.#context = context);
+    const { store, t } = (this.context = context);
     this.parent = parent;
     this.comment = comment;
     this.depth = parent ? parent.depth + 1 : 0;
     /** @type {ListView} */
     this.replies = new ListView(context, this);
     /** @type {(name: string, work: () => unknown) => HTMLButtonElement} */
-    const action = (name, work) => button(t(name), () => this.#attempt(work));
+    const action = (name, work) => button(t(name), () => this.attempt(work));
     /** @param {Vote} way */
     const vote = (way) => {
       const cast = () =>
         store.vote(this.comment.id, this.comment.viewerVote === way ? "NONE" : way);
       return Object.assign(action(way, cast), { className: `vote ${way}`, title: t(way) });
     };
-    this.#buttons = {
+    this.buttons = {
       up: vote("UP"),
       down: vote("DOWN"),
       reply: action("reply", () => this.#reply()),
-      edit: action("edit", () => this.#edit()),
+      edit: action("edit", () => this.edit()),
       delete: action("delete", () => this.#confirmDelete()),
       report: action("report", () => this.#report()),
       approve: action("approve", () => store.moderate(this.comment.id, "APPROVE")),
       remove: action("remove", () => store.moderate(this.comment.id, "REMOVE")),
     };
-    const { up, ...others } = this.#buttons;
-    this.#footer.append(up, this.#score, ...Object.values(others));
+    const { up, ...others } = this.buttons;
+    this.footer.append(up, this.#score, ...Object.values(others));
     const flip = () => this.expand(this.element.classList.contains("collapsed"));
     this.#toggle = h("button", { className: "toggle", ariaLabel: t("collapse"), onclick: flip });
     const to = h(
@@ -146,8 +151,8 @@ class CommentView {
       "article",
       { tabIndex: -1 },
       head,
-      this.#body,
-      this.#footer,
+      this.body,
+      this.footer,
       this.#slot,
       this.#problem,
     );
@@ -165,7 +170,7 @@ class CommentView {
       comment,
       isLocked,
       snapshot.viewer,
-      this.#context.session.allowsGuests,
+      this.context.session.allowsGuests,
       new Date().getMinutes(),
     ];
     this.comment = comment;
@@ -187,15 +192,15 @@ class CommentView {
   }
 
   #draw() {
-    const { t, wording } = this.#context;
+    const { t, wording } = this.context;
     const { comment } = this;
     const { author, bodyHtml, sending, state } = comment;
     const hasText = !!(bodyHtml ?? sending);
     if (author?.id !== this.#drawn.author?.id || !this.#face.firstChild)
       this.#face.replaceChildren(avatar(author));
-    if (sending) setText(this.#body, sending);
+    if (sending) setText(this.body, sending);
     else if (bodyHtml !== this.#drawn.bodyHtml || this.#drawn.sending)
-      setHtml(this.#body, bodyHtml ?? "");
+      setHtml(this.body, bodyHtml ?? "");
     this.#drawn = comment;
     this.article.className = sending ? "sending" : hasText ? "" : "placeholder";
     setText(
@@ -209,7 +214,7 @@ class CommentView {
     const marks = {
       edited: comment.editedAt,
       guest: author?.isGuest,
-      pinned: comment.pinned,
+      [comment.accepted ? "accepted" : "pinned"]: comment.pinned,
       locked: comment.locked,
       [state]: hasText && state !== "PUBLISHED",
       replies: isFolded,
@@ -219,8 +224,8 @@ class CommentView {
       ...shown.map(([name]) => h("span", { className: name }, t(name, comment.replyCount))),
     );
     setText(this.#score, comment.score.toLocaleString(wording.lang));
-    this.#buttons.up.ariaPressed = String(comment.viewerVote === "UP");
-    this.#buttons.down.ariaPressed = String(comment.viewerVote === "DOWN");
+    this.buttons.up.ariaPressed = String(comment.viewerVote === "UP");
+    this.buttons.down.ariaPressed = String(comment.viewerVote === "DOWN");
   }
 
   /** @param {boolean} isLocked
@@ -230,59 +235,58 @@ class CommentView {
     const moderates = !!viewer && viewer.role !== "MEMBER";
     const canWrite = !viewer?.ban && (moderates || !isLocked);
     const canJudge = !viewer?.ban && !viewerIsAuthor && state === "PUBLISHED";
-    const { up, down, reply, edit, report, approve, remove } = this.#buttons;
-    this.#footer.hidden = !bodyHtml;
+    const { up, down, reply, edit, report, approve, remove } = this.buttons;
+    this.footer.hidden = !bodyHtml;
     up.disabled = down.disabled = !canJudge;
     reply.hidden = !canWrite;
     edit.hidden = !(canWrite && Date.parse(viewerEditableUntil ?? "") > Date.now());
-    this.#buttons.delete.hidden = !viewerIsAuthor;
+    this.buttons.delete.hidden = !viewerIsAuthor;
     report.hidden = !(viewer && canJudge) || moderates;
     approve.hidden = !moderates || state === "PUBLISHED";
     remove.hidden = !moderates || viewerIsAuthor || state === "REMOVED";
   }
 
   /** @param {() => unknown} work */
-  async #attempt(work) {
+  async attempt(work) {
     this.#problem.textContent = "";
     try {
       await work();
     } catch (error) {
-      this.#problem.textContent = this.#context.wording.explain(error);
+      this.#problem.textContent = this.context.wording.explain(error);
     }
   }
 
   #reopenDraft() {
-    const { reply, edit } = this.#buttons;
-    const has = (/** @type {string} */ kind) =>
-      draftOf(this.#context, `${kind} ${this.comment.id}`);
-    if (!edit.hidden && has("edit")) this.#attempt(() => this.#edit(false));
-    else if (!reply.hidden && has("reply")) this.#attempt(() => this.#reply(false));
+    const { reply, edit } = this.buttons;
+    const has = (/** @type {string} */ kind) => draftOf(this.context, `${kind} ${this.comment.id}`);
+    if (!edit.hidden && has("edit")) this.attempt(() => this.edit(false));
+    else if (!reply.hidden && has("reply")) this.attempt(() => this.#reply(false));
   }
 
   /** @param {HTMLElement} form */
-  #open(form, focuses = true) {
+  open(form, focuses = true) {
     this.#slot.replaceChildren(form);
     if (focuses) /** @type {HTMLElement} */ (form.querySelector("textarea,select,button")).focus();
   }
 
-  #close = () => {
+  close = () => {
     const hadFocus = this.#slot.matches(":focus-within");
     this.#slot.replaceChildren();
     if (hadFocus) this.article.focus({ preventScroll: true });
   };
 
   #reply(focuses = true) {
-    const { store, session, t } = this.#context;
+    const { store, session, t } = this.context;
     if (!(store.getSnapshot().viewer || session.allowsGuests))
       throw new Error(t("UNAUTHENTICATED"));
     const { id } = this.comment;
     const options = { target: `reply ${id}`, label: t("writeReply"), action: t("post") };
-    const send = poster(this.#context, id);
-    this.#open(composer(this.#context, { ...options, send, close: this.#close }), focuses);
+    const send = poster(this.context, id);
+    this.open(composer(this.context, { ...options, send, close: this.close }), focuses);
   }
 
-  async #edit(focuses = true) {
-    const { store, t } = this.#context;
+  async edit(focuses = true) {
+    const { store, t } = this.context;
     const { id } = this.comment;
     const options = { target: `edit ${id}`, label: t("edit"), action: t("save") };
     const text = (await store.source(id)) ?? "";
@@ -290,16 +294,16 @@ class CommentView {
       this.article.focus({ preventScroll: true });
       await store.edit(id, body);
     };
-    this.#open(composer(this.#context, { ...options, text, send, close: this.#close }), focuses);
+    this.open(composer(this.context, { ...options, text, send, close: this.close }), focuses);
   }
 
   #confirmDelete() {
-    const { store, t } = this.#context;
+    const { store, t } = this.context;
     this.#ask("delete", [h("span", {}, t("deleteQuestion"))], () => store.delete(this.comment.id));
   }
 
   #report() {
-    const { store, t } = this.#context;
+    const { store, t } = this.context;
     const reason = h(
       "select",
       { ariaLabel: t("reason") },
@@ -321,17 +325,17 @@ class CommentView {
    * @param {HTMLElement[]} fields
    * @param {() => Promise<unknown>} work */
   #ask(action, fields, work) {
-    const { t } = this.#context;
+    const { t } = this.context;
     const buttons = [
-      button(t("cancel"), this.#close),
+      button(t("cancel"), this.close),
       h("button", { className: "primary" }, t(action)),
     ];
     const form = h("form", { className: "row question" }, ...fields, ...buttons);
     form.onsubmit = (event) => (
       event.preventDefault(),
-      this.#attempt(() => work().then(this.#close))
+      this.attempt(() => work().then(this.close))
     );
-    form.onkeydown = (event) => void (event.key === "Escape" && this.#close());
-    this.#open(form);
+    form.onkeydown = (event) => void (event.key === "Escape" && this.close());
+    this.open(form);
   }
 }

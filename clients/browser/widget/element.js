@@ -1,8 +1,9 @@
 /** @import { GetToken, Sort } from "../store/types" */
-/** @import { Context } from "./types" */
+/** @import { Context, Named } from "./types" */
 /** @import { Strings } from "./strings.js" */
+/** @import { QuestionView } from "./question/view.js" */
 import { ThreadStore } from "../store/thread.js";
-import { ListView } from "./comment.js";
+import { CommentView, ListView } from "./comment.js";
 import { composer, poster } from "./composer.js";
 import { button, h, setText } from "./dom.js";
 import { Inbox } from "./inbox.js";
@@ -14,8 +15,11 @@ import { sheet } from "./style.js";
 const SORTS = ["BEST", "HOT", "TOP", "NEW", "OLD", "CONTROVERSIAL"];
 const CLOCK_MS = 30_000;
 
+// Pages with ordinary comments never load it.
+const questions = () => import("./question/view.js");
+
 export class ThreadlineComments extends HTMLElement {
-  static observedAttributes = ["thread", "site", "endpoint", "token", "strings"];
+  static observedAttributes = ["thread", "question", "site", "endpoint", "token", "strings"];
 
   // A page may have set these before the element was defined.
   /** @type {GetToken | undefined} */
@@ -45,20 +49,36 @@ export class ThreadlineComments extends HTMLElement {
   }
 
   /** @param {AbortSignal} signal */
-  #start(signal) {
+  async #start(signal) {
     const canonical = /** @type {HTMLLinkElement | null} */ (
       document.querySelector("link[rel=canonical]")
     );
-    const key =
-      this.getAttribute("thread") || canonical?.href || location.href.replace(/#(?![/!]).*/, "");
     const sort = SORTS.find((sort) => sort === this.getAttribute("sort")?.toUpperCase());
     const strings = { ...JSON.parse(this.getAttribute("strings") ?? "{}"), ...this.strings };
     const wording = new Wording(strings, this.closest("[lang]")?.getAttribute("lang") || undefined);
     const session = new Session(this);
+    const slug = this.getAttribute("question");
+    /** @type {Named | undefined} */
+    let named;
+    if (slug) {
+      const notice = h("p", { className: "notice", role: "status" });
+      this.#root.replaceChildren(notice);
+      named = await questions().then(
+        ({ findQuestion }) => findQuestion(slug, { session, wording, notice, signal }),
+        () => void notice.append(wording.t("NETWORK")),
+      );
+      if (!named || signal.aborted) return;
+    }
+    const key =
+      named?.thread.key ||
+      this.getAttribute("thread") ||
+      canonical?.href ||
+      location.href.replace(/#(?![/!]).*/, "");
     const store = new ThreadStore(session.api, { key, sort, holdsNew: true });
     const view = new ThreadView(
       { store, session, wording, drafts: `draft ${session.api.endpoint} ${key}` },
       this,
+      named,
     );
     this.#root.replaceChildren(view.element);
 
@@ -84,20 +104,30 @@ class ThreadView {
   #signOut;
   #hasLoaded = false;
   #wantsInbox;
+  #named;
+  /** @type {QuestionView | undefined} */
+  #question;
   /** @type {Inbox | undefined} */
   inbox;
 
   /** @param {Pick<Context, "store" | "session" | "wording" | "drafts">} parts
-   * @param {HTMLElement} host */
-  constructor(parts, host) {
+   * @param {HTMLElement} host
+   * @param {Named} [named] */
+  constructor(parts, host, named) {
     const { store, session } = parts;
     const { t } = parts.wording;
     const announce = (/** @type {string} */ text) => this.#spoken.replaceChildren(text);
+    /** @type {Context["recordView"]} */
+    const recordView = (answerIds) => {
+      const input = { key: store.getSnapshot().thread?.key, answerIds };
+      if (!host.hasAttribute("no-views"))
+        session.api.mutate("recordView", input, "counted").catch(() => {});
+    };
     /** @type {Context} */
-    this.#context = { ...parts, t, announce, focus: this.#focus };
+    this.#context = { ...parts, t, announce, recordView, focus: this.#focus, View: CommentView };
+    this.#named = named;
     this.#list = new ListView(this.#context, null);
-    const options = { target: "top", label: t("write"), action: t("post"), close: null };
-    this.#composer = composer(this.#context, { ...options, send: poster(this.#context, null) });
+    this.#composer = this.#newComposer();
     this.#sort = h(
       "select",
       { ariaLabel: t("sort") },
@@ -106,7 +136,7 @@ class ThreadView {
     this.#sort.onchange = () => store.reload(SORTS[this.#sort.selectedIndex]);
     this.#wantsInbox = !host.hasAttribute("no-inbox");
     const href = host.getAttribute("sign-in-url");
-    this.#signIn = href ? h("a", { href }, t("signIn")) : h("span", {}, t("signIn"));
+    this.#signIn = href ? h("a", { href }) : h("span");
     this.#signOut = button(t("signOut"), () =>
       session.becomeGuest(null).then(() => store.reload()),
     );
@@ -127,7 +157,10 @@ class ThreadView {
     const { store, session, t, wording, announce } = this.#context;
     const snapshot = store.getSnapshot();
     const { thread, viewer, connection, error, waiting } = snapshot;
-    setText(this.#heading, thread ? t("heading", thread.commentCount) : t("loading"));
+    if (thread?.question && !this.#question) return void this.#becomeQuestion();
+    this.#question?.update(snapshot);
+    const count = thread?.question ? thread.comments.totalCount : thread?.commentCount;
+    setText(this.#heading, thread ? t("heading", count) : t("loading"));
     setText(this.#connection, t(connection));
     this.#connection.className = `connection ${connection}`;
     this.#sort.value = snapshot.sort;
@@ -138,10 +171,13 @@ class ThreadView {
     const isLocked = thread?.locked && (viewer?.role ?? "MEMBER") === "MEMBER";
     const obstacle = isLocked
       ? t("threadLocked")
-      : viewer?.ban && `${t("banned")} ${viewer.ban.reason ?? ""}`;
+      : viewer?.ban
+        ? `${t("banned")} ${viewer.ban.reason ?? ""}`
+        : this.#question?.obstacle;
     this.#composer.hidden = !thread || !!obstacle || !(viewer || session.allowsGuests);
     this.#composer.update();
     const notice = (error && wording.explain(error)) || obstacle;
+    setText(this.#signIn, t("signIn"));
     if (notice) setText(this.#notice, notice);
     else if (this.#signIn.parentNode !== this.#notice) this.#notice.replaceChildren(this.#signIn);
     this.#notice.hidden =
@@ -160,9 +196,26 @@ class ThreadView {
     if (id) this.#show([id]);
   };
 
+  #newComposer() {
+    const { t } = this.#context;
+    const options = { target: "top", label: t("write"), action: t("post"), close: null };
+    return composer(this.#context, { ...options, send: poster(this.#context, null) });
+  }
+
+  async #becomeQuestion() {
+    const loaded = await questions().catch(() => null);
+    if (!loaded) return setText(this.#heading, this.#context.t("NETWORK"));
+    if (this.#question || !this.element.isConnected) return;
+    this.#question = new loaded.QuestionView(this.#context, this.element, this.#named);
+    this.#composer.replaceWith((this.#composer = this.#newComposer()));
+    this.update();
+  }
+
   #afterLoading() {
-    const { store, session } = this.#context;
+    const { store, session, recordView } = this.#context;
     this.#hasLoaded = true;
+    // A question's view is sent with those of its answers.
+    if (!this.#question) recordView();
     this.followLink();
     if (store.getSnapshot().viewer?.user.isGuest !== false)
       session.askAboutGuests().then(this.update, () => {});

@@ -7,7 +7,7 @@ const LATEST = `query($after:String){inbox{wantsEmail notifications(after:$after
 pageInfo{hasNextPage endCursor} nodes{id kind isRead
 comment{id body createdAt author{name} thread{id key title url}}}}}}`;
 
-/** Replies and mentions from the whole site: a button with a live count, and what it opens. */
+/** Replies, mentions and requests from the whole site: a button with a live count, and what it opens. */
 export class Inbox {
   #context;
   panel = h("div", { className: "notice inbox", hidden: true });

@@ -61,6 +61,7 @@ export const STRINGS = {
   older: "Older",
   REPLY: "replied to you",
   MENTION: "mentioned you",
+  ANSWER_REQUEST: "asked a question that you are invited to answer",
   wantsEmail: "Send me these by email",
   signIn: "Sign in to comment",
   signOut: "Sign out",

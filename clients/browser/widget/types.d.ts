@@ -1,4 +1,5 @@
 import type { ThreadStore } from "../store/thread.js";
+import type { CommentView } from "./comment.js";
 import type { Wording } from "./strings.js";
 import type { Session } from "./session.js";
 
@@ -14,6 +15,17 @@ export interface Context {
   announce: (text: string) => void;
   /** Expands what is above a comment, and moves the focus to it. */
   focus: (id: string, options?: FocusOptions) => void;
+  /** Draws each comment of a list. */
+  View: typeof CommentView;
+  /** Counts a view of the thread, and of these answers. It never fails. */
+  recordView: (answerIds?: string[]) => void;
+}
+
+/** The question that a slug names, which may be a duplicate of the one that is shown. */
+export interface Named {
+  id: string;
+  title: string | null;
+  thread: { key: string };
 }
 
 export interface ComposerOptions {
@@ -30,7 +42,7 @@ export interface ComposerOptions {
 
 export interface Notification {
   id: string;
-  kind: "REPLY" | "MENTION";
+  kind: "REPLY" | "MENTION" | "ANSWER_REQUEST";
   isRead: boolean;
   comment: {
     id: string;

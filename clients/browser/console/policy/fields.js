@@ -98,6 +98,14 @@ export const GROUPS = {
       hint: "In ranks, in percent, while it is new.",
     },
   ],
+  Questions: [
+    {
+      name: "questionUrl",
+      kind: "url",
+      label: "Address of a question’s page",
+      hint: "With {slug} in it. Notifications of new questions link there.",
+    },
+  ],
   Scoring: [
     {
       name: "scorerUrl",

@@ -34,11 +34,17 @@ export const commentInContext = (comment, status = comment.state) => [
     h(
       "span",
       { className: "tags" },
+      comment.isQuestion ? tag("Question", "info") : "",
       comment.shadowed ? tag("Shadowed") : "",
       tag(...(STATUSES[status] ?? [inWords(status)])),
     ),
   ),
-  h("p", { className: "thread" }, "On ", threadLink(comment.thread)),
+  h(
+    "p",
+    { className: "thread" },
+    comment.isQuestion ? "Asked as " : "On ",
+    threadLink(comment.thread),
+  ),
   comment.parent ? parentQuote(comment.parent) : "",
   text(comment),
 ];

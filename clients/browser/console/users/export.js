@@ -16,6 +16,26 @@ const VOTES = `personalData { votes(first: 100, after: $after) {
 const REPORTS = `personalData { reports(first: 100, after: $after) {
   ${PAGE_INFO} nodes { reason note createdAt comment { id } }
 } }`;
+/** @param {string} list
+ * @param {string} fields */
+const interest = (list, fields) =>
+  `personalData { interests { list: ${list} { ${PAGE_INFO} nodes { ${fields} } } } }`;
+/** @type {(kind: string, fields: string) => string} */
+const following = (kind, fields) =>
+  interest(`following(kind: ${kind}, first: 100, after: $after)`, `id ${fields}`);
+/** @param {boolean} sent */
+const requests = (sent) =>
+  interest(
+    `answerRequests(sent: ${sent}, first: 100, after: $after)`,
+    "status createdAt expiresAt question { id slug } user { id name } requester { id name }",
+  );
+const INTERESTS = {
+  followedTopics: following("TOPIC", "... on Topic { slug name }"),
+  followedThreads: following("THREAD", "... on Thread { key } ... on Question { slug }"),
+  followedUsers: following("USER", "... on User { name }"),
+  answerRequestsReceived: requests(false),
+  answerRequestsSent: requests(true),
+};
 const MORE_REVISIONS = `query($id: ID!, $after: String) {
   comment(id: $id) { revisions(first: 100, after: $after) { ${REVISIONS} } }
 }`;
@@ -57,8 +77,16 @@ export async function downloadExport(api, userId) {
   const reports = await everyPage(
     async (after) => (await read(REPORTS, after)).personalData.reports,
   );
+  /** @type {Record<string, unknown[]>} */
+  const interests = {};
+  for (const [name, fields] of Object.entries(INTERESTS)) {
+    interests[name] = await everyPage(
+      async (after) => (await read(fields, after)).personalData.interests.list,
+    );
+  }
 
-  const json = JSON.stringify({ ...profile, ...personalData, comments, votes, reports }, null, 2);
+  const all = { ...profile, ...personalData, comments, votes, reports, interests };
+  const json = JSON.stringify(all, null, 2);
   const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
   h("a", { href, download: `threadline-user-${userId}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

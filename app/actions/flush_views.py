@@ -1,0 +1,69 @@
+"""Moves views and shares from Redis into PostgreSQL.
+
+A thread's row records the last batch that it has counted, in the write that counts it. A shard's
+batches come one at a time with rising numbers, so any step can be repeated, by any process.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from app.actions.services import Services
+from app.counters import pending
+from app.domain.counts import Gain
+from app.domain.records import Thread
+from app.store import counts, threads
+from app.store.database import LockTimeout
+from app.store.redis import RedisAway
+
+_THREADS_A_TRANSACTION = 500
+
+
+async def flush_views(services: Services) -> None:
+    epoch = await counts.epoch(services.db)
+    # Whatever fails, the batches stay for a later flush.
+    with suppress(RedisAway, LockTimeout):
+        with services.redis.attempt() as redis:
+            batches = await pending.claim(redis, epoch)
+        gains = sorted(item for batch in batches for item in batch.gains.items())
+        for start in range(0, len(gains), _THREADS_A_TRANSACTION):
+            changed = await _count(services, dict(gains[start : start + _THREADS_A_TRANSACTION]))
+            await services.counters.refresh(changed)
+            if services.counters.is_behind(changed):
+                return
+        with services.redis.attempt() as redis:
+            await pending.drop(redis, epoch, batches)
+
+
+async def _count(services: Services, gains: Mapping[int, Gain]) -> set[int]:
+    """Returns the threads that have the gains now, whether by this flush or by an earlier one."""
+    found = await threads.by_id(services.db, gains.keys())
+    while True:
+        async with services.db.transaction() as db:
+            await threads.give_up_on_slow_locks(db)
+            last_batches = await counts.lock(db, homes := _with_targets(found.values()))
+            # A merge takes these locks too, so what is read now holds until the commit.
+            found = await threads.by_id(db, gains.keys())
+            if _with_targets(found.values()) <= homes:
+                new = [
+                    each for each in found.values() if gains[each.id].batch > last_batches[each.id]
+                ]
+                await counts.add(db, _forwarded(new, gains))
+                return homes
+
+
+def _with_targets(found: Collection[Thread]) -> set[int]:
+    return {id for thread in found for id in (thread.id, thread.merged_into) if id}
+
+
+def _forwarded(found: Collection[Thread], gains: Mapping[int, Gain]) -> dict[int, Gain]:
+    """A merged thread's gain goes to its target, but its own row remembers the batch."""
+    sums: dict[int, Gain] = defaultdict(Gain)
+    for thread in found:
+        gain, home = gains[thread.id], sums[thread.merged_into or thread.id]
+        sums[thread.id].batch = gain.batch
+        home.views += gain.views
+        home.shares += gain.shares
+        for number, views in gain.answer_views.items():
+            home.answer_views[thread.forward(number).number] += views
+    return sums

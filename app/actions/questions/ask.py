@@ -1,0 +1,72 @@
+"""Asking a question, safely under retries."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from app.access.rate_limits import Activity
+from app.actions.attempts import attempt_of, earlier_result
+from app.actions.post import submit
+from app.actions.questions.follow import set_following
+from app.actions.questions.topics import find_topics
+from app.actions.services import Caller, Services
+from app.actions.write import Write, writing
+from app.domain.feed import FollowKind, Source
+from app.domain.ids import CommentId
+from app.domain.paths import TOP
+from app.domain.permissions import signed_in
+from app.domain.questions import QuestionText, new_key, slug_of
+from app.domain.records import Thread
+from app.moderation.precheck import read_text
+from app.store import comments, retries, threads, topics
+
+
+class Asking(NamedTuple):
+    text: QuestionText
+    topics: Sequence[str]
+    idempotency_key: str | None
+
+
+class _Repeated(Exception):
+    """The same request got in first. Leaving the transaction this way drops the new thread."""
+
+
+async def ask_question(services: Services, caller: Caller, asking: Asking) -> int:
+    """Returns the id of its thread."""
+    viewer, body = signed_in(caller.viewer), asking.text.checked().body
+    attempt = attempt_of(viewer, asking.idempotency_key, "", repr(sorted(asking.topics)), body)
+    if attempt and (earlier := await earlier_result(services.db, attempt)):
+        return earlier.thread_id
+    await services.rate_limits.spend(caller.spender, Activity.POST)
+    text = await asyncio.to_thread(read_text, body, caller.site.policy, is_question=True)
+
+    while True:
+        with suppress(_Repeated):
+            async with writing(services, viewer) as write:
+                chosen = await find_topics(write.db, caller, asking.topics)
+                thread = await _new_thread(write, caller)
+                id = CommentId(thread.id, TOP)
+                if attempt and not await retries.claim(write.db, attempt, id):
+                    raise _Repeated
+                await submit(
+                    services, write, caller, thread, id, text, None, asking.idempotency_key
+                )
+                question = (await comments.by_id(write.db, [id]))[id]
+                await topics.file(write.db, question, chosen)
+                source = Source(FollowKind.THREAD, thread.id)
+                await set_following(write, viewer.user.id, source, following=True)
+            return thread.id
+        if attempt and (earlier := await earlier_result(services.db, attempt)):
+            return earlier.thread_id
+
+
+async def _new_thread(write: Write, caller: Caller) -> Thread:
+    while not await threads.create(write.db, caller.site.id, key := new_key()):
+        pass
+    thread = await threads.lock_or_create(write.db, caller.site.id, key)
+    if page := caller.site.policy.question_url:
+        # Without the title's words, which may have to be hidden.
+        thread = thread._replace(url=page.replace("{slug}", slug_of(key, None)))
+        await threads.save_fields(write.db, thread)
+    return thread

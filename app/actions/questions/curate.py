@@ -1,0 +1,105 @@
+"""What an asker or a moderator decides about a question: its answer, its topics, and closing it."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from app.access.rate_limits import Activity
+from app.actions.questions.topics import find_topics
+from app.actions.services import Caller, Services
+from app.actions.write import Write, writing_as
+from app.domain.errors import BadInput, Conflict, Forbidden
+from app.domain.events import Kind
+from app.domain.ids import CommentId
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import admit, check_open, curates, signed_in
+from app.domain.questions import Closer, is_answer
+from app.domain.records import Comment, Thread
+from app.domain.text import check_note
+from app.domain.visibility import is_author, is_public
+from app.store import answer_requests, comments, questions, standings, topics
+
+
+class _InShadow(Exception):
+    """A shadow-banned user changes nothing that others see, and gets no error."""
+
+
+async def accept_answer(services: Services, caller: Caller, id: CommentId, accepted: bool) -> None:
+    async with _curating(services, caller, id.thread_id) as write:
+        thread, answer = await write.lock_comment(caller, id)
+        if not is_answer(thread, answer):
+            raise BadInput("answerId", "is not an answer to a question")
+        _, question = await _own_question(write, caller, thread.id)
+        if accepted == answer.pinned:
+            return
+        if answer.shadowed and is_author(caller.viewer, answer):
+            raise _InShadow
+        if not is_public(answer.state, answer.shadowed):
+            raise Conflict("Only a public answer can be accepted.")
+        changed = await questions.unpin_answers(write.db, thread.id)
+        if accepted:
+            await comments.set_marks(write.db, answer.id, pinned=True, locked=answer.locked)
+            changed.append(answer.number)
+        for number in changed:
+            await write.emit(Kind.COMMENT_CHANGED, {thread: [number]})
+        action = AuditAction.ACCEPT_ANSWER if accepted else AuditAction.UNACCEPT_ANSWER
+        await _audit(write, caller, question, Deed.on(answer, action))
+
+
+async def close_question(
+    services: Services, caller: Caller, thread_id: int, closed: bool, reason: str | None
+) -> None:
+    reason = check_note("reason", reason)
+    async with _curating(services, caller, thread_id) as write:
+        thread, question = await _own_question(write, caller, thread_id)
+        closer = Closer.MODERATOR if signed_in(caller.viewer).moderates else Closer.ASKER
+        if thread.closed_by == Closer.MODERATOR and closer is Closer.ASKER:
+            if closed:
+                return
+            raise Forbidden("A moderator closed this question, and only a moderator can open it.")
+        if thread.closed_by == (closed_by := closer if closed else None):
+            return
+        await questions.close(write.db, thread.id, closed_by)
+        await answer_requests.expire(write.db, thread.id)
+        await write.emit(Kind.THREAD_CHANGED, {thread: []})
+        action = AuditAction.CLOSE_QUESTION if closed else AuditAction.REOPEN_QUESTION
+        await _audit(write, caller, question, Deed.on(question, action, reason))
+
+
+async def set_topics(
+    services: Services, caller: Caller, thread_id: int, slugs: Sequence[str]
+) -> None:
+    async with _curating(services, caller, thread_id) as write:
+        thread, question = await _own_question(write, caller, thread_id)
+        chosen = await find_topics(write.db, caller, slugs)
+        if await topics.file(write.db, question, chosen):
+            await write.emit(Kind.THREAD_CHANGED, {thread: []})
+            deed = Deed.on(question, AuditAction.SET_TOPICS, detail=", ".join(slugs))
+            await _audit(write, caller, question, deed)
+
+
+@asynccontextmanager
+async def _curating(services: Services, caller: Caller, thread_id: int) -> AsyncIterator[Write]:
+    signed_in(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    with suppress(_InShadow):
+        async with writing_as(services, caller, thread_id) as write:
+            yield write
+
+
+async def _own_question(write: Write, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
+    viewer = signed_in(caller.viewer)
+    thread, question = await write.lock_question(caller, thread_id)
+    if not curates(viewer, question):
+        raise Forbidden("Only its asker or a moderator can do this to a question.")
+    is_in_shadow = not viewer.moderates and admit(
+        viewer, await standings.lock(write.db, viewer.user.id)
+    )
+    check_open(viewer, thread, question.path)
+    if is_in_shadow and not question.shadowed:
+        raise _InShadow
+    return thread, question
+
+
+async def _audit(write: Write, caller: Caller, question: Comment, deed: Deed) -> None:
+    if not is_author(caller.viewer, question):
+        await write.audit(caller, deed)

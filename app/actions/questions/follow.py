@@ -1,0 +1,62 @@
+"""Following a topic, a thread or a user."""
+
+from app.access.rate_limits import Activity
+from app.actions.services import Caller, Services
+from app.actions.write import Write, find_user, writing_as
+from app.domain.errors import BadInput, NotFound
+from app.domain.feed import FollowKind, Source
+from app.domain.ids import NodeId, QuestionId, ThreadId, TopicId, UserId
+from app.domain.keys import normal_key
+from app.domain.permissions import admit, signed_in
+from app.store import follows, standings, threads, topics
+
+
+async def follow(services: Services, caller: Caller, id: NodeId, following: bool) -> None:
+    viewer = signed_in(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.FOLLOW)
+    if isinstance(id, ThreadId) and await _is_unstored(services, caller, id):
+        if not following:
+            return
+        await services.rate_limits.spend(caller.spender, Activity.FIRST_VIEW)
+    async with writing_as(services, caller, repr(id)) as write:
+        source = await _source(write, caller, id)
+        if source == (FollowKind.USER, viewer.user.id):
+            raise BadInput("id", "is your own")
+        shadowed = admit(viewer, await standings.lock(write.db, viewer.user.id))
+        await set_following(write, viewer.user.id, source, following, shadowed)
+
+
+async def set_following(
+    write: Write, user_id: int, source: Source, following: bool, shadowed: bool = False
+) -> None:
+    """A thread must be locked, or a merge could leave its follower behind."""
+    if following:
+        change = await follows.add(write.db, user_id, source, shadowed)
+    else:
+        change = await follows.drop(write.db, user_id, source)
+    if change and source.kind is FollowKind.THREAD:
+        await write.count_follows(source.id, change)
+
+
+async def _is_unstored(services: Services, caller: Caller, id: ThreadId) -> bool:
+    key = (caller.site.id, normal_key(id.first_key, "id"))
+    return not (await threads.by_key(services.db, [key]))[0].id
+
+
+async def _source(write: Write, caller: Caller, id: NodeId) -> Source:
+    site_id = caller.site.id
+    match id:
+        case QuestionId(thread_id):
+            # Its key, because following a duplicate is following what it was merged into.
+            thread, _ = await write.find_question(caller, thread_id)
+            return await _source(write, caller, ThreadId(site_id, thread.first_key))
+        case ThreadId(its_site_id, key) if its_site_id == site_id:
+            thread = await threads.lock_or_create(write.db, site_id, normal_key(key, "id"))
+            return Source(FollowKind.THREAD, thread.id)
+        case TopicId(number) if await topics.by_id(write.db, site_id, [number]):
+            return Source(FollowKind.TOPIC, number)
+        case UserId(number):
+            return Source(FollowKind.USER, (await find_user(write.db, caller, number)).id)
+        case ThreadId() | TopicId():
+            raise NotFound("There is no such thread or topic.")
+    raise BadInput("id", "is not the id of a topic, a question, a thread or a user")

@@ -1,0 +1,56 @@
+"""Topics are the site's own, like its rules: users choose among them, and name none."""
+
+from collections.abc import Sequence
+
+from app.access.gate import SLUG
+from app.access.rate_limits import Activity
+from app.actions.services import Caller, Services
+from app.actions.write import writing
+from app.domain import limits
+from app.domain.errors import BadInput
+from app.domain.feed import FollowKind, Source
+from app.domain.integrations import Scope
+from app.domain.moderation import AuditAction, Deed
+from app.domain.permissions import as_partner
+from app.domain.questions import Topic
+from app.domain.text import check_note, check_text
+from app.store import follows, topics
+from app.store.database import Session
+
+
+async def save_topic(
+    services: Services, caller: Caller, slug: str, name: str, description: str | None
+) -> Topic:
+    await _admit(services, caller, slug)
+    name = check_text("name", name, limits.NAME_CHARACTERS)
+    description = check_note("description", description)
+    async with writing(services) as write:
+        if await topics.save(write.db, caller.site.id, slug, name, description):
+            await write.audit(caller, Deed(AuditAction.SAVE_TOPIC, detail=slug))
+        return (await topics.by_slug(write.db, caller.site.id, [slug]))[slug]
+
+
+async def delete_topic(services: Services, caller: Caller, slug: str) -> None:
+    await _admit(services, caller, slug)
+    async with writing(services) as write:
+        if id := await topics.drop(write.db, caller.site.id, slug):
+            await follows.drop_followers(write.db, Source(FollowKind.TOPIC, id))
+            await write.audit(caller, Deed(AuditAction.DELETE_TOPIC, detail=slug))
+
+
+async def find_topics(
+    db: Session, caller: Caller, slugs: Sequence[str], field: str = "topics"
+) -> list[Topic]:
+    limits.check_length(field, slugs, limits.QUESTION_TOPICS)
+    valid = list(filter(SLUG.fullmatch, slugs))
+    found = await topics.by_slug(db, caller.site.id, valid) if valid else {}
+    if unknown := [slug for slug in slugs if slug not in found]:
+        raise BadInput(field, f"names no topic of this site: {unknown[0][:64]!a}")
+    return list(found.values())
+
+
+async def _admit(services: Services, caller: Caller, slug: str) -> None:
+    as_partner(caller.viewer, Scope.THREADS)
+    if not SLUG.fullmatch(slug):
+        raise BadInput("slug", "must be 1 to 63 lower-case letters, digits and hyphens")
+    await services.rate_limits.spend(caller.spender, Activity.CURATE)

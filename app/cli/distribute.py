@@ -1,0 +1,26 @@
+"""`threadline distribute`"""
+
+import asyncio
+from argparse import Namespace
+
+from app.domain.errors import SetupError
+from app.settings import Settings
+from app.store.database import open_database
+from app.store.distribution import Layout, distribute
+from app.store.migrations import migrate_database
+
+
+def run(settings: Settings, arguments: Namespace) -> None:
+    if not settings.database_url:
+        raise SetupError("the embedded database has no Citus: set DATABASE_URL to a coordinator")
+    if arguments.shards is not None and arguments.shards < 1:
+        raise SetupError("--shards must be at least 1")
+    workers, shards, tables = asyncio.run(_distribute(settings.database_url, arguments.shards))
+    done = f"Distributed {len(tables)} tables" if tables else "Distributed already"
+    print(f"{done}. Shards: {shards}. Workers: {workers}.")
+
+
+async def _distribute(url: str, shards: int | None) -> Layout:
+    await migrate_database(url)
+    async with open_database(url, connections=1, statement_seconds=None) as db:
+        return await distribute(db, shards)

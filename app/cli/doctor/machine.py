@@ -1,0 +1,54 @@
+"""The checks of this machine's files and limits."""
+
+import os
+import resource
+import shutil
+from pathlib import Path
+
+from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, warn
+from app.settings import Settings
+
+_GB = 10**9
+# For connections that are not sockets: HTTP, PostgreSQL and Redis.
+_SPARE_FILES = 1_000
+
+
+async def data_directory(patient: Patient) -> Finding:
+    folder, nearest = patient.settings.data_dir, _nearest_folder(patient.settings)
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        return fail(f"{nearest} is not a folder that this user can write", "Change it, or DATA_DIR")
+    if nearest != folder:
+        return ok(f"{folder} will be created")
+    if folder.stat().st_mode & 0o066:
+        return warn(f"Other users can read or change {folder}", "Run `chmod 700` on it")
+    return ok(str(folder))
+
+
+async def disk(patient: Patient) -> Finding:
+    if patient.settings.database_url:
+        raise Skipped("The database is not embedded. Watch the disk of its own machine.")
+    usage = shutil.disk_usage(_nearest_folder(patient.settings))
+    fact = f"{usage.free / _GB:.1f} GB of {usage.total / _GB:.0f} are free"
+    advice = "Make room: PostgreSQL stops on a full disk"
+    if usage.free < _GB / 4:
+        return fail(fact, advice)
+    return warn(fact, advice) if usage.free < max(_GB, usage.total / 20) else ok(fact)
+
+
+async def open_files(patient: Patient) -> Finding:
+    # The hard limit, because `serve` raises the soft one to it.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = patient.settings.max_sockets + _SPARE_FILES
+    if most == resource.RLIM_INFINITY:
+        return ok("No limit")
+    if most < wanted:
+        advice = f"Raise the hard limit (LimitNOFILE) to {wanted}, or lower MAX_SOCKETS"
+        return warn(f"A process may open only {most}", advice)
+    return ok(f"A process may open {most}")
+
+
+def _nearest_folder(settings: Settings) -> Path:
+    """The data directory, or where it would be created."""
+    if settings.database_url and settings.redis_url and settings.jwt_secret:
+        raise Skipped("It is not used.")
+    return next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())

@@ -1,0 +1,169 @@
+"""The checks of PostgreSQL, the jobs and Redis."""
+
+import asyncio
+import secrets
+import time
+from typing import Any
+
+from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, reason, warn
+from app.realtime.sharded import backend_for
+from app.store import health
+from app.store.database import open_database
+from app.store.migrations import OLDEST_POSTGRES, migration_gap
+from app.store.redis import RedisAway, open_redis
+from app.store.replicas import primary_mark, replica_mark
+
+_OLDEST_REDIS = 7
+_SECONDS = 5
+_SKEW_SECONDS = 2
+_LATE_SECONDS = 60
+_REPLAY_SECONDS = 0.5
+_NOT_RUNNING = "The embedded server is not running. Run this beside `threadline serve`."
+_STUCK = {
+    "outbox": "See that a process runs the jobs",
+    "votes": "See that a process runs the jobs, and that nothing holds a thread's lock",
+    "checks": "See that a process runs the jobs, with the classifier if the servers have it",
+    "deliveries": "See that a process runs the jobs, and whether a webhook is slow",
+    "mail": "See that a process runs the jobs, with SMTP_URL",
+}
+
+
+async def postgresql(patient: Patient) -> Finding:
+    if not (url := patient.running.database_url):
+        raise Skipped(_NOT_RUNNING)
+    try:
+        opening = open_database(url, 1, _SECONDS, patient.settings.database_pooler)
+        db = await patient.stack.enter_async_context(opening)
+        server = await health.server(db)
+    except Exception as error:
+        return fail(f"No connection ({reason(error)})", "Check DATABASE_URL")
+    patient.reached_db = db
+    if server.major < OLDEST_POSTGRES:
+        return fail(f"Version {server.major}", f"Upgrade to {OLDEST_POSTGRES} or later")
+    if server.encoding != "UTF8":
+        return fail(f"It is in {server.encoding}", "Create the database with ENCODING 'UTF8'")
+    if server.is_read_only:
+        return fail("It takes no writes", "Point DATABASE_URL at the primary")
+    if not server.is_durable:
+        return warn("A crash can lose acknowledged writes", "Turn on fsync and synchronous_commit")
+    if server.has_jit:
+        return warn("JIT slows short statements", "Run `ALTER DATABASE … SET jit = off`")
+    return ok(f"Version {server.major}, in UTF8")
+
+
+async def migrations(patient: Patient) -> Finding:
+    pending, later = await migration_gap(patient.db.fetch)
+    if later:
+        return fail(f"The database has {max(later)}, from a later version", "Upgrade Threadline")
+    if pending:
+        return warn(f"{len(pending)} pending", "`serve` applies them as it starts; back up first")
+    patient.is_migrated = True
+    return ok("All are applied")
+
+
+async def connections(patient: Patient) -> Finding:
+    most = (await health.server(patient.db)).most_connections
+    used, ours = await health.connections_in_use(patient.db)
+    wanted = patient.settings.workers * patient.settings.database_connections
+    fact = f"{used} of {most} are in use"
+    advice = "Raise max_connections, lower DATABASE_CONNECTIONS, or use PgBouncer"
+    if not patient.settings.database_pooler and wanted > most - (used - ours):
+        return fail(f"{fact}, and these workers may open {wanted}", advice)
+    return warn(fact, advice) if used > 0.8 * most else ok(fact)
+
+
+async def replicas(patient: Patient) -> Finding:
+    if not (urls := patient.settings.replica_urls):
+        raise Skipped("Without REPLICA_URLS, the primary takes all reads.")
+    wanted = await primary_mark(patient.migrated_db)
+    await asyncio.sleep(_REPLAY_SECONDS)
+    for place, url in enumerate(urls, start=1):
+        try:
+            async with open_database(url, 1, _SECONDS, patient.settings.database_pooler) as db:
+                mark = await replica_mark(db)
+        except Exception as error:
+            return fail(f"Number {place} cannot be read ({reason(error)})", "Check REPLICA_URLS")
+        if not mark or mark.epoch != wanted.epoch:
+            return fail(f"Number {place} does not follow this database", "Check REPLICA_URLS")
+        if mark.position < wanted.position:
+            return warn(f"Number {place} lags, so it takes no reads", "See pg_stat_replication")
+    return ok(f"{len(urls)} of {len(urls)} keep up")
+
+
+async def clock(patient: Patient) -> Finding:
+    before = time.time()
+    theirs = (await health.server(patient.db)).time
+    skew = max(before - theirs, theirs - time.time(), 0)
+    fact = f"{skew:.1f} s from PostgreSQL's"
+    return fail(fact, "Run NTP on both machines") if skew > _SKEW_SECONDS else ok(fact)
+
+
+async def jobs(patient: Patient) -> Finding:
+    age = await health.age_of_last_job_turn(patient.migrated_db)
+    advice = "Run `threadline worker`, or a server with JOBS on"
+    if age is None:
+        return warn("None has run yet", advice)
+    fact = f"The last began {age:.0f} s ago"
+    period = min(patient.settings.counter_flush_seconds, patient.settings.upkeep_seconds)
+    return fail(fact, advice) if age > period + _LATE_SECONDS else ok(fact)
+
+
+async def backlogs(patient: Patient) -> Finding:
+    found = await health.backlogs(patient.migrated_db)
+    fact = "Waiting: " + ", ".join(f"{name} {backlog.depth}" for name, backlog in found.items())
+    # Not the reviews, which wait for people.
+    name = max(_STUCK, key=lambda name: found[name].overdue_seconds)
+    if (late := found[name].overdue_seconds) > _LATE_SECONDS:
+        return fail(f"{fact}. The oldest in {name} is {late:.0f} s late", _STUCK[name])
+    return ok(fact)
+
+
+async def redis(patient: Patient) -> Finding:
+    if not (url := patient.running.redis_url):
+        raise Skipped(_NOT_RUNNING)
+    opened = await patient.stack.enter_async_context(open_redis(url))
+    try:
+        with opened.attempt() as client:
+            nodes = _nodes(await client.info("server"))
+    except RedisAway as away:
+        return fail(f"No connection ({reason(away)})", "Check REDIS_URL")
+    patient.reached_redis = opened
+    version = min(str(node.get("valkey_version", node["redis_version"])) for node in nodes)
+    if int(version.partition(".")[0]) < _OLDEST_REDIS:
+        return fail(f"Version {version}", f"Upgrade to {_OLDEST_REDIS} or later")
+    return ok(f"Version {version}")
+
+
+async def pub_sub(patient: Patient) -> Finding:
+    backend = backend_for(patient.redis.client)
+    channel = f"threadline:doctor:{secrets.token_hex(8)}"
+    await backend.subscribe(channel)
+    await backend.connect()
+    heard = asyncio.create_task(backend.next_published())
+    try:
+        # Again and again, because nothing tells when the subscription has begun.
+        for _ in range(10 * _SECONDS):
+            await backend.publish(channel, "hello")
+            if (await asyncio.wait([heard], timeout=0.1))[0]:
+                return ok("A message came back")
+    finally:
+        heard.cancel()
+        await backend.disconnect()
+    return fail("No message came back", "Let this user publish and subscribe to `threadline:*`")
+
+
+async def eviction(patient: Patient) -> Finding:
+    with patient.redis.attempt() as client:
+        nodes = _nodes(await client.info("memory"))
+    policies = {node["maxmemory_policy"] for node in nodes if node.get("maxmemory")}
+    advice = "Set maxmemory-policy to volatile-lru"
+    if "noeviction" in policies:
+        return warn("When it is full, it refuses writes, as if it were away", advice)
+    if any(policy.startswith("allkeys") for policy in policies):
+        return warn("When it is full, it can drop views that are not yet flushed", advice)
+    return ok("Only keys that expire are evicted" if policies else "Its memory has no limit")
+
+
+def _nodes(info: dict[str, Any]) -> list[dict[str, Any]]:
+    """A cluster may answer for each node, by its name."""
+    return list(info.values()) if all(isinstance(each, dict) for each in info.values()) else [info]

@@ -1,0 +1,1 @@
+"""Packed counters in Redis, and the views and shares that wait there for the flush."""

@@ -1,0 +1,39 @@
+"""A thread's counters, and what is on its way to them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# GraphQL's largest Int.
+MOST = 2**31 - 1
+
+
+class Counts(NamedTuple):
+    comments: int = 0
+    views: int = 0
+    follows: int = 0
+    shares: int = 0
+
+
+class Reading(NamedTuple):
+    """A thread's counts at one moment. Of two readings, the later has the higher version."""
+
+    thread_id: int
+    version: int
+    is_merged: bool
+    counts: Counts
+
+
+@dataclass
+class Gain:
+    """What one batch adds to one thread."""
+
+    batch: int = 0
+    views: int = 0
+    shares: int = 0
+    # By the answer's number.
+    answer_views: Counter[int] = field(default_factory=Counter)
+
+
+def saturated(count: int) -> int:
+    return min(max(count, 0), MOST)

@@ -1,0 +1,1 @@
+"""Personal feeds, and the indexes of recent activity that they are made from."""

@@ -1,0 +1,62 @@
+"""A process's side: once a second, a datagram with what has happened since the last one."""
+
+import asyncio
+import logging
+import os
+import socket
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import orjson
+
+from app.domain.errors import Unavailable
+from app.store import health
+from app.store.database import Session
+from app.tasks import in_background
+from app.telemetry import tally
+
+_BEAT_SECONDS = 1
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def reporting(db: Session, exporter: socket.socket | None) -> AsyncIterator[None]:
+    """`exporter` is what `exporting` yields."""
+    if exporter is None:
+        yield
+        return
+    async with in_background(_report(exporter), _time_events(db)):
+        yield
+    _send(exporter)
+
+
+async def _report(exporter: socket.socket) -> None:
+    while True:
+        _send(exporter)
+        await asyncio.sleep(_BEAT_SECONDS)
+
+
+def _send(exporter: socket.socket) -> None:
+    parts = [list(part.items()) for part in (tally.counts, tally.timings, tally.levels)]
+    # What cannot be sent now goes with the next report.
+    with suppress(OSError):
+        exporter.send(orjson.dumps([os.getpid(), *parts]), socket.MSG_DONTWAIT)
+        tally.counts.clear()
+        tally.timings.clear()
+
+
+async def _time_events(db: Session) -> None:
+    """By the event's age in the log, so that no two machines' clocks are compared."""
+    while True:
+        await asyncio.sleep(_BEAT_SECONDS)
+        if not tally.sent_events:
+            continue
+        event, sent_at = tally.sent_events.pop()
+        try:
+            with suppress(Unavailable):
+                if (age := await health.age_of_event(db, event)) is not None:
+                    tally.observe(("event_lag",), max(age - (time.monotonic() - sent_at), 0))
+        except Exception:
+            log.exception("Could not time an event")

@@ -1,0 +1,1 @@
+"""The types of questions, topics, follows and feeds."""

@@ -1,0 +1,114 @@
+"""What belongs to one user: their feed, their follows, and requests for answers."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from app.domain import feed, limits, questions
+from app.domain.feed import FollowKind
+from app.domain.paths import TOP
+from app.domain.questions import RequestStatus
+from app.domain.visibility import is_public
+from app.schema.basics import Node
+from app.schema.comment import Comment
+from app.schema.context import Info
+from app.schema.fields import resolver
+from app.schema.lists import After, Connection, Size, load_each
+from app.schema.questions.question import Question
+from app.schema.questions.topic import Topic
+from app.schema.thread import Thread, find_comment
+from app.schema.user import User
+from app.store import answer_requests, follows
+
+
+@strawberry.type(description="A question, or an answer to one.")
+class FeedItem:
+    question: Question = strawberry.field(description="What was asked.")
+    answer: Comment | None = strawberry.field(description="Null if the item is the question.")
+    reasons: list[FollowKind] = strawberry.field(description="What the viewer follows of it.")
+
+    @classmethod
+    async def load(cls, info: Info, item: feed.FeedItem) -> "FeedItem | None":
+        """None if it has been hidden in the last moment, even for a moderator."""
+        comment = await find_comment(info, item.comment)
+        question = comment and await Question.load(info, comment.record.thread_id)
+        if not (comment and question):
+            return None
+        if not all(
+            is_public(c.record.state, c.record.shadowed) for c in (comment, question.comment)
+        ):
+            return None
+        answer = None if comment.record.number == TOP else comment
+        return cls(question=question, answer=answer, reasons=list(item.reasons))
+
+
+@strawberry.type(description="One user asks another to answer a question.")
+class AnswerRequest:
+    stored: strawberry.Private[questions.AnswerRequest]
+
+    status: RequestStatus = strawberry.field(description="What has come of it.")
+    created_at: datetime = strawberry.field(description="When it was made.")
+    expires_at: datetime = strawberry.field(
+        description=f"After {limits.ANSWER_REQUEST_DAYS} days, or as its question is closed or "
+        "merged."
+    )
+
+    @classmethod
+    def of(cls, stored: questions.AnswerRequest) -> "AnswerRequest":
+        times = {"created_at": stored.created_at, "expires_at": stored.expires_at}
+        return cls(stored=stored, status=stored.status, **times)
+
+    @resolver("What is to be answered.")
+    async def question(self, info: Info) -> Question | None:
+        return await Question.load(info, self.stored.thread_id)
+
+    @resolver("Who is asked.")
+    async def user(self, info: Info) -> User | None:
+        return await User.load(info, self.stored.user_id)
+
+    @resolver("Who asks them.")
+    async def requester(self, info: Info) -> User | None:
+        return await User.load(info, self.stored.requester_id)
+
+
+@strawberry.type(description="What a user follows, asks of others, and is asked.")
+class Interests:
+    user_id: strawberry.Private[int]
+
+    @resolver("Topics, users, or threads and questions. The last to be followed is first.")
+    async def following(
+        self,
+        info: Info,
+        kind: Annotated[FollowKind, strawberry.argument(description="Which.")] = FollowKind.THREAD,
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Node]:
+        stretch = info.context.stretch(f"following {kind}", first, after)
+        found = await follows.of_user(info.context.db, self.user_id, kind, stretch)
+        return Connection.of(stretch, await load_each(partial(_followed, info, kind), found))
+
+    @resolver("Those received, newest first, without hidden questions. Or else those sent.")
+    async def answer_requests(
+        self,
+        info: Info,
+        sent: Annotated[bool, strawberry.argument(description="Those made of others.")] = False,
+        status: Annotated[
+            RequestStatus | None, strawberry.argument(description="Only these.")
+        ] = None,
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[AnswerRequest]:
+        stretch, db = (
+            info.context.stretch(f"requests {sent}", first, after),
+            info.context.db,
+        )
+        found = await answer_requests.of_user(db, self.user_id, sent, status, stretch)
+        return Connection.of(stretch, [(key, AnswerRequest.of(each)) for key, each in found])
+
+
+async def _followed(info: Info, kind: FollowKind, id: int) -> Node | None:
+    if kind is FollowKind.THREAD:
+        return await Question.load(info, id) or await Thread.load_by_id(info, id)
+    return await (Topic.load(info, id) if kind is FollowKind.TOPIC else User.load(info, id))

@@ -1,0 +1,111 @@
+from datetime import datetime
+from typing import Optional
+
+import strawberry
+
+from app.domain import permissions
+from app.domain.errors import NotFound
+from app.domain.feed import FollowKind, Source
+from app.domain.ids import CommentId, question_id
+from app.domain.pages import Slice
+from app.domain.paths import TOP
+from app.domain.questions import QuestionState, QuestionText, slug_of
+from app.domain.sorts import Sort
+from app.schema.basics import Node, SortArgument
+from app.schema.comment import Comment
+from app.schema.connection import Before, CommentConnection, First, Last
+from app.schema.context import Info
+from app.schema.fields import resolver, viewer_field
+from app.schema.lists import After
+from app.schema.questions.topic import Topic
+from app.schema.thread import Thread, find_comment
+from app.schema.user import User
+
+_HIDDEN = "Null if the viewer may not read it: `comment.state` says why."
+
+
+@strawberry.type(description="A thread with a title, a body and an author.")
+class Question(Node):
+    comment: Comment = strawberry.field(
+        description="Its title and body as one comment, which no list has. Vote on this, report, "
+        "moderate or delete it, and read its `revisions`."
+    )
+    slug: str = strawberry.field(
+        description="Unique, for addresses. It changes with the title, and earlier ones resolve."
+    )
+    state: QuestionState = strawberry.field(description="Whether it takes answers.")
+    title: str | None = strawberry.field(description=f"Plain text. {_HIDDEN}")
+    body: str | None = strawberry.field(description=f"The Markdown as typed. {_HIDDEN}")
+    body_html: str | None = strawberry.field(description=f"Sanitised HTML. {_HIDDEN}")
+    author: User | None = strawberry.field(description=_HIDDEN)
+    created_at: datetime = strawberry.field(description="When it was asked.")
+    score: int = strawberry.field(description="upvotes - downvotes")
+    answer_count: int = strawberry.field(description="What `answers` lists, placeholders included.")
+
+    def __init__(self, comment: Comment) -> None:
+        home = comment.thread.record
+        self.id = strawberry.ID(question_id(home.id))
+        self.comment = comment
+        self.state = QuestionState.of(home)
+        self.title = self.body = self.body_html = None
+        if comment.body and comment.body_html:
+            self.title, self.body = QuestionText.of(comment.body)
+            self.body_html = comment.body_html.partition("\n")[2]
+        self.slug = slug_of(home.first_key, self.title)
+        self.author = comment.author
+        self.created_at = comment.created_at
+        self.score = comment.score
+        self.answer_count = home.top_level_count
+
+    @classmethod
+    async def load(cls, info: Info, thread_id: int | None) -> "Question | None":
+        comment = await find_comment(info, CommentId(thread_id, TOP)) if thread_id else None
+        return cls(comment) if comment else None
+
+    @classmethod
+    async def get(cls, info: Info, thread_id: int) -> "Question":
+        if question := await cls.load(info, thread_id):
+            return question
+        raise NotFound("There is no such question.")
+
+    @resolver("Where its answers and their events are. Once MERGED, that of `mergedInto`.")
+    async def thread(self, info: Info) -> Thread:
+        home = self.comment.thread
+        return await Thread.load_by_id(info, home.record.merged_into) or home
+
+    @resolver("The canonical question, which has this one's answers and followers.")
+    async def merged_into(self, info: Info) -> Optional["Question"]:
+        return await Question.load(info, self.comment.thread.record.merged_into)
+
+    @resolver("By name.")
+    async def topics(self, info: Info) -> list[Topic]:
+        found = await info.context.side_loaders.topics_of.load(self.comment.record.thread_id)
+        return list(map(Topic.of, found or ()))
+
+    @resolver("Its top-level comments. The accepted one is first in every sort.")
+    def answers(
+        self,
+        sort: SortArgument = Sort.BEST,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> CommentConnection:
+        return self.comment.thread.comments(sort, first, after, last, before)
+
+    @resolver("An answer that is deleted, removed or held is no longer accepted.")
+    async def accepted_answer(self, info: Info) -> Comment | None:
+        home = self.comment.thread
+        [page] = await info.context.loaders.pages(Slice(home.top_level(Sort.BEST), 1))
+        return next((first for first in home.show(info, page.comments) if first.pinned()), None)
+
+    @viewer_field("Whether the viewer follows it or, once MERGED, `mergedInto`.")
+    async def viewer_follows(self, info: Info) -> bool:
+        home = self.comment.thread.record
+        source = Source(FollowKind.THREAD, home.merged_into or home.id)
+        return await info.context.viewer_follows(source)
+
+    @viewer_field("Whether the viewer can accept an answer, set its topics and close it.")
+    def viewer_can_curate(self, info: Info) -> bool:
+        question = self.comment
+        return permissions.can_curate(info.context.viewer, question.thread.record, question.record)

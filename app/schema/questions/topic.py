@@ -1,0 +1,33 @@
+import strawberry
+
+from app.domain import questions
+from app.domain.feed import FollowKind, Source
+from app.domain.ids import topic_id
+from app.schema.basics import Node
+from app.schema.context import Info
+from app.schema.fields import viewer_field
+
+
+@strawberry.type(description="A subject that questions are filed under.")
+class Topic(Node):
+    number: strawberry.Private[int]
+
+    slug: str = strawberry.field(description="Its name in addresses and inputs.")
+    name: str = strawberry.field(description="Plain text.")
+    description: str | None = strawberry.field(description="Plain text.")
+
+    @classmethod
+    def of(cls, topic: questions.Topic) -> "Topic":
+        number, slug, name, description = topic
+        id = strawberry.ID(topic_id(number))
+        return cls(id=id, number=number, slug=slug, name=name, description=description)
+
+    @classmethod
+    async def load(cls, info: Info, number: int) -> "Topic | None":
+        info.context.loaders.has_read_past_events = True
+        topic = await info.context.side_loaders.topic.load(number)
+        return cls.of(topic) if topic else None
+
+    @viewer_field("Whether the viewer follows it.")
+    async def viewer_follows(self, info: Info) -> bool:
+        return await info.context.viewer_follows(Source(FollowKind.TOPIC, self.number))

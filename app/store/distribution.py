@@ -1,0 +1,113 @@
+"""Spreads a database over the workers of a Citus cluster."""
+
+from typing import NamedTuple
+
+import asyncpg
+
+from app.domain.errors import SetupError
+from app.store.database import Database, Transaction
+from app.store.queries import query
+
+# All other tables stay on the coordinator.
+REFERENCE_TABLES = ("sites", "users", "topics", "event_epoch")
+THREAD_TABLES = (
+    *("threads", "comments", "revisions", "votes", "shadow_votes", "events", "outbox"),
+    *("thread_writers", "reviews", "reports", "checks", "brigades", "notifications"),
+    *("thread_counts", "answer_views", "question_topics", "answer_requests"),
+)
+_SETTINGS = {
+    # One connection to each worker, or a transaction that has read comments cannot write a user.
+    "citus.multi_shard_modify_mode": "sequential",
+    # So that a flush's lock timeout holds where the locks are.
+    "citus.propagate_set_commands": "local",
+    # Or a write to several shards would lock whole shards, and not its rows.
+    "citus.enable_deadlock_prevention": "off",
+    # Hiding shards from the catalogs makes asyncpg take seconds to look up each type of array.
+    "citus.override_table_visibility": "off",
+}
+
+
+class Layout(NamedTuple):
+    workers: int
+    shards: int
+    # Those that this run has spread.
+    tables: list[str]
+
+
+async def distribute(database: Database, shards: int | None) -> Layout:
+    """All of it or nothing."""
+    try:
+        async with database.transaction() as db:
+            workers = await _count_workers(db)
+            await db.fetch(query("lock_distribution"))
+            spread = await _spread_tables(db)
+            if shards and spread.get("threads", shards) != shards:
+                raise SetupError(
+                    f"the tables have {spread['threads']} shards already: "
+                    "change that with Citus's `alter_distributed_table`"
+                )
+            await _configure(db)
+            if tables := [name for name in REFERENCE_TABLES + THREAD_TABLES if name not in spread]:
+                await _spread(db, tables, shards)
+            return Layout(workers, (await _spread_tables(db))["threads"], tables)
+    except asyncpg.PostgresError as error:
+        raise SetupError(f"cannot distribute the database: {error}") from None
+
+
+async def _count_workers(db: Transaction) -> int:
+    if not (await db.fetch(query("has_citus")))[0][0]:
+        raise SetupError("the database has no Citus: run `CREATE EXTENSION citus` on every node")
+    [(is_coordinator, has_address, workers)] = await db.fetch(query("citus_nodes"))
+    if not workers:
+        raise SetupError("Citus has no workers: add each with `SELECT citus_add_node(HOST, PORT)`")
+    if not is_coordinator:
+        raise SetupError("the database is a Citus worker: give the URL of the coordinator")
+    if not has_address:
+        raise SetupError(
+            "Citus lacks its coordinator: run `SELECT citus_set_coordinator_host(HOST, PORT)`"
+        )
+    return int(workers)
+
+
+async def _spread_tables(db: Transaction) -> dict[str, int]:
+    return dict(map(tuple, await db.fetch(query("spread_tables"))))
+
+
+async def _spread(db: Transaction, tables: list[str], shards: int | None) -> None:
+    # A process asks only once whether its database is sharded.
+    if (await db.fetch(query("other_processes")))[0][0]:
+        raise SetupError("Threadline is running on this database: stop it first")
+    if "threads" in tables:
+        for step in ("create_author_type", "take_epochs_from_clock", "key_brigades_by_thread"):
+            await db.fetch(query(step))
+        await _replace_identity(db, "brigades")
+        await _replace_identity(db, "reviews")
+    keys = await db.fetch(query("foreign_keys"), tables=tables)
+    for table, name, _ in keys:
+        await db.fetch(query("drop_constraint", table=table, constraint=name))
+    for table in tables:
+        await _spread_table(db, table, shards)
+    for table, name, definition in keys:
+        await db.fetch(query("add_constraint", table=table, constraint=name, definition=definition))
+
+
+async def _spread_table(db: Transaction, table: str, shards: int | None) -> None:
+    if table in REFERENCE_TABLES:
+        await db.fetch(query("copy_to_every_node"), table=table)
+    elif table == "threads":
+        await db.fetch(query("distribute_threads"), shards=shards)
+    else:
+        await db.fetch(query("distribute_with_threads"), table=table)
+    await db.fetch(query("drop_coordinators_copy"), table=table)
+
+
+async def _configure(db: Transaction) -> None:
+    for setting, value in _SETTINGS.items():
+        [(_, name)] = await db.fetch(query("configure_transaction"), setting=setting, value=value)
+        await db.fetch(query("configure_database", database=name, setting=setting, value=value))
+
+
+async def _replace_identity(db: Transaction, table: str) -> None:
+    [[start]] = await db.fetch(query("next_identity"), table=table)
+    for step in ("drop_identity", "create_id_sequence", "use_id_sequence"):
+        await db.fetch(query(step, table=table, start=str(start)))

@@ -1,0 +1,67 @@
+"""What the metrics and the doctor read. Nothing here writes."""
+
+from typing import NamedTuple
+
+from app.domain.events import Event
+from app.store.database import Session
+from app.store.queries import query, statement
+
+MOST_COUNTED = 10_000
+_QUEUES = {
+    "outbox": "waiting_in_outbox",
+    "votes": "waiting_votes",
+    "checks": "waiting_checks",
+    "deliveries": "waiting_deliveries",
+    "mail": "waiting_mail",
+    "reviews": "waiting_reviews",
+}
+
+
+class Backlog(NamedTuple):
+    depth: int
+    overdue_seconds: float
+
+
+class Server(NamedTuple):
+    major: int
+    encoding: str
+    is_read_only: bool
+    is_durable: bool
+    has_jit: bool
+    most_connections: int
+    time: float
+
+
+async def backlogs(db: Session) -> dict[str, Backlog]:
+    given = {
+        "most": MOST_COUNTED,
+        "site_ids": [id for (id,) in await db.fetch(query("ids_of_sites"))],
+        "webhook_ids": [id for (id,) in await db.fetch(query("ids_of_active_webhooks"))],
+    }
+    return {
+        name: Backlog(*(await db.fetch(query("backlog", waiting=statement(rows)), **given))[0])
+        for name, rows in _QUEUES.items()
+    }
+
+
+async def age_of_event(db: Session, event: Event) -> float | None:
+    """None for a Resync that was never logged."""
+    rows = await db.fetch(
+        query("age_of_event"), thread_id=event.thread_id, sequence=event.position.sequence
+    )
+    return rows[0][0] if rows else None
+
+
+async def age_of_last_job_turn(db: Session) -> float | None:
+    age: float | None = (await db.fetch(query("age_of_last_job_turn")))[0][0]
+    return age
+
+
+async def server(db: Session) -> Server:
+    return Server(*(await db.fetch(query("facts_of_server")))[0])
+
+
+async def connections_in_use(db: Session) -> tuple[int, int]:
+    """By anybody, and by Threadline."""
+    [(everybody, ours)] = await db.fetch(query("connections_in_use"))
+    return everybody, ours

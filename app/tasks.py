@@ -1,0 +1,40 @@
+"""Tasks that are sure to end when they are cancelled.
+
+In Python 3.11, `asyncio.wait_for` swallows a cancellation that comes as its work finishes, and
+redis-py sends every command through it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+_CLEAN_UP_SECONDS = 1
+
+
+@asynccontextmanager
+async def in_background(*work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        yield
+    finally:
+        await stop(*tasks)
+
+
+async def stop(*tasks: asyncio.Task[Any]) -> None:
+    """Cancels them, again if need be, and waits until they have ended."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=_CLEAN_UP_SECONDS)
+
+
+@contextmanager
+def heeding_cancellation() -> Iterator[None]:
+    """Raises any that the block has swallowed."""
+    task = asyncio.current_task()
+    assert task
+    requests = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > requests:
+            raise asyncio.CancelledError

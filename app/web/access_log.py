@@ -1,0 +1,35 @@
+"""A line for each request. It names the route, because paths and query strings hold secrets."""
+
+import logging
+from time import monotonic
+
+from starlette.types import Scope
+
+from app.telemetry.visits import Visit
+
+# Where a scope has the slug of its site, once that is known to exist.
+SITE = "threadline.site"
+
+log = logging.getLogger(__name__)
+
+
+def is_on() -> bool:
+    return log.isEnabledFor(logging.INFO)
+
+
+def write(scope: Scope, visit: Visit, status: int | None) -> None:
+    """There is no status for an operation on a socket, or if the client has left."""
+    if not is_on():
+        return
+    route = getattr(scope.get("route"), "path", "/graphql" if scope["path"] == "/graphql" else "-")
+    fields = {
+        "client": scope["client"][0] if scope.get("client") else "-",
+        "method": scope.get("method", "SOCKET"),
+        "route": route.replace("{slug}", scope.get(SITE, "{slug}")),
+        "status": status,
+        "kind": visit.kind,
+        "outcome": visit.outcome,
+        "ms": round((monotonic() - visit.began_at) * 1000, 1),
+    }
+    words = ["-" if value is None else value for value in fields.values()]
+    log.info("%s %s %s %s %s %s %s ms", *words, extra={"fields": fields})

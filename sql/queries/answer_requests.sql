@@ -1,0 +1,41 @@
+-- name: add_answer_request
+-- In place of any that has expired. Its question's thread must be locked.
+WITH added AS (
+    INSERT INTO answer_requests (thread_id, user_id, requester_id, shadowed, expires_at)
+    VALUES (:thread_id, :user_id, :requester_id, :shadowed, now() + :lifetime::interval)
+    ON CONFLICT (thread_id, user_id, requester_id) DO UPDATE SET
+        shadowed = excluded.shadowed, created_at = excluded.created_at, expires_at = excluded.expires_at
+    RETURNING *
+)
+SELECT {request} FROM added;
+
+-- name: own_answer_requests
+-- Those that one user has made for one question.
+SELECT {request} FROM answer_requests WHERE thread_id = :thread_id AND requester_id = :requester_id;
+
+-- name: settle_answer_requests
+-- All that wait for one user on one question.
+UPDATE answer_requests SET status = :status
+WHERE thread_id = :thread_id AND user_id = :user_id AND status = 'pending' AND expires_at > now()
+    AND NOT shadowed;
+
+-- name: latest_answer_request
+-- To one user, for one question.
+SELECT {request} FROM answer_requests
+WHERE thread_id = :thread_id AND user_id = :user_id AND NOT shadowed
+ORDER BY created_at DESC
+LIMIT 1;
+
+-- name: expire_answer_requests
+-- Of a question that takes no more answers.
+UPDATE answer_requests SET expires_at = now()
+WHERE thread_id = :thread_id AND status = 'pending' AND expires_at > now();
+
+-- name: answer_requests_of_user
+-- A stretch of those sent or received, newest first.
+SELECT ARRAY[(extract(epoch FROM created_at) * -1000000)::bigint, -thread_id, -{other}] AS key, {request}
+FROM answer_requests JOIN (SELECT id, title FROM threads) AS thread ON id = thread_id
+WHERE {whose} AND {status} = coalesce(:status, {status})
+    AND (created_at, thread_id, {other}) < (:before, -(:after::bigint[])[2], -(:after)[3])
+ORDER BY created_at DESC, thread_id DESC, {other} DESC
+LIMIT :most;

@@ -1,0 +1,63 @@
+-- name: counts_by_digest
+-- Of the keys that have a thread.
+SELECT thread_keys.digest, {counts}
+FROM thread_keys
+JOIN threads ON id = thread_keys.thread_id
+LEFT JOIN thread_counts ON thread_counts.thread_id = id
+WHERE thread_keys.digest = ANY(:digests::bytea[]);
+
+-- name: counts_by_thread
+-- With the threads that were merged into these, which have no events of their own.
+SELECT {counts}
+FROM threads LEFT JOIN thread_counts ON thread_id = id
+WHERE id = ANY(:ids::bigint[]) OR merged_into = ANY(:ids::bigint[]);
+
+-- name: epoch_of_counts
+-- For jobs, which have no site to take it from.
+SELECT epoch FROM event_epoch;
+
+-- name: views_of_answers
+-- Of those that have any.
+SELECT thread_id, number, views
+FROM answer_views
+JOIN unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
+    USING (thread_id, number)
+/* sharded: WHERE answer_views.thread_id = ANY(:thread_ids) */;
+
+-- name: add_follows
+-- The change may be negative.
+INSERT INTO thread_counts AS counts (thread_id, follows, version) VALUES (:thread_id, :change, 1)
+ON CONFLICT (thread_id) DO UPDATE SET follows = counts.follows + :change, version = counts.version + 1;
+
+-- name: lock_counts
+-- Makes the missing rows and locks the others, unwritten, in one pass and so in one order.
+INSERT INTO thread_counts (thread_id)
+SELECT id FROM unnest(:thread_ids::bigint[]) AS id /* sharded: WHERE id = :thread_id */ ORDER BY id
+ON CONFLICT (thread_id) DO UPDATE SET version = 0 WHERE false;
+
+-- name: last_batches
+-- Of locked rows.
+SELECT thread_id, last_batch FROM thread_counts WHERE thread_id = ANY(:ids::bigint[]);
+
+-- name: add_views_and_shares
+-- To locked rows, with the batch that they came in.
+UPDATE thread_counts AS counts SET
+    views = counts.views + added.views, shares = counts.shares + added.shares,
+    version = version + 1, last_batch = greatest(last_batch, batch)
+FROM unnest(:ids::bigint[], :views::bigint[], :shares::bigint[], :batches::bigint[])
+    AS added (id, views, shares, batch)
+WHERE thread_id = id /* sharded: AND thread_id = ANY(:ids) */;
+
+-- name: add_answer_views
+-- Each answer at most once.
+INSERT INTO answer_views AS answer (thread_id, number, views)
+SELECT * FROM unnest(:thread_ids::bigint[], :numbers::integer[], :views::bigint[])
+ON CONFLICT (thread_id, number) DO UPDATE SET views = answer.views + excluded.views;
+
+-- name: views_and_shares
+-- Of a locked row.
+SELECT views, shares FROM thread_counts WHERE thread_id = :thread_id;
+
+-- name: take_answer_views
+-- All of one thread's.
+DELETE FROM answer_views WHERE thread_id = :thread_id RETURNING number, views;

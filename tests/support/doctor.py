@@ -1,0 +1,11 @@
+import asyncio
+
+from tests.support.processes import threadline
+
+
+async def doctor(**settings):
+    """Its exit code, and each check's verdict and words."""
+    result = await asyncio.to_thread(threadline, "doctor", **settings)
+    assert result.stderr == ""
+    lines = result.stdout.splitlines()
+    return result.returncode, {line[6:21].strip(): (line[:5].strip(), line[22:]) for line in lines}

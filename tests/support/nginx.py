@@ -1,0 +1,48 @@
+"""A real nginx on loopback, with deploy/nginx.conf."""
+
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from app.embedded import programs
+from app.embedded.account import Account
+from tests.support.processes import ROOT, free_ports, wait_until
+
+
+@contextmanager
+def nginx_before(first_url, second_url):
+    """Yields its address. It is conda-forge's build, as a distribution's writes under /var."""
+    account = Account.unprivileged("nobody")
+    program = programs.install("nginx", 1, account).with_name("sbin") / "nginx"
+    [port] = free_ports(1)
+    with tempfile.TemporaryDirectory() as name:
+        folder, text = Path(name), (ROOT / "deploy/nginx.conf").read_text()
+        for old, new in {
+            "listen 80;": f"listen 127.0.0.1:{port};",
+            "127.0.0.1:8001 ": f"{urlsplit(first_url).netloc} ",
+            "127.0.0.1:8002 ": f"{urlsplit(second_url).netloc} ",
+            "/run/": f"{folder}/",
+            "/var/log/nginx/": f"{folder}/",
+            "/var/cache/": f"{folder}/",
+        }.items():
+            assert text.count(old) == 1, old
+            text = text.replace(old, new)
+        (folder / "nginx.conf").write_text(text)
+        (folder / "var/tmp/nginx").mkdir(parents=True)
+        account.hand_over(folder)
+        command = [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
+        with subprocess.Popen(command, **account.process_options) as process:
+            try:
+                wait_until(lambda: process.poll() is not None or _listens(port))
+                assert process.poll() is None
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                process.terminate()
+
+
+def _listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True

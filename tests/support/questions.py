@@ -1,0 +1,6 @@
+"""Reading a list of questions."""
+
+
+async def titles(reader, field, arguments=""):
+    query = f"{{ {field}(first: 100 {arguments}) {{ nodes {{ title }} }} }}"
+    return [node["title"] for node in (await reader(query))[field]["nodes"]]

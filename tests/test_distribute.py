@@ -1,0 +1,37 @@
+"""What holds for sharding without a cluster. `test_citus.py` has the rest."""
+
+from app.store.distribution import THREAD_TABLES
+from app.store.queries import query
+from tests.support.databases import distribute, empty_database
+from tests.support.processes import threadline
+
+
+async def test_without_citus_the_command_says_so_in_one_line(stores, tmp_path):
+    async with empty_database(stores["database_url"]) as url:
+        refusals = {
+            "has no Citus": await distribute(url),
+            "at least 1": await distribute(url, "--shards", 0),
+            "set DATABASE_URL": threadline("distribute", data_dir=tmp_path),
+        }
+    for words, result in refusals.items():
+        assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+        assert words in result.stderr
+
+
+async def test_every_table_that_is_keyed_by_thread_is_distributed(sql):
+    keyed = await sql.fetch(
+        """SELECT indrelid::regclass::text
+        FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+        WHERE indisprimary AND attname = 'thread_id'"""
+    )
+    assert {row[0] for row in keyed} | {"threads", "brigades"} == set(THREAD_TABLES)
+
+
+def test_a_sharded_statement_runs_for_each_thread_in_the_order_of_locks():
+    plain = query("revisions_of_comments")
+    given = {"thread_ids": [7, 3, 7], "numbers": [1, 2, 3], "after": [9, 9, 9], "most": 5}
+    assert "thread_id" not in plain.parameters
+    assert plain.sharded.runs(given) == [
+        given | {"thread_id": 3, "thread_ids": (3,), "numbers": (2,)},
+        given | {"thread_id": 7, "thread_ids": (7, 7), "numbers": (1, 3)},
+    ]

@@ -1,0 +1,119 @@
+"""The present server on databases that earlier code wrote. tests/releases/record.py makes them."""
+
+import hashlib
+import json
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from pogo_core.util import migrate
+from standardwebhooks import Webhook
+
+from tests.support.api import Api, eventually
+from tests.support.databases import connected, empty_database
+from tests.support.live import subscribe
+from tests.support.processes import ROOT
+
+MIGRATIONS = ROOT / "sql/migrations"
+RELEASES = sorted(file.parent for file in (ROOT / "tests/releases").glob("*/facts.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def facts(release):
+    return json.loads((release / "facts.json").read_text())
+
+
+@pytest.fixture
+def upgrade(release, facts, stores, start_server, receiver, tmp_path):
+    @asynccontextmanager
+    async def start():
+        for name in facts["migrations"]:
+            shutil.copy(MIGRATIONS / name, tmp_path)
+        async with empty_database(stores["database_url"]) as url:
+            async with connected(url) as sql:
+                await migrate.apply(sql, tmp_path, schema_name="public")
+                await sql.execute((release / "data.sql").read_bytes().decode())
+                if "site" in facts:
+                    await sql.execute("UPDATE webhooks SET url = $1", receiver.url)
+            # With a Redis of its own, as a shared one may have this epoch's keys from another run.
+            settings = {"redis_url": "", "data_dir": tmp_path / "data", "private_endpoints": "on"}
+            async with start_server(
+                database_url=url, jwt_secret=facts["jwt_secret"], upkeep_seconds=0.2, **settings
+            ) as api:
+                yield api
+
+    return start
+
+
+def test_a_released_migration_never_changes(facts):
+    present = {
+        file.name: hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in sorted(MIGRATIONS.iterdir())[: len(facts["migrations"])]
+    }
+    assert present == facts["migrations"]
+
+
+async def test_everything_is_found_and_writing_goes_on(release, facts, upgrade, receiver):
+    async with upgrade() as api:
+        for line in (release / "answers.jsonl").read_text().splitlines():
+            told = json.loads(line)
+            client = Api(api.http, api.server.base_url + told["path"], told["bearer"])
+            assert await client(told["query"], **told["variables"]) == told["data"], told["query"]
+        await check_later_features(api, facts["story"])
+        await check_the_story_goes_on(api, facts["story"], facts["replay"])
+        if "site" in facts:
+            await check_the_site_goes_on(api, facts["site"], receiver)
+
+
+async def check_later_features(api, story):
+    """They cover what was written before they existed."""
+    moderator, alice = api.signed_in(role="moderator"), api.with_token(story["alice"])
+    query = """query($id: ID) {
+      account(userId: $id) { record { published } } search(text: "aardvark") { nodes { id } }
+    }"""
+    found = await moderator(query, id=await alice.user_id())
+    assert found["search"]["nodes"] == [story["first"]]
+    # A deleted comment counts if the record was kept when it was posted.
+    assert found["account"]["record"]["published"] in (2, 3)
+    edited = await alice.comment(story["edited"], "revisions { nodes { body } }")
+    assert edited["revisions"]["nodes"] == [{"body": "second"}]
+
+
+async def check_the_story_goes_on(api, story, replay):
+    key, first, bob = story["key"], story["first"], api.with_token(story["bob"])
+    before = await bob.whole_tree(key)
+    async with subscribe(api, key, replay["after"], query=replay["query"]) as reader:
+        assert [await reader.next() for _ in replay["events"]] == replay["events"]
+        reply = await api.signed_in("newcomer").post(key, "years later", first)
+        assert (await reader.next())["comment"] == {"id": reply["id"], "body": "years later"}
+    assert reply["id"] not in {comment["id"] for comment in before}
+    await bob.post("a new thread")
+    await bob.vote(first, "DOWN")
+
+    async def is_counted():
+        counts = await api.comment(first, "upvotes downvotes replyCount")
+        assert counts == {"upvotes": 0, "downvotes": 1, "replyCount": 2}
+
+    await eventually(is_counted)
+
+
+async def check_the_site_goes_on(api, site, receiver):
+    admin = Api(api.http, f"{api.server.base_url}/sites/{site['slug']}/graphql", site["admin"])
+    comment = await admin.post("old key", "years later")
+
+    async def is_delivered():
+        assert receiver.requests
+
+    await eventually(is_delivered, seconds=30)
+    [(headers, body)] = receiver.requests
+    message = Webhook(site["webhook_secret"]).verify(body, headers)
+    assert message["data"]["comments"][0]["id"] == comment["id"]
+    feed = await admin(site["feed_query"], after=site["feed_cursor"])
+    assert [event["comments"] for event in feed["siteEvents"]["events"]] == [
+        [{"id": comment["id"]}]
+    ]

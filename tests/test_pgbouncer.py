@@ -1,0 +1,40 @@
+"""Everything through a real PgBouncer in transaction mode, with fewer connections than clients."""
+
+import asyncio
+
+import asyncpg
+
+from tests.support import postgres, reddit
+from tests.support.api import Api
+from tests.support.doctor import doctor
+from tests.support.processes import serving, threadline
+from tests.support.sites import Site
+from tests.test_promise import check_the_promise
+
+
+async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path, key):
+    with postgres.cluster(tmp_path / "data") as direct, postgres.pgbouncer(direct, 3) as url:
+        settings = stores | {"database_url": url, "database_pooler": "on"}
+
+        async def run(*arguments):
+            result = await asyncio.to_thread(threadline, *arguments, **settings)
+            assert result.returncode == 0, result.stderr
+
+        await asyncio.gather(*(run("site", slug, "--create") for slug in "abc"))
+        verdict, words = (await doctor(**settings))[1]["postgresql"]
+        assert (verdict, "jit = off" in words) == ("warn", True)
+        (file := tmp_path / "thread.json").write_text(reddit.thread_json(reddit.generated(50)))
+        await run("import", file, "--thread", key, "--site", "a")
+        await run("export", archive := tmp_path / "a.jsonl", "--site", "a")
+        await run("import", archive)
+
+        with serving(**settings) as one, serving(**settings) as two:
+            servers, sql = (
+                [Api(http, one.url), Api(http, two.url)],
+                await asyncpg.connect(direct.url),
+            )
+            try:
+                assert (await servers[0].thread(key))["commentCount"] == 50
+                await check_the_promise(await Site.create(servers[0], sql), *servers, key, seed=1)
+            finally:
+                await sql.close()

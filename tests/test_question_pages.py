@@ -1,0 +1,196 @@
+"""Questions in the widget and on the demo's page, in Chromium."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.api import eventually
+from tests.support.browser import serious_findings
+from tests.support.sites import HELD
+from tests.support.widget import Widget, article_page, element
+
+HOSTILE = "<img src=x onerror=alert(1)> $& {n} *a*"
+
+
+class Question(Widget):
+    def __init__(self, page):
+        super().__init__(page)
+        self.asked = page.locator(".asked")
+        self.title = page.locator(".asked > h2")
+        self.texts = page.locator(".list article > .body:visible")
+
+    def control(self, name):
+        return self.asked.get_by_role("button", name=name, exact=True)
+
+    async def answer(self, text):
+        await self.page.get_by_label("Your answer").fill(text)
+        await self.button("Post").click()
+        await expect(self.comment(text).get_by_role("button", name="Delete")).to_be_visible()
+
+
+@pytest.fixture
+def open_question(new_page, publish):
+    async def open(api, question=None, key=None, **attributes):
+        tag = element(api, key, question=question and question["slug"], **attributes)
+        return Question(await new_page(article_page(publish, api, tag)))
+
+    return open
+
+
+async def test_a_second_reader_sees_an_accept_an_edit_and_a_close(site, open_question):
+    await site.topic("rye")
+    user = site.user()
+    question = await user.ask("Why?", body="The **details**", topics=["rye"])
+    await site.user().answer(question, "first")
+    asker = await open_question(user, question, sort="old")
+    reader = await open_question(site.user(), key=question["thread"]["key"], sort="old")
+    await expect(reader.asked).to_contain_text(re.compile("Why.*Rye.*The details", re.DOTALL))
+    await reader.answer("second")
+    await reader.control("Upvote").click()
+    await reader.control("Follow").click()
+    await expect(reader.control("Unfollow")).to_be_visible()
+    await reader.control("Report").click()
+    await reader.asked.locator("form").get_by_role("button", name="Report").click()
+    await expect(reader.asked).to_contain_text("A moderator will look at it")
+    for name in ("Accept", "Close"):
+        await expect(reader.button(name)).to_have_count(0)
+    await expect(asker.asked.locator(".score")).to_have_text("1")
+
+    await asker.button("1 new answer or reply").click()
+    await asker.button("Accept", "second").press("Enter")
+    for each in (asker, reader):
+        await each.shows("second", "first")
+        await expect(each.comment("second").locator(".marks")).to_have_text("Accepted")
+        await expect(each.page.get_by_role("heading", name="2 answers")).to_be_visible()
+    await expect(asker.button("Undo accept")).to_be_focused()
+    assert await serious_findings(asker.page) == []
+    await asker.button("Undo accept").click()
+    await reader.shows("first", "second")
+
+    await asker.control("Edit").click()
+    await expect(asker.page.get_by_label("Details")).to_have_value("The **details**")
+    await asker.page.get_by_label("Title").fill(HOSTILE)
+    await asker.page.get_by_label("Details").fill("")
+    await asker.control("Save").click()
+    await expect(reader.title).to_have_text(HOSTILE)
+    await expect(reader.asked).not_to_contain_text("details")
+    await expect(reader.page.locator("img")).to_have_count(0)
+
+    await asker.control("Close").click()
+    await expect(reader.page.get_by_text("closed to new answers")).to_be_visible()
+    await expect(reader.page.get_by_label("Your answer")).to_be_hidden()
+    await asker.control("Reopen").click()
+    await expect(reader.page.get_by_label("Your answer")).to_be_visible()
+
+    await asker.control("Delete").click()
+    await asker.asked.locator("form").get_by_role("button", name="Delete").click()
+    await expect(reader.title).to_have_text("This question is not shown")
+    await reader.shows("first", "second")
+
+
+async def test_missing_held_and_merged_questions(site, open_question):
+    user = site.user()
+    held, canonical = await user.ask(HOSTILE, body=HELD), await site.user().ask("Canonical")
+    await site.user().answer(canonical, "kept")
+    stranger = await open_question(site.reader, held)
+    await expect(stranger.page.get_by_text("There is no such question.")).to_be_visible()
+    asker = await open_question(user, held)
+    await expect(asker.asked).to_contain_text("Waiting for a moderator")
+    await site.decide(held["comment"], "APPROVE")
+    await expect(asker.page.get_by_label("Your answer")).to_be_visible()
+    await expect(asker.page.locator(".waiting button")).to_be_hidden()
+
+    await site.moderator.curate("mergeQuestions", held, intoQuestionId=canonical["id"])
+    await stranger.page.reload()
+    for each in (asker, stranger):
+        await expect(each.title).to_have_text("Canonical")
+        await expect(each.asked).to_contain_text(f"“{HOSTILE}” was a duplicate")
+        await each.shows("kept")
+    await expect(stranger.page.get_by_text("Sign in to answer")).to_be_visible()
+
+
+async def test_the_author_of_a_reply_is_asked_to_answer(site, open_question):
+    user, expert = site.user(name="Ann"), site.user()
+    question = await user.ask()
+    await expert.post(question["thread"]["key"], "not so", await site.user().answer(question))
+    asker, asked = await open_question(user, question), await open_question(expert, question)
+    await asker.button("Ask to answer", "not so").click()
+    await expect(asker.button("Asked to answer")).to_be_visible()
+    await asked.button("Inbox 1").click()
+    await expect(asked.page.locator(".inbox")).to_contain_text("Ann asked a question that you")
+
+
+async def test_views_count_what_is_in_sight_unless_they_are_off(site, open_question, key):
+    question = await site.user().ask()
+    near = await site.user().answer(question, "long\n\n" * 60)
+    far = await site.user().answer(question, "far")
+
+    async def has_views(*expected):
+        counts = await site.reader(
+            "query($keys: [String!]!) { threadCounts(keys: $keys) { views } }",
+            keys=[key, question["thread"]["key"]],
+        )
+        answers = [await site.moderator.comment(each, "views") for each in (near, far)]
+        assert tuple(each["views"] for each in counts["threadCounts"] + answers) == expected
+
+    uncounted = await open_question(site.user(), key=key, no_views="on")
+    await uncounted.is_connected()
+    article = await open_question(site.user(), key=key)
+    reader = await open_question(site.user(), question, sort="old")
+    await eventually(lambda: has_views(1, 1, 1, 0), seconds=30)
+    await reader.comment("far").scroll_into_view_if_needed()
+    await eventually(lambda: has_views(1, 1, 1, 1), seconds=30)
+    loaded = await article.page.evaluate("performance.getEntries().map(({ name }) => name).join()")
+    assert "/widget/element.js" in loaded
+    assert "/question/" not in loaded
+
+
+async def test_the_demo_has_a_feed_takes_a_question_and_is_seeded_once(own_database, new_page):
+    async with own_database(demo="on", rate_limits="on") as (api, sql):
+        page = await new_page(api.server.base_url, viewport={"width": 360, "height": 740})
+        asker, rows = Question(page), page.locator("section:not(.requests) .rows > li")
+
+        async def is_usable():
+            assert await serious_findings(page) == []
+            assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+        await page.get_by_role("link", name="Questions").click()
+        await expect(page.get_by_role("heading", name="Your feed")).to_be_visible()
+        await expect(rows).to_have_count(8)
+        await asker.button("More").click()
+        await expect(rows).to_have_count(9)
+        await asker.button("Follow Flour").click()
+        await expect(rows.filter(has_text="rye flour").first).to_be_visible()
+        await is_usable()
+        await asker.button("Decline").click()
+        await expect(page.get_by_text("Declined.")).to_be_visible()
+
+        await page.get_by_role("link", name="Ask a question").click()
+        await page.get_by_label("Title").press_sequentially("my start")
+        await expect(page.locator(".similar a")).to_have_text([re.compile("starter is ready")])
+        await is_usable()
+        await page.get_by_label("Title").fill(f"Spelt {HOSTILE}")
+        await page.get_by_label("Flour").check()
+        await asker.button("Ask").click()
+        await expect(asker.title).to_have_text(f"Spelt {HOSTILE}")
+
+        other = Question(await new_page(f"{api.server.base_url}/questions"))
+        await other.page.get_by_label("Reading as").select_option("demo-neighbour")
+        await other.page.get_by_role("link", name=f"Spelt {HOSTILE}").click()
+        await other.answer("Knead it less")
+        await asker.button("1 new answer or reply").click()
+        await asker.button("Accept").click()
+        await expect(other.comment("Knead")).to_contain_text("Accepted")
+        await expect(page.locator(".counts")).to_have_text("2 views · 1 follower")
+
+        await page.get_by_label("Search questions").fill("spelt")
+        await asker.button("Search").click()
+        await expect(rows).to_contain_text([f"Spelt {HOSTILE}Solved"])
+        await expect(page.locator("img")).to_have_count(0)
+        # As a day later.
+        await sql.execute("DELETE FROM idempotency_keys")
+
+    async with own_database(demo="on") as (api, _):
+        found = (await api("{ questions { nodes { answerCount } } }"))["questions"]["nodes"]
+        assert [each["answerCount"] for each in found] == [1, 0, 1, 2, 2, 2]

@@ -1,0 +1,78 @@
+"""Logs are trimmed, however far behind the jobs are."""
+
+from app.domain.events import FEED_KEY
+from tests.support.api import eventually
+from tests.support.processes import working
+
+BACKLOG = 23_000
+# As a statement timeout would, this fails whatever deletes a backlog all at once.
+REFUSE_LARGE_DELETES = [
+    "SET citus.enable_unsafe_triggers = on",
+    """CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        ASSERT (SELECT count(*) FROM dropped) <= 5000;
+        RETURN NULL;
+    END $$""",
+    *(
+        f"""CREATE TRIGGER refuse AFTER DELETE ON {table} REFERENCING OLD TABLE AS dropped
+        EXECUTE FUNCTION refuse()"""
+        for table in ("events", "idempotency_keys", "deliveries")
+    ),
+]
+
+
+async def add_events(sql, key, count, age):
+    await sql.execute(
+        """WITH thread AS (
+            UPDATE threads SET last_sequence = last_sequence + $2 WHERE key = $1 RETURNING *
+        )
+        INSERT INTO events (thread_id, sequence, kind, numbers, created_at)
+        SELECT id, last_sequence - $2 + n, 'thread_changed', '{}',
+            now() - $3::text::interval + n * interval '10 ms'
+        FROM thread, generate_series(1, $2) AS n""",
+        *(key, count, age),
+    )
+
+
+async def test_a_backlog_is_trimmed_in_batches_and_the_rest_is_kept(own_database):
+    async with own_database(jobs="off") as (api, sql):
+        for key in ("old", "busy", "short"):
+            await api.signed_in().post(key, idempotencyKey="live")
+
+        async def is_relayed():
+            assert await sql.fetchval("SELECT count(*) FROM outbox") == 0
+
+        with working(**api.settings):
+            await eventually(is_relayed, seconds=30)
+
+        await sql.execute("UPDATE events SET created_at = now() - interval '9 days'")
+        await add_events(sql, "old", BACKLOG, "5 days")
+        await add_events(sql, FEED_KEY, BACKLOG, "5 days")
+        await add_events(sql, "busy", 2_000, "2 days")
+        await add_events(sql, "busy", 1_500, "23 hours")
+        await add_events(sql, "short", 500, "5 days")
+        await sql.execute(f"""
+            DELETE FROM job_turns;
+            INSERT INTO job_turns
+            VALUES ('trim', now() - interval '10 days', now() - interval '10 days');
+            INSERT INTO idempotency_keys SELECT 1, n::text, '', 1, 1, now() - interval '1 second'
+            FROM generate_series(1, {BACKLOG}) AS n;
+            INSERT INTO webhooks (site_id, url, secret, kinds, is_active)
+            SELECT id, 'http://127.0.0.1:1', '', '{{}}', false FROM sites;
+            INSERT INTO deliveries (webhook_id, kind, thread_id, numbers, created_at, due_at)
+            SELECT id, '', 1, '{{}}', now() - age * interval '1 day', now() - due * interval '1 day'
+            FROM webhooks, (VALUES (15, 15, {BACKLOG}), (13, 13, 7), (15, 0, 2)) AS v (age, due, n),
+                generate_series(1, n)""")
+        for statement in REFUSE_LARGE_DELETES:
+            await sql.execute(statement)
+
+        async def is_trimmed():
+            kept = await sql.fetch("""
+                SELECT key, count(*), last_sequence - min(sequence) + 1
+                FROM events JOIN threads ON id = thread_id GROUP BY key, last_sequence""")
+            sizes = {"old": 1_000, FEED_KEY: 1_000, "busy": 1_500, "short": 501}
+            assert set(map(tuple, kept)) == {(key, size, size) for key, size in sizes.items()}
+            assert await sql.fetchval("SELECT array_agg(key) FROM idempotency_keys") == ["live"] * 3
+            assert await sql.fetchval("SELECT count(*) FROM deliveries") == 7 + 2
+
+        with working(**api.settings):
+            await eventually(is_trimmed, seconds=60)

@@ -1,0 +1,1 @@
+"""Faults and long runs, against servers that it starts on loopback. It needs Linux."""

@@ -1,0 +1,143 @@
+"""The promises, checked while nobody writes. Each check yields what it finds wrong."""
+
+import asyncio
+from collections import Counter
+
+from app.domain.ids import comment_id
+from chaos.crowd import COUNTS, KEYS
+from chaos.subscribers import read_thread
+from tests.support.api import Api
+
+# It only ends a check that has failed. Packed counters last far longer, so expiry mends nothing.
+_SETTLE_SECONDS = 30
+
+_COMMENTS = """
+SELECT comments.*, key, subject FROM comments
+JOIN threads ON threads.id = thread_id LEFT JOIN users ON users.id = author_id
+"""
+_VOTES = "SELECT votes.*, subject FROM votes JOIN users ON id = user_id"
+_THREADS = """
+SELECT threads.*, coalesce(views, 0) AS views,
+    (SELECT count(*) FROM events WHERE events.thread_id = id) AS events
+FROM threads LEFT JOIN thread_counts ON thread_id = id
+"""
+
+
+async def violations(cluster, http, crowd, subscribers):
+    """None, as soon as the flushes and the events in flight have arrived."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + _SETTLE_SECONDS
+    while True:
+        is_last = loop.time() > deadline
+        found = await _look(cluster, http, crowd, subscribers)
+        if is_last or not found:
+            return found
+        await asyncio.sleep(0.5)
+
+
+async def _look(cluster, http, crowd, subscribers):
+    async with cluster.sql() as sql, sql.transaction(isolation="repeatable_read"):
+        comments, votes, threads = [await sql.fetch(q) for q in (_COMMENTS, _VOTES, _THREADS)]
+        waiting = await sql.fetchval("SELECT count(*) FROM outbox")
+    found = [
+        *_posts(crowd, comments),
+        *_votes(crowd, votes),
+        *_comment_counts(comments, votes),
+        *_thread_counts(crowd, threads, comments),
+        *([f"{waiting} events were never relayed"] if waiting else []),
+    ]
+    for server in [] if found else cluster.servers:
+        api = Api(http, server.url)
+        found += [text async for text in _packed_counters(api, threads)]
+        found += [text async for text in _pages(api, comments, subscribers)]
+    return found
+
+
+def _id(row, column="number"):
+    return comment_id(row["thread_id"], row[column]) if row[column] else None
+
+
+def _differences(what, expected, actual):
+    for name in expected.keys() | actual.keys():
+        if expected.get(name) != actual.get(name):
+            yield f"{what} {name}: expected {expected.get(name)}, found {actual.get(name)}"
+
+
+def _posts(crowd, comments):
+    """Every post is retried until it is acknowledged, so any other row is a duplicate."""
+    told = {p.id: (p.key, p.parent_id, p.body and p.author, p.body) for p in crowd.posts}
+    if len(told) != len(crowd.posts):
+        yield "Two posts were acknowledged with one id"
+    stored = {_id(c): (c["key"], _id(c, "parent"), c["subject"], c["body"]) for c in comments}
+    yield from _differences("Post", told, stored)
+
+
+def _votes(crowd, votes):
+    stored = {(_id(vote), vote["subject"]): vote["value"] for vote in votes}
+    for pair in stored.keys() | crowd.votes.keys():
+        if stored.get(pair, 0) not in crowd.votes[pair]:
+            yield f"Vote {pair}: expected {crowd.votes[pair]}, found {stored.get(pair)}"
+
+
+def _comment_counts(comments, votes):
+    cast, weights = Counter(), Counter()
+    for vote in votes:
+        cast[_id(vote), vote["value"]] += 1
+        weights[_id(vote), vote["value"]] += vote["weight"]
+    replies, recounted = Counter(), {}
+    # Replies come before their parents.
+    for comment in sorted(comments, key=lambda row: -row["number"]):
+        id = _id(comment)
+        listed = comment["body"] is not None or replies[id] > 0
+        replies[_id(comment, "parent")] += listed
+        tally = (cast[id, 1], cast[id, -1], weights[id, 1], weights[id, -1])
+        recounted[id] = (*tally, replies[id], listed)
+    columns = ("upvotes", "downvotes", "up_weight", "down_weight", "reply_count", "listed")
+    stored = {_id(comment): tuple(comment[name] for name in columns) for comment in comments}
+    yield from _differences(f"{columns} of", recounted, stored)
+
+
+def _thread_counts(crowd, threads, comments):
+    readable = Counter(c["thread_id"] for c in comments if c["body"] is not None)
+    top = Counter(c["thread_id"] for c in comments if c["listed"] and not c["parent"])
+    columns = ("comment_count", "top_level_count", "last_sequence")
+    yield from _differences(
+        f"{columns} of thread",
+        {t["id"]: (readable[t["id"]], top[t["id"]], t["events"]) for t in threads},
+        {t["id"]: tuple(t[name] for name in columns) for t in threads},
+    )
+    for thread in threads:
+        # Views may be lost with Redis, but none may count twice.
+        if thread["views"] > crowd.most_views[thread["key"]]:
+            yield f"{thread['key']} has more views than were sent"
+
+
+async def _packed_counters(api, threads):
+    stored = {t["key"]: (t["comment_count"], t["views"]) for t in threads if t["key"].strip()}
+    keys, served = list(stored), {}
+    # Twice, because a process's first read of a key goes to PostgreSQL.
+    for start in [*range(0, len(keys), 100)] * 2:
+        for each in (await api(COUNTS, keys=keys[start : start + 100]))["threadCounts"]:
+            served[each["key"]] = (each["comments"], each["views"])
+    for text in _differences("Packed (comments, views) of", stored, served):
+        yield text
+
+
+async def _pages(api, comments, subscribers):
+    for key in KEYS:
+        fresh = await read_thread(api, key)
+        stored = {
+            _id(c): (c["body"], c["upvotes"], c["downvotes"], c["reply_count"])
+            for c in comments
+            if c["key"] == key and c["listed"]
+        }
+        served = {
+            id: (c["body"], c["upvotes"], c["downvotes"], c["replyCount"])
+            for id, c in fresh.listed.items()
+        }
+        for text in _differences("A fresh read of", stored, served):
+            yield text
+        for mirror in (each.mirror for each in subscribers if each.key == key):
+            held = mirror.listed | {key: mirror.thread}
+            for text in _differences("A subscriber's", fresh.listed | {key: fresh.thread}, held):
+                yield text

@@ -1,0 +1,95 @@
+"""PostgreSQL, Redis, two servers and a worker, with their files in temporary folders."""
+
+import asyncio
+import tempfile
+from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
+
+import asyncpg
+
+from app.embedded.account import Account
+from app.embedded.postgres import Postgres
+from app.embedded.valkey import Valkey
+from app.store.migrations import migrate_database
+from chaos.nodes import PostgresNode, RedisNode, Server, Worker
+from tests.support.processes import SECRET
+
+# A role of its own tells the worker's sessions from the servers'.
+WORKER_ROLE = "worker"
+_STOP_SECONDS = 30
+
+
+class Cluster:
+    def __init__(self, stack, logs, settings):
+        # Under /tmp, because a socket's path may be only about 100 bytes long.
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chaos-", dir="/tmp")))
+        account = Account.unprivileged("nobody")
+        account.hand_over(folder)
+        postgres, valkey = Postgres(folder / "postgres", None), Valkey()
+        database_url, redis_url = postgres.url(folder), valkey.url(folder)
+        command, descriptors = stack.enter_context(postgres.launch(folder, account))
+        options = account.process_options
+        self.postgres = PostgresNode(logs, command, database_url, pass_fds=descriptors, **options)
+        command, _ = stack.enter_context(valkey.launch(folder, account))
+        self.redis = RedisNode(logs, command, redis_url, folder / "dump.rdb", **options)
+
+        self.settings = settings = {
+            "data_dir": folder / "data",
+            "database_url": database_url,
+            "redis_url": redis_url,
+            "jwt_secret": SECRET,
+            "classifier": "off",
+            "port": 0,
+            **settings,
+        }
+        # One runs the jobs as well, so that it and the worker compete for them.
+        self.servers = [
+            Server("api-1", logs, settings | {"jobs": "off"}),
+            Server("api-2", logs, settings),
+        ]
+        as_worker = database_url.replace("//threadline@", f"//{WORKER_ROLE}@")
+        self.worker = Worker("worker", logs, settings | {"database_url": as_worker})
+        self.threadlines = [*self.servers, self.worker]
+        self.nodes = [*self.threadlines, self.redis, self.postgres]
+
+    @asynccontextmanager
+    async def sql(self):
+        connection = await asyncpg.connect(self.postgres.url)
+        try:
+            yield connection
+        finally:
+            connection.terminate()
+
+    async def start(self):
+        await self.postgres.start()
+        await self.redis.start()
+        await migrate_database(self.postgres.url)
+        async with self.sql() as sql:
+            await sql.execute(f"CREATE ROLE {WORKER_ROLE} SUPERUSER LOGIN")
+        async with asyncio.TaskGroup() as starting:
+            for node in self.threadlines:
+                starting.create_task(node.start())
+
+    async def stop(self, report):
+        started = [node for node in self.nodes if node.process]
+        for node in started:
+            node.thaw()
+        for node in started:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(node.stop(), _STOP_SECONDS)
+            if left := node.running():
+                report.violation(f"{node.name} left processes running: {left}")
+                await node.kill()
+
+
+@asynccontextmanager
+async def running_cluster(logs, report, **settings):
+    with ExitStack() as stack:
+        cluster = Cluster(stack, logs, settings)
+        try:
+            await cluster.start()
+            yield cluster
+        finally:
+            await cluster.stop(report)
+            for node in cluster.threadlines:
+                report.read_log(node)

@@ -10,7 +10,7 @@ import uvloop
 
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from benchmarks import pages, sockets, uncached, votes
+from benchmarks import costs, pages, sockets, uncached, votes
 from benchmarks.report import Report
 from benchmarks.rig import LOAD_CORE, Rig
 from tests.support import reddit
@@ -23,7 +23,9 @@ PARTS = {
     "size": (uncached.by_thread_size,),
     "hot": (pages.hot, pages.stampede),
     "sockets": (sockets.fan_out,),
+    "reconnect": (sockets.reconnection,),
     "votes": (votes.hot_and_spread,),
+    "costs": (costs.of_each_request,),
 }
 
 

@@ -18,7 +18,9 @@ SOCKETS = 10_000
 # Stock reads and renders once for each socket, and at full size runs out of database connections.
 _STOCK_SOCKETS = 1_000
 _EVENTS = 7
-_TEXT, _PING, _PONG = 0x81, 0x89, 0x8A
+_MISSED, _ATTEMPTS = 20, 5
+_HEAD = '{ thread(key: "live") { eventCursor } }'
+_TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 _HANDSHAKE = (
     f"GET /graphql HTTP/1.1\r\nHost: {HOST}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -44,10 +46,10 @@ class Audience:
 class Reader(asyncio.Protocol):
     """Just enough of a WebSocket client. A whole one would be slower than the servers."""
 
-    def __init__(self, audience: Audience, token: str | None) -> None:
-        self._audience, self._token = audience, token
+    def __init__(self, audience: Audience, token: str | None, after: str | None = None) -> None:
+        self._audience, self._token, self._after = audience, token, after
         self._buffer, self._is_open = b"", False
-        self.has_subscribed = asyncio.Event()
+        self.has_subscribed, self.is_turned_away = asyncio.Event(), asyncio.Event()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -70,11 +72,16 @@ class Reader(asyncio.Protocol):
     def _handle(self, kind: int, message: bytes) -> None:
         if kind == _PING:
             self._send(_PONG, message)
+        elif kind == _CLOSE:
+            self.is_turned_away.set()
+            self.transport.abort()
         elif self.has_subscribed.is_set():
             self._audience.hear(message)
         else:
             self._send(
-                _TEXT, b'{"type":"subscribe","id":"1","payload":%b}' % request(EVENTS, key="live")
+                _TEXT,
+                b'{"type":"subscribe","id":"1","payload":%b}'
+                % request(EVENTS, key="live", after=self._after),
             )
             self.has_subscribed.set()
 
@@ -169,3 +176,43 @@ async def fan_out(rig: Rig, report: Report) -> None:
     report.ratio("CPU for an event / Mercurius", ours.cpu_ms / mercurius.cpu_ms, "<", 1)
     report.ratio("CPU for an event / bare send loop", ours.cpu_ms / bare.cpu_ms)
     report.ratio("KB a socket", ours.kb_per_socket, "≤", 40)
+
+
+async def reconnection(rig: Rig, report: Report) -> None:
+    """A new process meets all the readers at once, each up to 20 events behind."""
+    loop, audience, readers = asyncio.get_running_loop(), Audience(SOCKETS), []
+    async with rig.threadline() as side:
+        cursors = []
+        for _ in range(_MISSED):
+            head = await data_of(side.port, Call(request(_HEAD), rig.tokens[0]))
+            cursors.append(head["thread"]["eventCursor"])
+            await fetch(
+                side.port, Call(request(POST, key="live", body=(text := new_text())), rig.tokens[0])
+            )
+    audience.expect(text.encode())
+
+    async def come_back(number: int) -> None:
+        token = rig.tokens[number // 2] if number % 2 else None
+        for _ in range(_ATTEMPTS):
+            readers.append(reader := Reader(audience, token, cursors[number // 2 % _MISSED]))
+            await loop.create_connection(lambda reader=reader: reader, HOST, side.port)
+            await reader.is_turned_away.wait()
+            await asyncio.sleep(1)
+
+    async with rig.threadline(log_level="debug") as side:
+        cpu, start = side.cpu_seconds, time.perf_counter()
+        coming = [asyncio.create_task(come_back(number)) for number in range(SOCKETS)]
+        try:
+            await asyncio.wait_for(audience.has_all.wait(), 120)
+            seconds, cpu = time.perf_counter() - start, side.cpu_seconds - cpu
+        finally:
+            for task in coming:
+                task.cancel()
+            for reader in readers:
+                reader.transport.abort()
+        log = side.log.read_text()
+    reads, renderings = log.count("events from the log"), log.count("Rendered an event")
+    figure = f"all caught up in {seconds:.1f} s, {cpu:.1f} s of CPU, {renderings} renderings"
+    figure += f", {len(readers) - SOCKETS:,} retries"
+    report.figure(f"{SOCKETS:,} sockets reconnect at once", "Threadline", figure)
+    report.ratio(f"Reads of the log for {SOCKETS:,} sockets that reconnect", reads, "≤", 2)

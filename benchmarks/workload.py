@@ -11,8 +11,8 @@ PAGE = f"""query Page($key: String!, $sort: CommentSort, $limit: Int) {{
     tree(sort: $sort, limit: $limit) {{ comments {{ {COMMENT} }} more {{ parentId count cursor }} }}
   }}
 }}"""
-EVENTS = f"""subscription Events($key: String!) {{
-  threadEvents(key: $key) {{
+EVENTS = f"""subscription Events($key: String!, $after: String) {{
+  threadEvents(key: $key, after: $after) {{
     cursor
     ... on CommentAdded {{ comment {{ {COMMENT} }} }}
     ... on CountsChanged {{ comments {{ id score viewerVote }} }}
@@ -24,6 +24,7 @@ POST = """mutation Post($key: String!, $body: String!) {
 VOTE = """mutation Vote($id: ID!, $vote: Vote!) {
   voteComment(input: {commentId: $id, vote: $vote}) { comment { id score viewerVote } }
 }"""
+VIEW = "mutation View($key: String!) { recordView(input: {key: $key}) { counted } }"
 
 
 def request(query: str, **variables: object) -> bytes:

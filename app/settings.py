@@ -44,6 +44,10 @@ def _url(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def http_address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def cluster_seeds(url: str) -> list[str]:
     """An ordinary URL for each node that a cluster's URL names. Any other URL has none."""
     if not (parts := _CLUSTER_URL.fullmatch(url)):
@@ -218,12 +222,9 @@ class Settings(BaseSettings):
     )
     overload_seconds: Interval = Field(1, description="how much work may queue under overload")
 
-    def address(self, port: int) -> str:
-        return f"http://[{self.host}]:{port}" if ":" in self.host else f"http://{self.host}:{port}"
-
     @property
     def base_url(self) -> str:
-        return self.public_url or self.address(self.port)
+        return self.public_url or http_address(self.host, self.port)
 
     @property
     def edit_window(self) -> timedelta:

@@ -13,6 +13,7 @@ from app.counters import pending
 from app.domain.counts import Gain
 from app.domain.records import Thread
 from app.store import counts, threads
+from app.store.batching import in_batches
 from app.store.database import LockTimeout
 from app.store.redis import RedisAway
 
@@ -26,8 +27,8 @@ async def flush_views(services: Services) -> None:
         with services.redis.attempt() as redis:
             batches = await pending.claim(redis, epoch)
         gains = sorted(item for batch in batches for item in batch.gains.items())
-        for start in range(0, len(gains), _THREADS_A_TRANSACTION):
-            changed = await _count(services, dict(gains[start : start + _THREADS_A_TRANSACTION]))
+        for some in in_batches(gains, _THREADS_A_TRANSACTION):
+            changed = await _count(services, dict(some))
             await services.counters.refresh(changed)
             if services.counters.is_behind(changed):
                 return
@@ -60,7 +61,7 @@ def _forwarded(found: Collection[Thread], gains: Mapping[int, Gain]) -> dict[int
     """A merged thread's gain goes to its target, but its own row remembers the batch."""
     sums: dict[int, Gain] = defaultdict(Gain)
     for thread in found:
-        gain, home = gains[thread.id], sums[thread.merged_into or thread.id]
+        gain, home = gains[thread.id], sums[thread.home_id]
         sums[thread.id].batch = gain.batch
         home.views += gain.views
         home.shares += gain.shares

@@ -18,7 +18,7 @@ from app.domain import limits
 from app.domain.errors import SetupError
 from app.main import create_app
 from app.metrics.exporter import exporting
-from app.settings import Settings
+from app.settings import Settings, http_address
 from app.telemetry import logs
 from app.web.protocols import AcceptingHttp, Socket
 
@@ -36,7 +36,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
     with _listen(settings) as listener, prepared(settings) as ready, exporting(ready) as metrics:
         if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
             log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
-        address = settings.address(listener.getsockname()[1])
+        address = http_address(settings.host, listener.getsockname()[1])
         url = f"{address}/graphql"
         banner = [f"Threadline is at {url}"]
         if settings.demo:

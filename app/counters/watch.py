@@ -12,6 +12,7 @@ from functools import partial
 from app.counters.reader import Counters
 from app.domain.counts import Counts
 from app.domain.errors import Unavailable
+from app.store.batching import in_batches
 from app.store.database import patiently
 
 _SECONDS = 1
@@ -70,8 +71,7 @@ class CountWatch:
         for epoch, watchers in by_epoch.items():
             digests = list({digest for watcher in watchers for digest in watcher.digests})
             latest: dict[bytes, Counts] = {}
-            for start in range(0, len(digests), _BATCH):
-                some = digests[start : start + _BATCH]
+            for some in in_batches(digests, _BATCH):
                 latest.update(zip(some, await self._counters.read(epoch, some), strict=True))
             for watcher in watchers:
                 if (counts := [latest[digest] for digest in watcher.digests]) != watcher.counts:

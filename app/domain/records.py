@@ -39,6 +39,11 @@ class Thread(NamedTuple):
         return Position(self.digest, self.epoch, self.last_sequence)
 
     @property
+    def home_id(self) -> int:
+        """Its own id, or after a merge that of the thread which has its comments."""
+        return self.merged_into or self.id
+
+    @property
     def has_public_question(self) -> bool:
         return self.is_question and self.title is not None
 

@@ -8,6 +8,7 @@ from app.actions.moderation.brigades import flag_brigades
 from app.actions.services import Services
 from app.domain.ids import CommentId
 from app.store import events, housekeeping, retries, webhooks
+from app.store.batching import in_batches
 from app.store.housekeeping import Span
 from app.store.redis import RedisAway
 
@@ -31,8 +32,8 @@ async def repack_counters(services: Services, span: Span) -> None:
     """The relay does this sooner, but after its commit, and its process may die in between."""
     async for step in _steps(services, REPACK, span):
         ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
-        for start in range(0, len(ids), counts.BATCH):
-            await services.counters.refresh(ids[start : start + counts.BATCH])
+        for batch in in_batches(ids, counts.BATCH):
+            await services.counters.refresh(batch)
         if services.counters.is_behind(ids):
             raise RedisAway
 
@@ -45,8 +46,8 @@ async def watch_for_brigades(services: Services, span: Span) -> None:
 async def _voted_on(services: Services, job: str, span: Span) -> AsyncIterator[list[CommentId]]:
     async for step in _steps(services, job, span):
         active = await events.recently_counted(services.db, step.since - _OVERLAP, step.until)
-        for start in range(0, len(active), counts.BATCH):
-            yield active[start : start + counts.BATCH]
+        for batch in in_batches(active, counts.BATCH):
+            yield batch
 
 
 async def trim(services: Services, span: Span) -> None:

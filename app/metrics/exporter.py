@@ -11,7 +11,7 @@ from prometheus_client import CollectorRegistry, start_http_server
 from app.domain.errors import SetupError
 from app.metrics.probes import Probes
 from app.metrics.totals import Totals
-from app.settings import Settings
+from app.settings import Settings, http_address
 
 _LONGEST_REPORT = 2**16
 
@@ -39,10 +39,9 @@ def exporting(settings: Settings) -> Iterator[Exporter]:
         raise SetupError(f"cannot serve metrics on {host}:{port}: {error.strerror}") from None
     inlet, outlet = socket.socketpair(type=socket.SOCK_DGRAM)
     threading.Thread(target=_receive, args=(outlet, totals), daemon=True).start()
-    address = f"[{host}]" if ":" in host else host
     with server, inlet:
         try:
-            yield Exporter(inlet, [f"Metrics: http://{address}:{server.server_port}/metrics"])
+            yield Exporter(inlet, [f"Metrics: {http_address(host, server.server_port)}/metrics"])
         finally:
             server.shutdown()
             inlet.send(b"")

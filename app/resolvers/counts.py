@@ -11,6 +11,7 @@ from app.domain.errors import BadInput
 from app.domain.ids import parse_comment_id
 from app.domain.keys import key_digest, normal_key
 from app.execution.contract import PRIVATE_FIELD
+from app.resolvers.threads import normal_or_error
 from app.schema.context import Info
 from app.schema.counts import (
     RecordShareInput,
@@ -36,12 +37,12 @@ class CountQueries:
     )
     async def thread_counts(self, info: Info, keys: Keys) -> list[ThreadCounts | BadInput]:
         limits.check_length("keys", keys, limits.THREADS)
-        checked = [_digest_or_error(info, key) for key in keys]
-        digests = [digest for digest in checked if isinstance(digest, bytes)]
+        checked, site_id = [normal_or_error(key) for key in keys], info.context.caller.site.id
+        digests = [key_digest(site_id, normal) for normal in checked if isinstance(normal, str)]
         found = iter(await info.context.thread_counts.load_many(digests))
         return [
-            ThreadCounts.of(key, next(found)) if isinstance(digest, bytes) else digest
-            for key, digest in zip(keys, checked, strict=True)
+            ThreadCounts.of(key, next(found)) if isinstance(normal, str) else normal
+            for key, normal in zip(keys, checked, strict=True)
         ]
 
 
@@ -70,10 +71,9 @@ class CountSubscriptions:
     )
     def thread_counts(self, info: Info, keys: Keys) -> AsyncGenerator[list[ThreadCounts]]:
         limits.check_length("keys", keys, limits.THREADS)
-        digests, context = [_digest(info, key) for key in keys], info.context
-        return _shown(
-            keys, context.services.count_watch.changes(context.caller.site.epoch, digests)
-        )
+        site = info.context.caller.site
+        digests = [key_digest(site.id, normal_key(key, "keys")) for key in keys]
+        return _shown(keys, info.context.services.count_watch.changes(site.epoch, digests))
 
 
 async def _shown(
@@ -82,14 +82,3 @@ async def _shown(
     async with aclosing(changes):
         async for counts in changes:
             yield list(map(ThreadCounts.of, keys, counts))
-
-
-def _digest(info: Info, key: str) -> bytes:
-    return key_digest(info.context.caller.site.id, normal_key(key, "keys"))
-
-
-def _digest_or_error(info: Info, key: str) -> bytes | BadInput:
-    try:
-        return _digest(info, key)
-    except BadInput as error:
-        return error

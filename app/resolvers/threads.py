@@ -45,7 +45,7 @@ class ThreadQueries:
         keys: Annotated[list[str], strawberry.argument(description="URLs or other keys.")],
     ) -> list[Thread | BadInput]:
         limits.check_length("keys", keys, limits.THREADS)
-        checked = [_normal_or_error(key) for key in keys]
+        checked = [normal_or_error(key) for key in keys]
         valid = [key for key in checked if isinstance(key, str)]
         found = iter(await info.context.loaders.thread_by_key.load_many(valid))
         return [Thread.of(next(found)) if isinstance(key, str) else key for key in checked]
@@ -114,7 +114,7 @@ async def _changed(info: Info, key: str) -> Thread:
     return await Thread.load(info, normal_key(key))
 
 
-def _normal_or_error(key: str) -> str | BadInput:
+def normal_or_error(key: str) -> str | BadInput:
     try:
         return normal_key(key, "keys")
     except BadInput as error:

@@ -120,8 +120,7 @@ class Thread(Node):
 
     @viewer_field("Whether the viewer follows it.")
     async def viewer_follows(self, info: Info) -> bool:
-        source = Source(FollowKind.THREAD, self.record.merged_into or self.record.id)
-        return await info.context.viewer_follows(source)
+        return await info.context.viewer_follows(Source(FollowKind.THREAD, self.record.home_id))
 
     @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
     async def counts(self, info: Info) -> ThreadCounts:

@@ -1,7 +1,7 @@
-"""Lets concurrent requests share a statement."""
+"""Batches: concurrent requests share a statement, and a long list takes several."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -9,6 +9,10 @@ Outcome = TypeVar("Outcome")
 Source = TypeVar("Source")
 
 _LARGEST_BATCH = 1_000
+
+
+def in_batches(items: list[Item], size: int) -> Iterator[list[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Batcher(Generic[Item, Outcome]):

@@ -33,7 +33,7 @@ class Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope, self.receive, self.send = scope, receive, send
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
-        self.accepts = self._headers.get(b"accept", b"").decode("latin-1")
+        self.accepts = self.header(b"accept")
         self.began_at = monotonic()
         self._id = request_id(self._headers.get(ID_HEADER))
         self._visit: Visit | None = None
@@ -70,6 +70,5 @@ class Exchange:
     async def respond(self, status: int, headers: list[Header], body: bytes = b"") -> None:
         if body:
             self.response_headers.append((b"content-length", b"%d" % len(body)))
-        self.status, headers = status, self.response_headers + headers
-        await self.send({"type": "http.response.start", "status": status, "headers": headers})
+        await self.start(status, headers)
         await self.send({"type": "http.response.body", "body": body})

@@ -76,7 +76,7 @@ class GraphQLOverHttp:
             request, new_bytes = self._requests[is_post, raw][0], None
         except KeyError:
             request, new_bytes = engine.request_from(_parameters(is_post, raw)), raw
-        is_plain = not (http.header(b"authorization") or sse.TYPE in http.accepts)
+        is_plain = not (http.header(b"authorization") or sse.is_accepted(http))
         if is_plain and (page := engine.ready_page(site, request)):
             await send_page(http, page)
             if not self._logs_requests:

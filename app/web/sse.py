@@ -12,7 +12,6 @@ from app.telemetry.tally import Level
 from app.web.exchange import Exchange
 from app.web.protocols import Http
 
-TYPE = "text/event-stream"
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"private, no-store"),
@@ -26,7 +25,7 @@ _HEARTBEAT_SECONDS = 15
 
 
 def is_accepted(http: Exchange) -> bool:
-    return TYPE in http.accepts
+    return "text/event-stream" in http.accepts
 
 
 def is_preferred(http: Exchange) -> bool:

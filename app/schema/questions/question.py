@@ -5,7 +5,6 @@ import strawberry
 
 from app.domain import permissions
 from app.domain.errors import NotFound
-from app.domain.feed import FollowKind, Source
 from app.domain.ids import CommentId, question_id
 from app.domain.pages import Slice
 from app.domain.paths import TOP
@@ -101,9 +100,7 @@ class Question(Node):
 
     @viewer_field("Whether the viewer follows it or, once MERGED, `mergedInto`.")
     async def viewer_follows(self, info: Info) -> bool:
-        home = self.comment.thread.record
-        source = Source(FollowKind.THREAD, home.merged_into or home.id)
-        return await info.context.viewer_follows(source)
+        return await self.comment.thread.viewer_follows(info)
 
     @viewer_field("Whether the viewer can accept an answer, set its topics and close it.")
     def viewer_can_curate(self, info: Info) -> bool:

@@ -313,6 +313,14 @@ async def test_erasure_leaves_no_title_follow_or_request(site, sql):
 
 async def test_every_new_write_has_a_rate_limit(site, start_server):
     expert, topic, canonical = site.user(), await site.topic("rye"), await site.user().ask()
+
+    async def accept_an_answer(user, question):
+        await user.accept(await site.user().answer(question))
+
+    async def accept_a_request(user, question):
+        await request(site.user(), question, user)
+        await respond(user, question, True)
+
     async with start_server(rate_limits="on", post_rate="1/hour", vote_rate="1/hour") as server:
         for write in (
             lambda user, _: user.ask(),
@@ -322,6 +330,9 @@ async def test_every_new_write_has_a_rate_limit(site, start_server):
             lambda user, question: request(user, question, expert),
             lambda user, _: user.follow(topic),
             lambda user, _: user.mutate("saveTopic", "__typename", slug="a", name="A"),
+            lambda user, _: user.mutate("deleteTopic", "__typename", slug="a"),
+            accept_an_answer,
+            accept_a_request,
             lambda user, _: feed(user),
             lambda user, question: user.curate(
                 "mergeQuestions", question, intoQuestionId=canonical["id"]

@@ -17,7 +17,7 @@ from benchmarks.report import Report
 from benchmarks.rig import Rig, Side
 from benchmarks.workload import POST, VIEW, VOTE, new_text, request
 from tests.support.api import token
-from tests.support.processes import descendants
+from tests.support.processes import descendants, postmaster_of
 
 _THREADS = 100
 _SECONDS = 10
@@ -71,7 +71,7 @@ class Meter:
         async with Redis.from_url(str(settings["redis_url"])) as redis:
             info = await redis.info()
         valkey = info["used_cpu_sys"] + info["used_cpu_user"]
-        postmaster = int((self._rig.scratch / "postgres/postmaster.pid").read_text().split()[0])
+        postmaster = postmaster_of(self._rig.scratch)
         postgresql = sum(map(_cpu_seconds, [postmaster, *descendants(postmaster)]))
         cpu = (self._side.cpu_seconds, postgresql, valkey)
         return Spent(time.monotonic(), *cpu, size, info["used_memory"])

@@ -12,6 +12,7 @@ from app.transfer.archive.records import RECORDS, VERSION
 from tests.support import archived_columns as columns
 from tests.support import reddit
 from tests.support.api import QUESTION, SORTS, eventually, refusal, with_fragments
+from tests.support.counts import COUNTS
 from tests.support.full_site import KEYS, SCORER_TOKEN, fill
 from tests.support.live import subscribe
 from tests.support.processes import ROOT, SECRET, threadline
@@ -93,10 +94,7 @@ async def as_served(site, questions):
 
 
 async def counts_of(site, keys):
-    query = (
-        "query($keys: [String!]!) { threadCounts(keys: $keys) { comments views follows shares } }"
-    )
-    return (await site.reader(query, keys=keys))["threadCounts"]
+    return (await site.reader(COUNTS, keys=keys))["threadCounts"]
 
 
 async def recomputed(sql, site):

@@ -8,7 +8,7 @@ import httpx
 from tests.support.api import Api, eventually, refusal
 from tests.support.live import SSE, subscribe
 from tests.support.metrics import Metrics
-from tests.support.processes import SECRET, descendants, serving, working
+from tests.support.processes import SECRET, descendants, postmaster_of, serving, working
 from tests.support.sites import HELD
 
 
@@ -88,7 +88,7 @@ async def test_queues_a_worker_and_outages_are_shown(http, tmp_path, key):
             drained = {"queue_depth votes": 0, "queue_depth outbox": 0, "flush_lag_seconds": 0}
             await Metrics(http, worker).become(drained | {"processes": 1})
 
-        postgres = int((tmp_path / "postgres/postmaster.pid").read_text().split()[0])
+        postgres = postmaster_of(tmp_path)
         os.kill(postgres, signal.SIGSTOP)
         try:
             found = await metrics.become(up | {"postgresql_up": 0})

@@ -12,7 +12,7 @@ from redis import ConnectionError, Redis
 from tests.support import postgres
 from tests.support.api import Api, eventually, refusal, unique
 from tests.support.live import open_socket, subscribe
-from tests.support.processes import SECRET, serving
+from tests.support.processes import SECRET, postmaster_of, serving
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ async def test_a_crash_of_postgresql_loses_nothing_and_ends_no_subscription(own_
     alice = own_api.signed_in()
     async with subscribe(own_api, key, await own_api.cursor(key)) as reader:
         before = await alice.post(key, "before")
-        os.kill(int((tmp_path / "postgres/postmaster.pid").read_text().split()[0]), signal.SIGQUIT)
+        os.kill(postmaster_of(tmp_path), signal.SIGQUIT)
         assert (await eventually(lambda: refusal(alice.comment(before)))).code == "UNAVAILABLE"
 
         await eventually(lambda: alice.thread(key), seconds=30)

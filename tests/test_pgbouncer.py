@@ -2,10 +2,9 @@
 
 import asyncio
 
-import asyncpg
-
 from tests.support import postgres, reddit
 from tests.support.api import Api
+from tests.support.databases import connected
 from tests.support.doctor import doctor
 from tests.support.processes import serving, threadline
 from tests.support.sites import Site
@@ -29,12 +28,7 @@ async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path,
         await run("import", archive)
 
         with serving(**settings) as one, serving(**settings) as two:
-            servers, sql = (
-                [Api(http, one.url), Api(http, two.url)],
-                await asyncpg.connect(direct.url),
-            )
-            try:
+            servers = [Api(http, one.url), Api(http, two.url)]
+            async with connected(direct.url) as sql:
                 assert (await servers[0].thread(key))["commentCount"] == 50
                 await check_the_promise(await Site.create(servers[0], sql), *servers, key, seed=1)
-            finally:
-                await sql.close()

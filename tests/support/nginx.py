@@ -1,15 +1,14 @@
 """A real nginx on loopback, with deploy/nginx.conf."""
 
-import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from app.embedded import programs
 from app.embedded.account import Account
-from tests.support.processes import ROOT, free_ports, wait_until
+from tests.support.processes import ROOT, free_ports, is_listening, wait_until
 
 
 @contextmanager
@@ -36,13 +35,8 @@ def nginx_before(first_url, second_url):
         command = [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
         with subprocess.Popen(command, **account.process_options) as process:
             try:
-                wait_until(lambda: process.poll() is not None or _listens(port))
+                wait_until(lambda: process.poll() is not None or is_listening(port))
                 assert process.poll() is None
                 yield f"http://127.0.0.1:{port}"
             finally:
                 process.terminate()
-
-
-def _listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True

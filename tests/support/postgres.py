@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
@@ -16,7 +15,7 @@ from app.embedded.account import Account
 from app.embedded.data_dir import CLUSTER, with_servers
 from app.embedded.postgres import Postgres
 from app.settings import Settings
-from tests.support.processes import descendants, wait_until
+from tests.support.processes import descendants, free_ports, is_listening, postmaster_of, wait_until
 
 ACCOUNT = Account.unprivileged("nobody")
 
@@ -49,7 +48,7 @@ def cluster(data_dir, replica_of=None):
 @contextmanager
 def frozen(data_dir):
     """The server and all its backends. Yields a function that thaws all but the clients' own."""
-    postmaster = int((data_dir / CLUSTER / "postmaster.pid").read_text().split()[0])
+    postmaster = postmaster_of(data_dir)
     os.kill(postmaster, signal.SIGSTOP)
     backends = descendants(postmaster)
     try:
@@ -76,8 +75,7 @@ def pgbouncer(server, pool_size):
     """Yields its URL."""
     if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
         pytest.skip("needs pgbouncer")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    [port] = free_ports(1)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "pgbouncer.ini").write_text(f"""
@@ -97,12 +95,7 @@ server_round_robin = 1
         command = [program, "--quiet", folder / "pgbouncer.ini"]
         with subprocess.Popen(command, **ACCOUNT.process_options) as process:
             try:
-                wait_until(lambda: _is_listening(port))
+                wait_until(lambda: is_listening(port))
                 yield f"postgresql://threadline@127.0.0.1:{port}/postgres"
             finally:
                 process.kill()
-
-
-def _is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

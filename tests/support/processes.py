@@ -123,6 +123,16 @@ def descendants(pid):
     return found[1:]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def postmaster_of(data_dir):
+    """The process id of its embedded PostgreSQL."""
+    return int((data_dir / "postgres/postmaster.pid").read_text().split()[0])
+
+
 def free_ports(count):
     """For programs that cannot pick their own. Below those that the kernel hands out meanwhile."""
     ports = []

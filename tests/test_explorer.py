@@ -13,7 +13,7 @@ CDN = re.compile(r"https://unpkg\.com/(?P<name>[^@]+)@(?P<version>[^/]+)/(?P<fil
 ALIASES = {"graphql-ws": "graphql-ws-5"}
 
 
-async def open_explorer(new_page, user, key):
+async def open_explorer(new_page, user, key=None):
     async def from_npm(route):
         if not (wanted := CDN.fullmatch(route.request.url)):
             return await route.abort()
@@ -23,12 +23,16 @@ async def open_explorer(new_page, user, key):
 
     page = await new_page()
     await page.route(lambda url: not url.startswith(user.url), from_npm)
-    await page.goto(f"{user.url}#thread={key}&token={user.bearer}")
+    await page.goto(f"{user.url}#thread={key}&token={user.bearer}" if key else user.url)
     return page
 
 
 async def run_example(page, name):
     await page.get_by_role("tab", name=name).click()
+    await press_run(page, name)
+
+
+async def press_run(page, name):
     # GraphiQL reads the new tab's operation a moment later, and until then sends the old name.
     editor = page.locator(".graphiql-query-editor .CodeMirror")
     await expect(editor).to_have_js_property("CodeMirror.operationName", name)
@@ -59,7 +63,8 @@ async def test_the_explorer_runs_its_examples(new_page, alice, bob, key):
     await expect(page.get_by_role("tab")).to_have_count(len(examples()))
     assert len(examples()) == 5, "run the new example here"
 
-    await run_example(page, "ReadThread")
+    # With no click on its tab, as a newcomer meets it.
+    await press_run(page, "ReadThread")
     tree = (await result_with(page, '"tree"'))["thread"]["tree"]
     assert [shown["body"] for shown in tree["comments"]] == ["A question", "An answer"]
 
@@ -82,3 +87,12 @@ async def test_the_explorer_runs_its_examples(new_page, alice, bob, key):
         assert "Seen live" in json.dumps(await shown_result(page))
 
     await eventually(sees_a_new_comment, seconds=30)
+
+
+async def test_without_a_link_the_first_example_runs_on_the_first_visit_and_the_next(new_page, api):
+    page = await open_explorer(new_page, api)
+    for _ in range(2):
+        await press_run(page, "ReadThread")
+        await result_with(page, '"eventCursor"')
+        await expect(page.get_by_role("tab")).to_have_count(len(examples()))
+        await page.reload()

@@ -12,12 +12,12 @@ from types import FrameType
 
 from starlette.types import ASGIApp
 
-from app.actions.services import open_services
 from app.execution.engine import Engine
 from app.jobs.schedule import running_jobs
 from app.metrics.reports import reporting
 from app.resolvers.roots import schema
 from app.schema.context import Context
+from app.services import open_services
 from app.settings import Settings
 from app.web.admission import Admission
 from app.web.routes import application

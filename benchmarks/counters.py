@@ -12,11 +12,11 @@ from functools import partial
 from redis.asyncio import Redis
 
 from app.counters import buckets
+from app.database.redis import key_prefix
 from app.domain import limits
 from app.domain.counts import Counts, Reading
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.redis import key_prefix
 from benchmarks.report import Report
 
 _EPOCH = 10**15 - 1

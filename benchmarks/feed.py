@@ -13,9 +13,9 @@ from functools import partial
 import asyncpg
 from redis.asyncio import Redis
 
+from app.database.migrations import migrate_database
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.migrations import migrate_database
 from benchmarks.report import Report
 from tests.support.api import Api
 from tests.support.local import in_process

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 from unittest.mock import patch
 
-from app.actions.services import Caller, open_services
+from app.domain.caller import Caller
 from app.domain.identity import DEFAULT_SITE
 from app.domain.sorts import Sort
 from app.execution import reference
@@ -19,6 +19,7 @@ from app.main import calm_the_collector
 from app.resolvers.roots import schema
 from app.schema.context import Context
 from app.schema.tree import CommentTree
+from app.services import open_services
 from app.settings import Settings
 from app.store.footprints import NO_FOOTPRINT
 from benchmarks.load import Call, connect, in_turn

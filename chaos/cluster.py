@@ -7,10 +7,10 @@ from pathlib import Path
 
 import asyncpg
 
+from app.database.migrations import migrate_database
 from app.embedded.account import Account
 from app.embedded.postgres import Postgres
 from app.embedded.valkey import Valkey
-from app.store.migrations import migrate_database
 from chaos.nodes import PostgresNode, RedisNode, Server, Worker
 from tests.support.processes import SECRET
 

@@ -6,9 +6,9 @@ import asyncpg
 import pytest
 from pogo_core.util import migrate
 
+from app.database.statements import SQL_DIR
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.queries import SQL_DIR
 from tests.support.api import Api, bodies
 from tests.support.live import subscribe
 from tests.support.processes import serving, threadline

@@ -8,8 +8,8 @@ import shutil
 import asyncpg
 import pytest
 
-from app.store import migrations
-from app.store.distribution import REFERENCE_TABLES, THREAD_TABLES
+from app.database import migrations
+from app.database.distribution import REFERENCE_TABLES, THREAD_TABLES
 from tests.support import full_site, reddit
 from tests.support.api import eventually, unique
 from tests.support.databases import (

@@ -14,12 +14,12 @@ from huggingface_hub import hf_hub_download
 from app.domain import limits
 from app.domain.errors import SetupError
 from app.domain.examples import LABELS, Example
-from app.moderation.classifier.calibration import calibrate
-from app.moderation.classifier.encoder import Encoder
-from app.moderation.classifier.figures import auc
-from app.moderation.classifier.heads import Head, Thresholds, score, shipped_head
-from app.moderation.classifier.passages import passages_of
-from app.moderation.classifier.training import train
+from app.screening.classifier.calibration import calibrate
+from app.screening.classifier.encoder import Encoder
+from app.screening.classifier.figures import auc
+from app.screening.classifier.heads import Head, Thresholds, score, shipped_head
+from app.screening.classifier.passages import passages_of
+from app.screening.classifier.training import train
 from app.transfer.labelled import read_labelled
 from tests.support.processes import ROOT
 
@@ -109,7 +109,7 @@ def test_a_score_depends_on_neither_batch_nor_thread(scores):
 
 
 def test_loading_and_scoring_print_nothing():
-    code = f"from app.moderation.classifier.encoder import Encoder; Encoder({MODEL!r}).embed(['a'])"
+    code = f"from app.screening.classifier.encoder import Encoder; Encoder({MODEL!r}).embed(['a'])"
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 

@@ -11,13 +11,14 @@ from redis.crc import key_slot
 from redis.exceptions import ConnectionError
 
 from app.actions.flush_views import flush_views
-from app.actions.services import open_services
 from app.counters import buckets, pending, reader
 from app.counters.shards import BUCKET_THREADS
+from app.database import redis
 from app.domain.counts import MOST, Counts, Reading
 from app.domain.ids import comment_id
+from app.services import open_services
 from app.settings import Settings
-from app.store import counts, redis
+from app.store import counts
 from tests.support.api import eventually, refusal, unique
 from tests.support.counts import COUNTS, FIELDS, view
 from tests.support.databases import connected, database_like

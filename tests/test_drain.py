@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from app.store.database import open_database
+from app.database.pool import open_database
+from app.database.redis import open_redis
 from app.store.housekeeping import ping
-from app.store.redis import open_redis
 from chaos.cluster import WORKER_ROLE, running_cluster
 from chaos.nodes import Server
 from chaos.report import Report

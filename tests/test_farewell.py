@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, suppress
 import asyncpg
 import pytest
 
+from app.database.pool import open_database
 from app.domain.errors import Unavailable
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.database import open_database
 from app.store.housekeeping import ping
 
 SOCKET = ".s.PGSQL.5432"

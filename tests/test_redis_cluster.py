@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
 import pytest
 from redis.asyncio import SSLConnection
 
+from app.database import redis_cluster
+from app.database.redis import open_redis
 from app.domain.errors import SetupError
 from app.settings import cluster_seeds, load_settings
-from app.store import redis_cluster
-from app.store.redis import open_redis
 from tests.support.api import Api, ApiError, eventually, unique
 from tests.support.cluster import Cluster
 from tests.support.databases import connected, empty_database
@@ -26,7 +26,10 @@ COUNTS = "query($key: String!) { threadCounts(keys: [$key]) { views comments } }
 WITHOUT_POLLING = """
 from unittest.mock import patch
 from app.cli import main
-with patch("app.realtime.hub._CONFIRM_SECONDS", 3600), patch("app.store.redis._REST_SECONDS", 0.2):
+with (
+    patch("app.realtime.hub._CONFIRM_SECONDS", 3600),
+    patch("app.database.redis._REST_SECONDS", 0.2),
+):
     main()
 """
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from cachetools import TTLCache
 
 from app.access import tokens
+from app.database.pool import Database
 from app.domain.errors import NotFound, Unauthenticated, Unavailable
 from app.domain.identity import DEFAULT_SITE, Role, Site, User, Viewer
 from app.domain.integrations import Scope
 from app.domain.standing import NO_BAN
 from app.settings import Settings
 from app.store import keys, sites, users
-from app.store.database import Database
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 

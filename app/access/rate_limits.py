@@ -12,10 +12,10 @@ from limits.aio.storage import MemoryStorage, RedisStorage
 from limits.aio.storage.redis.redispy import RedispyBridge
 from limits.aio.strategies import MovingWindowRateLimiter
 
+from app.database.redis import OptionalRedis, RedisAway
 from app.domain.errors import RateLimited
 from app.domain.integrations import ApiKey
 from app.settings import Settings
-from app.store.redis import OptionalRedis, RedisAway
 
 _MINUTE = 60
 

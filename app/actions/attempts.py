@@ -2,13 +2,13 @@
 
 import hashlib
 
+from app.database.pool import Session
 from app.domain import limits
 from app.domain.errors import Conflict
 from app.domain.identity import Viewer
 from app.domain.ids import CommentId
 from app.domain.text import check_text
 from app.store import retries
-from app.store.database import Session
 from app.store.retries import Attempt
 
 

@@ -4,14 +4,14 @@ import logging
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from app.actions.services import Services
 from app.actions.write import Write, writing
+from app.database.pool import LockTimeout
 from app.domain.events import Kind
 from app.domain.ids import CommentId
 from app.domain.ranks import Tally
 from app.domain.records import Thread
+from app.services import Services
 from app.store import merges, threads, votes
-from app.store.database import LockTimeout
 
 # Keeps transactions short, and an event within what one subscription may load.
 BATCH = 500

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from app.actions.services import Caller, Services
 from app.actions.write import writing_as
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.integrations import Scope
@@ -14,6 +14,7 @@ from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_moderator, as_partner
 from app.domain.records import Thread
 from app.domain.text import check_note, check_text, check_url
+from app.services import Services
 from app.store import threads
 
 

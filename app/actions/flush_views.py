@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
-from app.actions.services import Services
 from app.counters import pending
+from app.database.batching import in_batches
+from app.database.pool import LockTimeout
+from app.database.redis import RedisAway
 from app.domain.counts import Gain
 from app.domain.records import Thread
+from app.services import Services
 from app.store import counts, threads
-from app.store.batching import in_batches
-from app.store.database import LockTimeout
-from app.store.redis import RedisAway
 
 _THREADS_A_TRANSACTION = 500
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.database.pool import Transaction
 from app.domain.errors import Locked
 from app.domain.listing import Branch, relist
 from app.domain.paths import LAST_NUMBER, numbers_in, place_under
@@ -9,7 +10,6 @@ from app.domain.records import Thread
 from app.domain.visibility import is_public
 from app.store import comments, threads
 from app.store.comments import Draft, NewComment
-from app.store.database import Transaction
 
 
 async def grow(db: Transaction, thread: Thread, parent_path: str, draft: Draft) -> None:

@@ -2,10 +2,11 @@
 
 from app.access import tokens
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import Forbidden
 from app.domain.text import check_text
+from app.services import Services
 
 
 async def sign_in_as_guest(services: Services, caller: Caller, name: str) -> str:

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from app.actions.growth import graft
-from app.actions.services import Services
 from app.actions.write import Write, writing
+from app.database.pool import Session, Transaction
 from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.identity import Site
@@ -24,9 +24,9 @@ from app.domain.imports import (
 from app.domain.markdown import render_markdown
 from app.domain.outline import Outline
 from app.domain.records import UNSTORED, State, Thread
+from app.services import Services
 from app.store import imports, threads
 from app.store.comments import NewComment
-from app.store.database import Session, Transaction
 from app.store.imports import Gain
 from app.store.staging.batch import StagedBatch
 from app.store.staging.file import StagedFile

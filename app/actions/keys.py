@@ -3,16 +3,17 @@
 import secrets
 
 from app.access.gate import KEY_PREFIX
-from app.actions.services import Caller, Services
 from app.actions.write import writing
+from app.database.pool import Session
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, NotFound
 from app.domain.integrations import ApiKey, Scope
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.text import check_text
+from app.services import Services
 from app.store import keys, sites
-from app.store.database import Session
 
 
 async def create_key(

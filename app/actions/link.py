@@ -1,13 +1,14 @@
 """Gives an imported author's comments to the signed-in user who wrote them."""
 
-from app.actions.services import Caller, Services
 from app.actions.write import writing
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.events import Kind
 from app.domain.identity import OWN_PROVIDERS, SIGNED_IN
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.records import State
+from app.services import Services
 from app.store import accounts, standings, threads
 
 _BATCH = 500

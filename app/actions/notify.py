@@ -4,13 +4,14 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import chain
 
-from app.actions.services import Caller, Services
 from app.actions.write import Write, writing
+from app.domain.caller import Caller
 from app.domain.events import INBOXES_KEY, Entry, Kind
 from app.domain.ids import CommentId
 from app.domain.mentions import mentions_in
 from app.domain.permissions import signed_in
 from app.domain.records import Comment, Thread
+from app.services import Services
 from app.store import comments, mail, notifications, threads
 
 _BATCH = 500

@@ -8,8 +8,8 @@ from app.access.rate_limits import Activity
 from app.actions.attempts import attempt_of, earlier_result
 from app.actions.growth import grow
 from app.actions.moderation.screening import file_review, order_checks
-from app.actions.services import Caller, Services
 from app.actions.write import Write, found_by, writing_as
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict, RateLimited
 from app.domain.events import Kind
 from app.domain.identity import Viewer
@@ -27,7 +27,8 @@ from app.domain.records import Comment, State, Thread
 from app.domain.standing import Standing
 from app.domain.text import check_body
 from app.domain.verdicts import Route, SignalKind, Verdict
-from app.moderation.precheck import Text, judge, read_text
+from app.screening.precheck import Text, judge, read_text
+from app.services import Services
 from app.store import comments, erasure, questions, retries, standings, threads
 from app.store.comments import Draft
 

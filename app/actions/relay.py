@@ -6,10 +6,10 @@ out of order, and a reader who had passed a number would never see the ones befo
 
 from app.actions.notify import notify_of, ring
 from app.actions.questions.spread import spread_activity
-from app.actions.services import Services
 from app.actions.write import writing
 from app.domain.events import FEED_KEY, Entry, Kind
 from app.domain.ids import CommentId
+from app.services import Services
 from app.store import notifications, outbox, webhooks
 from app.store.outbox import Happening
 

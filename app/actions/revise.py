@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from app.access.rate_limits import Activity
 from app.actions import transitions
 from app.actions.moderation.screening import file_review, order_checks
-from app.actions.services import Caller, Services
 from app.actions.write import Write, found_by, writing_as
+from app.domain.caller import Caller
 from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
 from app.domain.overlay import ShadowEdit
@@ -27,8 +27,9 @@ from app.domain.standing import Standing
 from app.domain.text import check_body
 from app.domain.verdicts import Verdict
 from app.domain.visibility import is_author
-from app.moderation.content import Content
-from app.moderation.precheck import Text, judge, read_text
+from app.screening.content import Content
+from app.screening.precheck import Text, judge, read_text
+from app.services import Services
 from app.store import comments, overlays, reviews, standings
 
 

@@ -6,14 +6,15 @@ from datetime import timedelta
 
 from app.access.gate import SITE_SECONDS, SLUG
 from app.access.tokens import SHORTEST_SAFE_SECRET
-from app.actions.services import Caller, Services
 from app.actions.write import writing
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict
 from app.domain.identity import DEFAULT_SITE, Site
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.text import check_text, check_url
+from app.services import Services
 from app.store import sites
 
 

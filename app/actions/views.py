@@ -5,14 +5,15 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.counters import pending
+from app.database.redis import RedisAway
+from app.domain.caller import Caller
 from app.domain.ids import CommentId
 from app.domain.keys import key_digest, normal_key
 from app.domain.permissions import can_describe_threads, check_may_write
 from app.domain.visibility import is_public
+from app.services import Services
 from app.store import comments, threads
-from app.store.redis import RedisAway
 
 
 async def record_view(

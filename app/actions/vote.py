@@ -3,16 +3,17 @@
 import asyncio
 
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.actions.write import found_by
+from app.database.pool import Database
+from app.domain.caller import Caller
 from app.domain.errors import Conflict, Forbidden
 from app.domain.ids import CommentId
 from app.domain.permissions import admit, check_not_duplicate, signed_in
 from app.domain.records import Comment, Thread, Vote
 from app.domain.standing import Standing
 from app.domain.visibility import is_author, is_public, placeholder_state
+from app.services import Services
 from app.store import comments, overlays, standings, votes
-from app.store.database import Database
 from app.store.votes import Ballot, Voted
 
 

@@ -2,15 +2,16 @@
 
 from urllib.parse import urlsplit
 
-from app.actions.services import Caller, Services
 from app.actions.write import writing
 from app.delivery.outbound import check_endpoint
 from app.delivery.webhook import new_secret
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.integrations import Delivery, Webhook
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
+from app.services import Services
 from app.store import webhooks
 from app.store.webhooks import WebhookChanges
 

@@ -10,7 +10,8 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from app.actions.services import Caller, Services
+from app.database.pool import Session, Transaction
+from app.domain.caller import Caller
 from app.domain.errors import NotFound
 from app.domain.events import DESK_KEY, Entry, Event, Kind
 from app.domain.identity import User, Viewer
@@ -20,8 +21,8 @@ from app.domain.paths import TOP
 from app.domain.permissions import check_not_duplicate, signed_in
 from app.domain.records import Comment, Thread
 from app.domain.visibility import can_find
+from app.services import Services
 from app.store import audit, comments, counts, events, threads, users
-from app.store.database import Session, Transaction
 
 _MOST_NOTICES = 20
 

@@ -12,9 +12,9 @@ from typing import IO
 
 from rich.console import Console
 
-from app.actions.services import Services
 from app.cli.environment import prepared, with_services
 from app.domain.errors import Conflict, SetupError
+from app.services import Services
 from app.settings import Settings
 from app.transfer.archive.exporting import export_site
 from app.transfer.archive.files import whole_file, writing_to

@@ -3,10 +3,10 @@
 import asyncio
 from argparse import Namespace
 
+from app.database.restore import prepare_restored
 from app.domain.errors import SetupError
 from app.embedded import backups
 from app.settings import Settings
-from app.store.archive_restore import prepare_restored
 from app.transfer.archive.files import whole_file
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from app.access import tokens
 from app.actions.importing import import_staged, stage
 from app.actions.post import Post, post_comment
-from app.actions.services import Caller, Services
 from app.cli.demo_questions import add_questions
+from app.domain.caller import Caller
 from app.domain.identity import DEFAULT_SITE, Role, Site
 from app.domain.imports import (
     ImportedAuthor,
@@ -18,6 +18,7 @@ from app.domain.imports import (
 )
 from app.domain.moderation import ReviewStatus
 from app.domain.records import State
+from app.services import Services
 from app.store import reviews
 
 DEMO_KEY = "demo"

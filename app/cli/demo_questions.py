@@ -10,8 +10,8 @@ from app.actions.questions.curate import accept_answer
 from app.actions.questions.follow import follow
 from app.actions.questions.requests import request_answer
 from app.actions.questions.topics import save_topic
-from app.actions.services import Caller, Services
 from app.actions.vote import vote_comment
+from app.domain.caller import Caller
 from app.domain.errors import ThreadlineError
 from app.domain.identity import Role, Site
 from app.domain.ids import CommentId, TopicId
@@ -19,6 +19,7 @@ from app.domain.paths import TOP
 from app.domain.permissions import signed_in
 from app.domain.questions import QuestionText
 from app.domain.records import Vote
+from app.services import Services
 from app.store import threads, topics
 
 log = logging.getLogger(__name__)

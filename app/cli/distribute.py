@@ -3,11 +3,11 @@
 import asyncio
 from argparse import Namespace
 
+from app.database.distribution import Layout, distribute
+from app.database.migrations import migrate_database
+from app.database.pool import open_database
 from app.domain.errors import SetupError
 from app.settings import Settings
-from app.store.database import open_database
-from app.store.distribution import Layout, distribute
-from app.store.migrations import migrate_database
 
 
 def run(settings: Settings, arguments: Namespace) -> None:

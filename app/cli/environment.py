@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from app.actions.services import Services, open_services
+from app.database.migrations import migrate_database
 from app.domain.errors import SetupError
 from app.embedded.data_dir import jwt_secret, with_servers
+from app.services import Services, open_services
 from app.settings import Settings, has_classifier
-from app.store.migrations import migrate_database
 
 T = TypeVar("T")
 

@@ -14,13 +14,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from app.actions.importing import import_staged, stage
-from app.actions.services import Services
 from app.cli.archive import import_archive
 from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.domain.imports import ImportedRecord, ImportSummary
 from app.domain.keys import normal_key
 from app.domain.paths import LEVELS
+from app.services import Services
 from app.settings import Settings
 from app.store.staging.file import StagedFile
 from app.transfer.addresses import Move, addressed

@@ -3,13 +3,14 @@
 from argparse import Namespace
 
 from app.actions.keys import create_key, revoke_key
-from app.actions.services import Caller, Services
 from app.cli.environment import prepared, with_services
+from app.domain.caller import Caller
 from app.domain.errors import SetupError
 from app.domain.identity import OPERATOR
 from app.domain.ids import RecordKind, parse_record_id, record_id
 from app.domain.integrations import ApiKey, Scope
 from app.domain.lists import Stretch
+from app.services import Services
 from app.settings import Settings
 from app.store import keys
 

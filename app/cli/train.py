@@ -4,12 +4,12 @@ import asyncio
 from argparse import Namespace
 from pathlib import Path
 
-from app.actions.services import Services
 from app.cli.environment import check_classifier, prepared, with_services
 from app.domain.errors import SetupError
 from app.domain.examples import LABELS, Example
 from app.domain.moderation import ReportReason
 from app.domain.verdicts import Signal, SignalKind
+from app.services import Services
 from app.settings import Settings
 from app.store import checks, reviews
 from app.store.reviews import DecidedText
@@ -56,8 +56,8 @@ def run(settings: Settings, arguments: Namespace) -> None:
 
 def _fit(model: str, examples: dict[str, list[Example]], ordinary: list[str]) -> dict[str, str]:
     # Imported here, because they need the extra.
-    from app.moderation.classifier.encoder import Encoder
-    from app.moderation.classifier.training import train
+    from app.screening.classifier.encoder import Encoder
+    from app.screening.classifier.training import train
 
     encoder, heads = Encoder(model), {}
     for label, its_examples in examples.items():

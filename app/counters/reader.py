@@ -7,12 +7,12 @@ from itertools import islice
 from cachetools import LRUCache, TTLCache
 
 from app.counters import buckets
+from app.database.pool import Database
+from app.database.redis import OptionalRedis, RedisAway
 from app.domain.counts import Counts, Reading
 from app.domain.errors import Unavailable
 from app.domain.records import Thread
 from app.store import counts
-from app.store.database import Database
-from app.store.redis import OptionalRedis, RedisAway
 
 _KNOWN_KEYS = 100_000
 # Nothing announces a key's first thread, so its absence is believed only for a moment.

@@ -1,6 +1,6 @@
 """Spreads threads over Redis keys. A shard's keys share a hash slot, so one script can use them."""
 
-from app.store.redis import key_prefix
+from app.database.redis import key_prefix
 
 # Changing either of these strands the views that wait in Redis.
 SHARDS = 32

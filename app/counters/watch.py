@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from app.counters.reader import Counters
+from app.database.batching import in_batches
+from app.database.pool import patiently
 from app.domain.counts import Counts
 from app.domain.errors import Unavailable
-from app.store.batching import in_batches
-from app.store.database import patiently
 
 _SECONDS = 1
 _BATCH = 1_000

@@ -8,7 +8,7 @@ from typing import Protocol
 from graphql import GraphQLField
 from strawberry.types.field import StrawberryField
 
-from app.actions.services import Caller
+from app.domain.caller import Caller
 from app.domain.events import Event, Position
 from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget

@@ -23,7 +23,7 @@ from app.domain.errors import BadInput, TooCostly
 from app.execution.answers import Refusal
 from app.execution.requests import Request
 from app.execution.shape import check_shape
-from app.store.flights import Flights
+from app.single_flight import Flights
 
 # The most that a parsed document takes for each character of its text.
 _BYTES_PER_CHARACTER = 200

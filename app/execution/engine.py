@@ -8,7 +8,8 @@ from typing import NamedTuple
 import strawberry
 from graphql import OperationType
 
-from app.actions.services import Caller, Services
+from app.database.pool import patiently
+from app.domain.caller import Caller
 from app.domain.errors import TooCostly, Unavailable
 from app.domain.identity import Site
 from app.domain.visibility import sees_all_hidden
@@ -24,8 +25,8 @@ from app.execution.plans import Plans
 from app.execution.requests import Request
 from app.execution.steps import Run
 from app.execution.templates import NeedsReference, Template, render
+from app.services import Services
 from app.store import footprints
-from app.store.database import patiently
 from app.store.footprints import NO_FOOTPRINT, Footprint
 from app.telemetry import tally, visits
 

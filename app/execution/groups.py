@@ -10,15 +10,15 @@ from typing import Protocol
 
 from cachetools import TTLCache
 
+from app.database.pool import patiently
+from app.database.replicas import Replicas
 from app.domain.events import Event, Position, with_counts_merged
 from app.domain.identity import Viewer
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
+from app.single_flight import Flights
 from app.store import footprints
-from app.store.database import patiently
-from app.store.flights import Flights
 from app.store.footprints import NO_FOOTPRINT, Footprint
-from app.store.replicas import Replicas
 from app.telemetry import tally
 
 _EVENTS_AT_ONCE = 20

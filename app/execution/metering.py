@@ -8,12 +8,12 @@ from functools import partial
 import orjson
 from graphql import OperationType
 
-from app.actions.services import Services
+from app.database.pool import patiently
 from app.domain.errors import RateLimited, Unauthenticated
 from app.domain.integrations import ApiKey
 from app.execution.answers import Refusal
+from app.services import Services
 from app.store import keys
-from app.store.database import patiently
 from app.tasks import stop
 
 # For each root field, and by the answer's size, which does not depend on kept pages.

@@ -10,15 +10,15 @@ from functools import cached_property, partial
 
 from cachetools import FIFOCache
 
-from app.actions.services import Caller
+from app.database.pool import Database
+from app.domain.caller import Caller
 from app.domain.events import PAGE_LAG_SECONDS
 from app.domain.identity import Site
 from app.execution.documents import Operation
 from app.execution.requests import Request
 from app.execution.templates import Template
+from app.single_flight import Flights
 from app.store import threads
-from app.store.database import Database
-from app.store.flights import Flights
 from app.store.footprints import NO_FOOTPRINT
 from app.telemetry import tally
 

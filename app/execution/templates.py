@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from app.actions.services import Caller
+from app.domain.caller import Caller
 from app.domain.errors import TooCostly
 from app.domain.identity import Site, Viewer
 from app.domain.records import Vote

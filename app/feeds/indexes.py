@@ -7,11 +7,11 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
+from app.database.pool import Session
+from app.database.redis import OptionalRedis, RedisAway, key_prefix
 from app.domain.feed import Activity, Source
 from app.domain.ids import CommentId
 from app.store import activity
-from app.store.database import Session
-from app.store.redis import OptionalRedis, RedisAway, key_prefix
 
 _DEPTH = 100
 # A user who follows much gets less of each, but never less than this.

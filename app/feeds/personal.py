@@ -6,15 +6,15 @@ from contextlib import suppress
 
 import orjson
 
+from app.database.pool import Session
+from app.database.redis import OptionalRedis, RedisAway, key_prefix
 from app.domain import feed, limits
 from app.domain.feed import FeedItem, FollowKind, Source
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.feeds.indexes import Indexes
 from app.store import activity, follows, threads
-from app.store.database import Session
 from app.store.lists import Keyed
-from app.store.redis import OptionalRedis, RedisAway, key_prefix
 
 _KEPT_SECONDS = 300
 

@@ -8,7 +8,6 @@ from datetime import timedelta
 from functools import partial
 
 from app.actions.moderation.screening import conclude_check
-from app.actions.services import Services
 from app.domain.errors import Unavailable
 from app.domain.identity import Site
 from app.domain.moderation import CheckKind
@@ -16,7 +15,8 @@ from app.domain.records import State
 from app.domain.verdicts import Verdict
 from app.jobs import examiners
 from app.jobs.examiners import Subject
-from app.moderation.model import LocalModel
+from app.screening.model import LocalModel
+from app.services import Services
 from app.store import checks, comments
 
 # A batch must be done before it comes due again, and the model can take seconds over a long text.

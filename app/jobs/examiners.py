@@ -6,7 +6,6 @@ from typing import NamedTuple
 import orjson
 from pydantic import BaseModel, Field, ValidationError
 
-from app.actions.services import Services
 from app.delivery import outbound
 from app.domain import limits
 from app.domain.domains import closest_listed, with_parents
@@ -15,8 +14,9 @@ from app.domain.ids import comment_id, user_id
 from app.domain.records import Comment, Thread
 from app.domain.text import UNSTORABLE
 from app.domain.verdicts import Route, Signal, SignalKind, Verdict
-from app.moderation.content import Content
-from app.moderation.model import LocalModel
+from app.screening.content import Content
+from app.screening.model import LocalModel
+from app.services import Services
 from app.store import checks
 from app.store.checks import Check
 

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 
-from app.actions.services import Services
 from app.delivery import letters, smtp
 from app.domain.visibility import can_read
+from app.services import Services
 from app.store import comments, mail
 from app.store.housekeeping import Span
 from app.store.mail import Letter, Recipient

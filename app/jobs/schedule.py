@@ -13,14 +13,14 @@ from app.actions.flush_views import flush_views
 from app.actions.moderation.erase import resume_erasures
 from app.actions.notify import release_notifications
 from app.actions.relay import relay_events
-from app.actions.services import Services
+from app.database.redis import RedisAway
 from app.domain.errors import Unavailable
 from app.jobs import mail, upkeep
 from app.jobs.checks import check_jobs
 from app.jobs.webhooks import Courier
-from app.moderation.model import LocalModel
+from app.screening.model import LocalModel
+from app.services import Services
 from app.store import housekeeping
-from app.store.redis import RedisAway
 from app.tasks import in_background, stop
 
 _BEAT_SECONDS = 1

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from app.actions import counts
 from app.actions.moderation.brigades import flag_brigades
-from app.actions.services import Services
+from app.database.batching import in_batches
+from app.database.redis import RedisAway
 from app.domain.ids import CommentId
+from app.services import Services
 from app.store import events, housekeeping, retries, webhooks
-from app.store.batching import in_batches
 from app.store.housekeeping import Span
-from app.store.redis import RedisAway
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
 _EVENT_LIFETIME = timedelta(hours=24)

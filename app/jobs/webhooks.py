@@ -7,11 +7,11 @@ from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 
-from app.actions.services import Services
 from app.delivery import outbound, webhook
 from app.domain.errors import Unavailable
 from app.domain.ids import CommentId
 from app.domain.integrations import Delivery, DeliveryStatus, Webhook
+from app.services import Services
 from app.store import comments, threads, webhooks
 from app.store.webhooks import WebhookChanges
 

@@ -12,11 +12,11 @@ from contextlib import suppress
 
 from prometheus_client.core import GaugeMetricFamily, Metric
 
+from app.database.pool import open_database
+from app.database.redis import RedisAway, open_redis
 from app.domain.errors import Unavailable
 from app.settings import Settings
 from app.store import health, housekeeping
-from app.store.database import open_database
-from app.store.redis import RedisAway, open_redis
 
 # Well within Prometheus's default timeout of 10 s.
 _SECONDS = 3

@@ -10,9 +10,9 @@ from contextlib import asynccontextmanager, suppress
 
 import orjson
 
+from app.database.pool import Session
 from app.domain.errors import Unavailable
 from app.store import health
-from app.store.database import Session
 from app.tasks import in_background
 from app.telemetry import tally
 

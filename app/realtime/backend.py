@@ -12,7 +12,7 @@ from broadcaster import BroadcastBackend, Event
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
-from app.store.redis import REDIS_ERRORS
+from app.database.redis import REDIS_ERRORS
 from app.tasks import heeding_cancellation, stop
 
 RETRY_SECONDS = 0.5

@@ -6,10 +6,10 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from typing import TypeVar
 
+from app.database.pool import patiently
 from app.domain.events import INBOXES_KEY, Position
 from app.realtime.hub import Hub
 from app.realtime.stream import Stream
-from app.store.database import patiently
 
 T = TypeVar("T")
 

@@ -16,9 +16,9 @@ from redis.asyncio import Connection, Redis
 from redis.asyncio.cluster import ClusterNode
 from redis.exceptions import ResponseError
 
+from app.database.redis import REDIS_ERRORS
+from app.database.redis_cluster import Cluster
 from app.realtime.backend import QUIET_SECONDS, RETRY_SECONDS, ReconnectingRedis
-from app.store.redis import REDIS_ERRORS
-from app.store.redis_cluster import Cluster
 from app.tasks import heeding_cancellation
 
 

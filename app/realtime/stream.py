@@ -8,11 +8,11 @@ from itertools import count, takewhile
 
 from cachetools import LRUCache
 
+from app.database.pool import Session
 from app.domain.events import PAGE_LAG_SECONDS, Event, Kind, Position
 from app.domain.records import Thread
+from app.single_flight import Flights
 from app.store import events as event_log
-from app.store.database import Session
-from app.store.flights import Flights
 
 _RECENT_EVENTS = 256
 _BLOCK_EVENTS = 200

@@ -7,7 +7,8 @@ from typing import TypeAlias
 import strawberry
 from strawberry.dataloader import DataLoader
 
-from app.actions.services import Caller, Services
+from app.database.replicas import Reader
+from app.domain.caller import Caller
 from app.domain.counts import Counts
 from app.domain.feed import Source
 from app.domain.lists import Stretch
@@ -16,7 +17,7 @@ from app.execution.budget import Budget
 from app.execution.contract import KnownVotes
 from app.schema.loaders import Loaders
 from app.schema.side_loaders import SideLoaders
-from app.store.replicas import Reader
+from app.services import Services
 
 _ROWS_WORTH_A_STATEMENT = 10
 

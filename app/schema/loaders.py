@@ -6,7 +6,8 @@ from itertools import chain, compress, islice
 
 from strawberry.dataloader import DataLoader
 
-from app.actions.services import Caller
+from app.database.replicas import Reader
+from app.domain.caller import Caller
 from app.domain.identity import User
 from app.domain.ids import CommentId
 from app.domain.overlay import Overlay
@@ -15,7 +16,6 @@ from app.domain.records import Comment, Thread, Vote
 from app.domain.visibility import can_find
 from app.execution.budget import Budget
 from app.store import comments, overlays, pages, threads, users, votes
-from app.store.replicas import Reader
 
 
 class Loaders:

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from strawberry.dataloader import DataLoader
 
+from app.database.pool import Session
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.execution.budget import Budget
 from app.store import accounts, brigades, comments, counts, follows, reports, reviews, topics
-from app.store.database import Session
 from app.store.lists import Keyed
 
 Id = TypeVar("Id")

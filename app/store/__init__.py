@@ -1,1 +1,1 @@
-"""The pool, the migrations and typed queries: the only reader of sql/."""
+"""Typed functions that read and write records, one for each use of a statement in sql/queries/."""

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, query
 from app.domain.identity import GUEST, User
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.records import Vote
 from app.domain.standing import Standing
 from app.store import lists, standings
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, query
 
 
 class Account(NamedTuple):

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query, statement
 from app.domain.feed import MOST_OF_ONE_QUESTION, Activity, FollowKind, Source
 from app.domain.ids import CommentId
 from app.store.browsing import PUBLIC
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query, statement
 
 # Of a user's comments, so that one who only writes under articles costs no more than another.
 _MOST_SEARCHED = 500

@@ -2,12 +2,12 @@ from datetime import timedelta
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, query
 from app.domain import limits
 from app.domain.lists import Stretch
 from app.domain.questions import AnswerRequest, RequestStatus
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import Query, query
 
 _STATUS = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
 _COLUMNS = ", ".join([*AnswerRequest._fields[:-1], _STATUS])

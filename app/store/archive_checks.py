@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pydantic.alias_generators import to_camel
 
-from app.store.database import Transaction
-from app.store.queries import Query, query
+from app.database.pool import Transaction
+from app.database.statements import Query, query
 
 _OF_COMMENT = "thread, comment"
 # By type, the columns that no two records may share.

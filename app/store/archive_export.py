@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 
 from asyncpg import Record
 
-from app.store.database import Transaction
-from app.store.queries import Query, query
+from app.database.pool import Transaction
+from app.database.statements import Query, query
 
 Row = Record
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import asyncpg
 
+from app.database.pool import Transaction
+from app.database.statements import query
 from app.domain.errors import Conflict
 from app.domain.listing import Branch
 from app.domain.paths import Place
 from app.domain.ranks import FULL_WEIGHT, Ranks, Tally
 from app.store.archive_export import records_query
 from app.store.browsing import TITLE
-from app.store.database import Transaction
-from app.store.queries import query
 from app.store.users import hashed_subject
 
 # What is staged beside a record's own fields.

@@ -3,11 +3,11 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.lists import Stretch
 from app.domain.moderation import AuditAction, AuditEntry, Deed
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 
 class Hour(NamedTuple):

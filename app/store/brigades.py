@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.moderation import Brigade, BrigadeStatus
 from app.domain.records import Vote
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query
 
 _COLUMNS = "id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at"
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from app.database.pool import Session
+from app.database.statements import comment_id_in, query
 from app.domain import limits
 from app.domain.events import LOG_KEYS
 from app.domain.identity import Viewer
@@ -9,8 +11,6 @@ from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.visibility import sees_all_hidden
 from app.store import lists
-from app.store.database import Session
-from app.store.queries import comment_id_in, query
 
 # These only keep pages full. What is shown still goes through `domain/visibility.py`.
 PUBLIC = "(state = 'published' AND NOT shadowed)"

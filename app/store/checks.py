@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
+from app.database import queue_claims
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.ids import CommentId
 from app.domain.moderation import CheckKind
-from app.store import shards
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 _LONGEST_DELAY = timedelta(hours=1)
 
@@ -32,7 +32,9 @@ async def order(
 
 async def claim(db: Session, kind: CheckKind, most: int, first_delay: timedelta) -> list[Check]:
     delays = {"first_delay": first_delay, "longest_delay": _LONGEST_DELAY}
-    rows = await shards.claim(db, "claim_checks", "due_checks", most, {"kind": kind, **delays})
+    rows = await queue_claims.claim(
+        db, "claim_checks", "due_checks", most, {"kind": kind, **delays}
+    )
     return [Check(kind, CommentId(thread_id, number), *rest) for thread_id, number, *rest in rows]
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Database, Session, Transaction
+from app.database.statements import id_columns, query
 from app.domain.identity import User
 from app.domain.ids import CommentId
 from app.domain.listing import Branch
@@ -14,8 +16,6 @@ from app.domain.ranks import Ranks, Tally, rank
 from app.domain.records import Comment, Revision, State, Thread
 from app.domain.visibility import is_public
 from app.store import lists, threads
-from app.store.database import Database, Session, Transaction
-from app.store.queries import id_columns, query
 
 # A subquery rather than a join, so that the planner can only look up the authors it shows.
 _AUTHOR = """(SELECT (id, name, avatar_url, provider = 'guest') /* sharded: ::author */

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
 from app.domain.counts import Counts, Gain, Reading, saturated
 from app.domain.ids import CommentId
 from app.domain.records import Thread
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query
 
 # The comment count changes only with an event, so this version rises with all four counts.
 _COLUMNS = """id, last_sequence + coalesce(version, 0) AS version, merged_into,

@@ -1,7 +1,7 @@
+from app.database import queue_claims
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.identity import Claims
-from app.store import shards
-from app.store.database import Session, Transaction
-from app.store.queries import query
 from app.store.users import hashed_subject
 
 
@@ -19,7 +19,7 @@ async def unfinished(db: Session) -> list[int]:
 async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:
     """Returns whether there were any. A flush must follow before their rows can go."""
     given = {"user_id": user_id}
-    rows = await shards.claim(db, "withdraw_votes_of_user", "votes_to_withdraw", most, given)
+    rows = await queue_claims.claim(db, "withdraw_votes_of_user", "votes_to_withdraw", most, given)
     return any(row[0] for row in rows)
 
 

@@ -1,10 +1,10 @@
 from collections.abc import Collection
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.feed import FollowKind, Source
 from app.domain.lists import Stretch
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 
 async def add(db: Transaction, user_id: int, source: Source, shadowed: bool) -> int:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from asyncpg import Record
 
+from app.database.pool import Session
+from app.database.statements import array_literal, query
 from app.domain.records import Thread, Vote
 from app.store import threads
-from app.store.database import Session
 from app.store.overlays import HIDDEN
-from app.store.queries import array_literal, query
 
 # A thread may have been empty when its screen was read.
 _ID = "coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))"

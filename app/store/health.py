@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from app.database.pool import Session
+from app.database.statements import query, statement
 from app.domain.events import Event
-from app.store.database import Session
-from app.store.queries import query, statement
 
 MOST_COUNTED = 10_000
 _QUEUES = {

@@ -1,8 +1,8 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from app.store.database import Session
-from app.store.queries import Query, query
+from app.database.pool import Session
+from app.database.statements import Query, query
 
 _ROWS_A_DELETE = 5_000
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import orjson
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.imports import Destination, ImportedAuthor
 from app.domain.keys import key_digest
 from app.domain.moderation import ReviewStatus
@@ -13,8 +15,6 @@ from app.domain.records import State, Thread
 from app.domain.verdicts import Signal, SignalKind
 from app.store import comments
 from app.store.comments import NewComment
-from app.store.database import Session, Transaction
-from app.store.queries import query
 from app.store.users import hashed_subject
 
 _ROWS_WORTH_ANALYZING = 1_000

@@ -2,11 +2,11 @@ import hashlib
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.integrations import ApiKey, Scope
 from app.domain.lists import Stretch
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 _NAME = "(SELECT name FROM users WHERE users.id = user_id)"
 _COLUMNS = ", ".join(_NAME if field == "name" else field for field in ApiKey._fields)

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from asyncpg import Record
 
+from app.database.pool import Session
+from app.database.statements import Query, comment_id_in, id_columns
 from app.domain.ids import CommentId
 from app.domain.lists import Key, Stretch
-from app.store.database import Session
-from app.store.queries import Query, comment_id_in, id_columns
 
 Item = TypeVar("Item")
 # One more than the stretch's size, if the list goes on.

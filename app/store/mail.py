@@ -2,12 +2,12 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
+from app.database import queue_claims
+from app.database.pool import Session
+from app.database.statements import comment_id_in, query
 from app.domain.ids import CommentId
 from app.domain.integrations import NotificationKind
-from app.store import shards
-from app.store.database import Session
 from app.store.housekeeping import Span
-from app.store.queries import comment_id_in, query
 
 # With the delay doubling, the last comes after about 17 hours.
 _RETRIES, _FIRST_DELAY = 10, timedelta(minutes=1)
@@ -27,7 +27,7 @@ class Recipient(NamedTuple):
 
 async def claim(db: Session) -> Letter | None:
     delays = {"retries": _RETRIES, "first_delay": _FIRST_DELAY}
-    for row in await shards.claim(db, "claim_mail", "due_mail", 1, delays):
+    for row in await queue_claims.claim(db, "claim_mail", "due_mail", 1, delays):
         return Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
     return None
 

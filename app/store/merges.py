@@ -1,10 +1,10 @@
 from collections.abc import Collection, Mapping
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query, statement
 from app.domain.paths import shifted
 from app.domain.records import Thread
 from app.store import counts, threads
-from app.store.database import Session, Transaction
-from app.store.queries import query, statement
 
 # Idempotency keys and the audit log keep the old ids, which go on resolving.
 _FOLLOWING_TABLES = (

@@ -4,15 +4,16 @@ from datetime import timedelta
 
 from asyncpg import Record
 
+from app.database import queue_claims
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.integrations import Notification, NotificationKind
 from app.domain.lists import Stretch
 from app.domain.records import Comment, Thread
-from app.store import lists, shards
+from app.store import lists
 from app.store.browsing import PUBLIC
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query
 
 
 async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
@@ -60,7 +61,7 @@ async def release(
 ) -> set[tuple[int, int]]:
     """Returns the (site id, user id) of each inbox that has grown."""
     given = {"patience": patience, "by_mail": by_mail}
-    rows = await shards.claim(
+    rows = await queue_claims.claim(
         db, "release_notifications", "ready_notifications", most, given, public=PUBLIC
     )
     return {(row["site_id"], row["user_id"]) for row in rows}

@@ -1,9 +1,9 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.events import Kind
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 
 class Happening(NamedTuple):

@@ -1,13 +1,13 @@
 from collections.abc import Collection, Sequence
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.overlay import Overlay, ShadowEdit, ShadowVote
 from app.domain.paths import TOP, numbers_in
 from app.domain.records import State, Vote
 from app.store import comments
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 # The condition of the index `comments_hidden`.
 HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"

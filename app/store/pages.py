@@ -6,13 +6,13 @@ from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
+from app.database.pool import Session
+from app.database.statements import Query, query
 from app.domain.overlay import Overlay
 from app.domain.pages import Bookmark, Page, Slice
 from app.domain.records import Comment
 from app.domain.sorts import SORT_TERMS, Sort
 from app.store import comments
-from app.store.database import Session
-from app.store.queries import Query, query
 
 _Scan = tuple[Sort, Bookmark | None, Bookmark | None, bool]
 _Parent = tuple[int, int]

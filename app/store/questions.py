@@ -1,3 +1,5 @@
+from app.database.pool import Session, Transaction
+from app.database.statements import query, statement
 from app.domain.keys import key_digest
 from app.domain.listing import Branch
 from app.domain.lists import Stretch
@@ -7,8 +9,6 @@ from app.domain.records import Thread
 from app.store import comments, lists
 from app.store.browsing import PUBLIC, TITLE, Range
 from app.store.comments import Draft, NewComment
-from app.store.database import Session, Transaction
-from app.store.queries import query, statement
 
 _MOST_WORDS = 12
 _CANDIDATES_EACH = 100

@@ -3,12 +3,12 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, query
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.moderation import Report, ReportReason
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, query
 
 _COLUMNS = "thread_id, number, user_id, reason, note, created_at"
 

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from typing import NamedTuple
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.ids import CommentId
-from app.store.database import Session, Transaction
 from app.store.housekeeping import delete_in_batches
-from app.store.queries import query
 
 _LIFETIME = timedelta(hours=24)
 

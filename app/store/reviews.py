@@ -4,14 +4,14 @@ from typing import NamedTuple
 import orjson
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query, statement
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.lists import Stretch
 from app.domain.moderation import WAITING, Review, ReviewStatus
 from app.domain.verdicts import Signal, SignalKind
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import comment_id_in, id_columns, query, statement
 
 _COLUMNS = "id, thread_id, number, status, score, signals, decided_revision, since"
 _OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import EPOCH, query
 from app.domain.identity import Site
 from app.domain.lists import Stretch
 from app.domain.policy import Policy
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import EPOCH, query
 
 _COLUMNS = ", ".join(EPOCH if field.name == "epoch" else field.name for field in fields(Site))
 

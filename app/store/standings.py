@@ -3,11 +3,11 @@ from datetime import UTC, datetime, timedelta
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import query
 from app.domain.lists import Stretch
 from app.domain.standing import NO_BAN, Ban, BanKind, Erasure, Standing
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import query
 
 _COLUMNS = """active_since, published, removed, ban, ban_until, ban_reason, erasure,
     CASE WHEN wrote_at > now() - interval '1 day' THEN fingerprints END AS fingerprints"""

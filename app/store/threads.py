@@ -2,11 +2,11 @@ from collections.abc import Collection, Sequence
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import EPOCH, query
 from app.domain.ids import CommentId
 from app.domain.keys import key_digest
 from app.domain.records import Thread
-from app.store.database import Session, Transaction
-from app.store.queries import EPOCH, query
 
 _COLUMNS = ", ".join(EPOCH if field == "epoch" else field for field in Thread._fields)
 

@@ -3,12 +3,12 @@ from collections.abc import Collection
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, query
 from app.domain.lists import Stretch
 from app.domain.questions import Topic
 from app.domain.records import Comment
 from app.store import lists
-from app.store.database import Session, Transaction
-from app.store.queries import Query, query
 
 
 async def save(

@@ -1,9 +1,9 @@
 from asyncpg import Record
 
+from app.database.pool import Database, Session
+from app.database.statements import query
 from app.domain.identity import GUEST, Claims, Role, User
 from app.domain.standing import NO_BAN, Ban
-from app.store.database import Database, Session
-from app.store.queries import query
 from app.store.standings import ban_in
 
 

@@ -3,13 +3,13 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
 from app.domain.ids import CommentId
 from app.domain.ranks import FULL_WEIGHT, Ranks, Tally, rank
 from app.domain.records import Comment, Vote
 from app.store import comments
-from app.store.database import Session, Transaction
 from app.store.overlays import HAS_OVERLAY
-from app.store.queries import comment_id_in, id_columns, query
 
 _TALLY_COLUMNS = ("thread_ids", "number", *Tally._fields, *Ranks._fields)
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, array_literal, query
 from app.domain import limits
 from app.domain.integrations import Delivery, DeliveryStatus, SiteEventKind, Webhook
 from app.domain.lists import Stretch
 from app.store import lists
-from app.store.database import Session, Transaction
 from app.store.housekeeping import delete_in_batches
 from app.store.outbox import Happening
-from app.store.queries import Query, array_literal, query
 
 _LOG_LIFETIME = timedelta(days=14)
 

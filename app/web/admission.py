@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from app.actions.services import Services
 from app.domain.errors import Overloaded
+from app.services import Services
 from app.tasks import in_background
 from app.telemetry import tally
 

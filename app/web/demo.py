@@ -8,8 +8,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from app.access import tokens
-from app.actions.services import Services
 from app.domain.identity import DEFAULT_SITE, Role
+from app.services import Services
 from app.web.files import page
 
 _USERS = {"demo-visitor": Role.MEMBER, "demo-neighbour": Role.MEMBER, "demo-admin": Role.ADMIN}

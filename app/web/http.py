@@ -10,13 +10,14 @@ from graphql import FieldNode, OperationType
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from app.actions.services import Caller, Services
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, ThreadlineError
 from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Answer, Engine
 from app.execution.requests import Request, load_json
+from app.services import Services
 from app.telemetry import tally
 from app.web import access_log, explorer, sse
 from app.web.admission import Admission

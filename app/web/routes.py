@@ -5,8 +5,8 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
 
-from app.actions.services import Services
 from app.domain.errors import Unavailable
+from app.services import Services
 from app.settings import Settings
 from app.store import housekeeping
 from app.telemetry.visits import ID_HEADER, Visit, request_id

@@ -11,14 +11,15 @@ import orjson
 from graphql import OperationType
 from starlette.websockets import WebSocket
 
-from app.actions.services import Caller, Services
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Overloaded, ThreadlineError, TooCostly, Unavailable
 from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine
 from app.execution.requests import load_json
+from app.services import Services
 from app.telemetry.tally import Level
 from app.telemetry.visits import ID_HEADER, Visit, request_id
 from app.web import access_log

@@ -5,9 +5,9 @@ import numpy as np
 
 from app.domain.examples import LABELS, Example
 from app.domain.imports import ImportedComment
-from app.moderation.classifier.encoder import Encoder
-from app.moderation.classifier.figures import Shares, auc
-from app.moderation.classifier.fitting import (
+from app.screening.classifier.encoder import Encoder
+from app.screening.classifier.figures import Shares, auc
+from app.screening.classifier.fitting import (
     FOLDS,
     NEVER_HELD_OUT,
     ORDINARY_IMPORTANCE,
@@ -15,7 +15,7 @@ from app.moderation.classifier.fitting import (
     deal_folds,
     fit_head,
 )
-from app.moderation.classifier.heads import SHIPPED, Vector
+from app.screening.classifier.heads import SHIPPED, Vector
 from app.transfer.labelled import read_labelled
 from app.transfer.reddit import read_reddit
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
-from app.store.migrations import migrate_database
+from app.database.migrations import migrate_database
 from tests.support.api import unique
 from tests.support.processes import threadline
 

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from app.actions.services import Caller, Services
 from app.actions.write import writing
+from app.domain.caller import Caller
 from app.domain.errors import NotFound
 from app.domain.events import Kind
 from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, BrigadeStatus, Deed
 from app.domain.permissions import as_moderator
 from app.domain.text import check_note
+from app.services import Services
 from app.store import brigades, threads
 
 _WINDOW = timedelta(minutes=10)

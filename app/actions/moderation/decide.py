@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from app.actions.services import Caller, Services
 from app.actions.transitions import move
 from app.actions.write import writing_as
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.ids import CommentId
@@ -15,6 +15,7 @@ from app.domain.permissions import as_moderator
 from app.domain.records import State
 from app.domain.text import check_note
 from app.domain.visibility import is_public
+from app.services import Services
 from app.store import comments, reports, reviews, threads
 from app.store.reviews import Outcome
 

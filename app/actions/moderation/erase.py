@@ -6,8 +6,8 @@ from datetime import timedelta
 from app.actions import transitions
 from app.actions.counts import flush_votes
 from app.actions.questions.follow import set_following
-from app.actions.services import Caller, Services
 from app.actions.write import find_user, writing
+from app.domain.caller import Caller
 from app.domain.errors import Forbidden
 from app.domain.feed import FollowKind
 from app.domain.identity import Role
@@ -15,6 +15,7 @@ from app.domain.ids import CommentId
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_owner
 from app.domain.standing import Erasure
+from app.services import Services
 from app.store import accounts, comments, erasure, follows, housekeeping, sites, standings, threads
 
 _BATCH = 500

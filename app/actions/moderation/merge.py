@@ -1,9 +1,9 @@
 """Gives a thread another key, or merges it into another. Old keys and ids go on resolving."""
 
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.actions.write import Write, writing, writing_as
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
 from app.domain.integrations import Scope
@@ -13,6 +13,7 @@ from app.domain.paths import LAST_NUMBER
 from app.domain.permissions import as_moderator, as_partner, check_not_duplicate
 from app.domain.records import Thread
 from app.domain.text import check_note
+from app.services import Services
 from app.store import answer_requests, follows, merges, questions, threads
 
 _TOO_LARGE = (

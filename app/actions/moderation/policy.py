@@ -2,12 +2,13 @@ from collections.abc import Mapping
 
 from pydantic.alias_generators import to_camel
 
-from app.actions.services import Caller, Services
 from app.actions.write import writing
 from app.delivery.outbound import check_endpoint
+from app.domain.caller import Caller
 from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_admin
 from app.domain.policy import Policy
+from app.services import Services
 from app.store import sites
 
 

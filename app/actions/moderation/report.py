@@ -2,8 +2,8 @@
 
 from app.access.rate_limits import Activity
 from app.actions.moderation.screening import enforce
-from app.actions.services import Caller, Services
 from app.actions.write import writing_as
+from app.domain.caller import Caller
 from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
 from app.domain.moderation import ReportReason
@@ -13,6 +13,7 @@ from app.domain.records import State
 from app.domain.text import check_note
 from app.domain.verdicts import Route, SignalKind, Verdict
 from app.domain.visibility import is_author
+from app.services import Services
 from app.store import reports, reviews, standings
 from app.store.reports import NewReport
 

@@ -1,14 +1,15 @@
 """Sends a comment where a verdict says: to the review queue, and perhaps out of sight."""
 
-from app.actions.services import Caller, Services
 from app.actions.transitions import move
 from app.actions.write import Write, writing
+from app.domain.caller import Caller
 from app.domain.events import Kind
 from app.domain.ids import CommentId
 from app.domain.moderation import WAITING, AuditAction, CheckKind, Deed, Review, ReviewStatus
 from app.domain.records import Comment, State, Thread
 from app.domain.verdicts import Route, Verdict
-from app.moderation.precheck import Text
+from app.screening.precheck import Text
+from app.services import Services
 from app.store import audit, checks, reviews
 from app.store.checks import Check
 from app.store.reviews import Outcome

@@ -10,15 +10,16 @@ from app.actions.attempts import attempt_of, earlier_result
 from app.actions.post import submit
 from app.actions.questions.follow import set_following
 from app.actions.questions.topics import find_topics
-from app.actions.services import Caller, Services
 from app.actions.write import Write, writing
+from app.domain.caller import Caller
 from app.domain.feed import FollowKind, Source
 from app.domain.ids import CommentId
 from app.domain.paths import TOP
 from app.domain.permissions import signed_in
 from app.domain.questions import QuestionText, new_key, slug_of
 from app.domain.records import Thread
-from app.moderation.precheck import read_text
+from app.screening.precheck import read_text
+from app.services import Services
 from app.store import comments, retries, threads, topics
 
 

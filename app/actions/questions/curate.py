@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager, suppress
 
 from app.access.rate_limits import Activity
 from app.actions.questions.topics import find_topics
-from app.actions.services import Caller, Services
 from app.actions.write import Write, writing_as
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict, Forbidden
 from app.domain.events import Kind
 from app.domain.ids import CommentId
@@ -16,6 +16,7 @@ from app.domain.questions import Closer, is_answer
 from app.domain.records import Comment, Thread
 from app.domain.text import check_note
 from app.domain.visibility import is_author, is_public
+from app.services import Services
 from app.store import answer_requests, comments, questions, standings, topics
 
 

@@ -1,13 +1,14 @@
 """Following a topic, a thread or a user."""
 
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.actions.write import Write, find_user, writing_as
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, NotFound
 from app.domain.feed import FollowKind, Source
 from app.domain.ids import NodeId, QuestionId, ThreadId, TopicId, UserId
 from app.domain.keys import normal_key
 from app.domain.permissions import admit, signed_in
+from app.services import Services
 from app.store import follows, standings, threads, topics
 
 

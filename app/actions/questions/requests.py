@@ -1,13 +1,14 @@
 """Asking a user to answer a question, and their response."""
 
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.actions.write import writing_as
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.identity import GUEST, SIGNED_IN
 from app.domain.permissions import admit, check_open, check_takes_answers, signed_in
 from app.domain.questions import AnswerRequest, RequestStatus
+from app.services import Services
 from app.store import accounts, answer_requests, notifications, standings
 
 

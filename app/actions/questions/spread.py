@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from app.actions.services import Services
 from app.actions.write import Write
 from app.domain.events import Kind
 from app.domain.feed import Activity, FollowKind, Source
@@ -10,6 +9,7 @@ from app.domain.ids import CommentId
 from app.domain.paths import TOP
 from app.domain.questions import RequestStatus
 from app.feeds.indexes import Indexes
+from app.services import Services
 from app.store import activity, answer_requests, comments, threads, topics
 from app.store.outbox import Happening
 

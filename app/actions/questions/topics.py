@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from app.access.gate import SLUG
 from app.access.rate_limits import Activity
-from app.actions.services import Caller, Services
 from app.actions.write import writing
+from app.database.pool import Session
 from app.domain import limits
+from app.domain.caller import Caller
 from app.domain.errors import BadInput
 from app.domain.feed import FollowKind, Source
 from app.domain.integrations import Scope
@@ -14,8 +15,8 @@ from app.domain.moderation import AuditAction, Deed
 from app.domain.permissions import as_partner
 from app.domain.questions import Topic
 from app.domain.text import check_note, check_text
+from app.services import Services
 from app.store import follows, topics
-from app.store.database import Session
 
 
 async def save_topic(

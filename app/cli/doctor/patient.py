@@ -4,10 +4,10 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from app.database.pool import Database
+from app.database.redis import OptionalRedis, RedisAway
 from app.domain.errors import Unavailable
 from app.settings import Settings
-from app.store.database import Database
-from app.store.redis import OptionalRedis, RedisAway
 from app.telemetry.faults import describe
 
 

@@ -64,7 +64,7 @@ async def classifier(patient: Patient) -> Finding:
         raise Skipped("It is off.")
     if not has_classifier():
         return fail("It is not installed", "Install the `classifier` extra, or set CLASSIFIER=off")
-    from app.moderation.classifier.encoder import is_on_disk
+    from app.screening.classifier.encoder import is_on_disk
 
     if is_on_disk(model):
         return ok(f"{model} is on this machine")

@@ -6,12 +6,12 @@ import time
 from typing import Any
 
 from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, reason, warn
+from app.database.migrations import OLDEST_POSTGRES, migration_gap
+from app.database.pool import open_database
+from app.database.redis import RedisAway, open_redis
+from app.database.replicas import primary_mark, replica_mark
 from app.realtime.sharded import backend_for
 from app.store import health
-from app.store.database import open_database
-from app.store.migrations import OLDEST_POSTGRES, migration_gap
-from app.store.redis import RedisAway, open_redis
-from app.store.replicas import primary_mark, replica_mark
 
 _OLDEST_REDIS = 7
 _SECONDS = 5

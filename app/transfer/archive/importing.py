@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import orjson
 
-from app.actions.services import Services
 from app.actions.write import Write, writing
+from app.database.pool import Transaction
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
 from app.domain.feed import FollowKind, Source
@@ -22,8 +22,8 @@ from app.domain.policy import Policy
 from app.domain.questions import render_question
 from app.feeds.indexes import Indexes
 from app.feeds.personal import PersonalFeed
+from app.services import Services
 from app.store import archive_checks, archive_import, imports, sites, threads
-from app.store.database import Transaction
 from app.transfer.archive.placing import place_comments
 from app.transfer.archive.reading import BadArchive
 from app.transfer.archive.records import (

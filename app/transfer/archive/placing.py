@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from app.database.pool import Transaction
 from app.domain.listing import Branch, relist
 from app.domain.paths import LEVELS, TOP, Place, place_under
 from app.domain.ranks import Tally, rank
@@ -9,7 +10,6 @@ from app.domain.records import State
 from app.domain.visibility import is_public
 from app.store import archive_import
 from app.store.archive_import import Outline, Placement
-from app.store.database import Transaction
 from app.transfer.archive.reading import BadArchive
 
 _BATCH = 2_000

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.domain.examples import LABELS
-from app.moderation.classifier.encoder import WIDTH, Embedding, Encoder
+from app.screening.classifier.encoder import WIDTH, Embedding, Encoder
 
 Vector = NDArray[np.float64]
 

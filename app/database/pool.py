@@ -12,10 +12,10 @@ import asyncpg
 from asyncpg import Record
 from asyncpg.pool import PoolConnectionProxy
 
+from app.database.batching import Batchers, Item
+from app.database.statements import Query, query
+from app.database.watchdog import Watchdog
 from app.domain.errors import Unavailable
-from app.store.batching import Batchers, Item
-from app.store.queries import Query, query
-from app.store.watchdog import Watchdog
 from app.tasks import stop
 
 CONNECT_SECONDS = 5

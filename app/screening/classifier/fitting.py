@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.moderation.classifier.calibration import calibrate
-from app.moderation.classifier.encoder import WIDTH, Embedding
-from app.moderation.classifier.heads import Head, Vector, evidence
-from app.moderation.classifier.regression import fit_weights
+from app.screening.classifier.calibration import calibrate
+from app.screening.classifier.encoder import WIDTH, Embedding
+from app.screening.classifier.heads import Head, Vector, evidence
+from app.screening.classifier.regression import fit_weights
 
 FOLDS = 5
 # The fold of a sample that is always learned from, and never measured.

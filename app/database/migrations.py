@@ -9,9 +9,9 @@ import asyncpg
 from pogo_core.error import BadMigrationError
 from pogo_core.util import migrate
 
+from app.database.pool import CONNECT_SECONDS
+from app.database.statements import SQL_DIR, Query, query
 from app.domain.errors import SetupError
-from app.store.database import CONNECT_SECONDS
-from app.store.queries import SQL_DIR, Query, query
 
 _MIGRATIONS = SQL_DIR / "migrations"
 OLDEST_POSTGRES = 15

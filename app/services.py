@@ -1,52 +1,23 @@
 """What one process shares among its requests and jobs."""
 
 import asyncio
-import ipaddress
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from app.access.gate import Gate
 from app.access.rate_limits import RateLimits
-from app.actions.turns import Turns
 from app.counters.reader import Counters
 from app.counters.watch import CountWatch
-from app.domain.identity import Site, Viewer
+from app.database.pool import Database, open_database
+from app.database.redis import OptionalRedis, open_redis
+from app.database.replicas import Replicas
+from app.database.write_queues import Turns
 from app.realtime.hub import Hub
 from app.realtime.inboxes import Inboxes
 from app.settings import Settings
-from app.store.database import Database, open_database
-from app.store.redis import OptionalRedis, open_redis
-from app.store.replicas import Replicas
 
 _SEARCHES_AT_ONCE = 2
-
-
-class Caller(NamedTuple):
-    site: Site
-    viewer: Viewer | None
-    # Its address and port, as a trusted proxy gives them, if there is one.
-    peer: tuple[str, int] | None = None
-
-    @property
-    def network(self) -> str:
-        """The address or, in IPv6, the block of them that one household gets."""
-        try:
-            address = ipaddress.ip_address(self.peer[0] if self.peer else "")
-        except ValueError:
-            return "unknown"
-        if isinstance(address, ipaddress.IPv6Address):
-            return str(
-                address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False)
-            )
-        return str(address)
-
-    @property
-    def spender(self) -> str:
-        """Whose rate limits apply. A guest could simply become another."""
-        user = self.viewer.user if self.viewer else None
-        return self.network if user is None or user.is_guest else str(user.id)
 
 
 @dataclass(frozen=True)

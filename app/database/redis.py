@@ -9,8 +9,8 @@ from limits.errors import StorageError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import RedisClusterException, RedisError
 
+from app.database.redis_cluster import Cluster
 from app.settings import cluster_seeds
-from app.store.redis_cluster import Cluster
 from app.tasks import heeding_cancellation
 
 REDIS_ERRORS = (RedisError, RedisClusterException, OSError)

@@ -1,8 +1,8 @@
 """Makes a database that was loaded from a backup fit to serve."""
 
-from app.store.database import open_database
-from app.store.migrations import migrate_database
-from app.store.queries import query
+from app.database.migrations import migrate_database
+from app.database.pool import open_database
+from app.database.statements import query
 
 
 async def prepare_restored(url: str) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from app.domain.errors import SetupError
 from app.domain.examples import Example
-from app.moderation.classifier.encoder import Encoder
-from app.moderation.classifier.figures import Figures, Shares, auc
-from app.moderation.classifier.fitting import ORDINARY_IMPORTANCE, Sample, deal_folds, fit_head
-from app.moderation.classifier.heads import Head, evidence, shipped_head
-from app.moderation.classifier.passages import passages_of
+from app.screening.classifier.encoder import Encoder
+from app.screening.classifier.figures import Figures, Shares, auc
+from app.screening.classifier.fitting import ORDINARY_IMPORTANCE, Sample, deal_folds, fit_head
+from app.screening.classifier.heads import Head, evidence, shipped_head
+from app.screening.classifier.passages import passages_of
 
 FEWEST_OF_A_CLASS = 10
 

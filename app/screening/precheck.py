@@ -10,8 +10,8 @@ from app.domain.policy import Policy, Premoderation
 from app.domain.questions import render_question
 from app.domain.standing import Standing
 from app.domain.verdicts import Route, Signal, SignalKind, Verdict
-from app.moderation.content import Content
-from app.moderation.phrases import find_phrase
+from app.screening.content import Content
+from app.screening.phrases import find_phrase
 
 _BANNED = 1.0
 _WATCHED = 0.5

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from app.domain.errors import SetupError
-from app.moderation.classifier.passages import passages_of
+from app.screening.classifier.passages import passages_of
 
 # A row for each passage of one text.
 Embedding = NDArray[np.float32]

@@ -48,7 +48,7 @@ class LocalModel:
     async def _ask(self, line: bytes) -> bytes:
         if self._process is None or self._process.returncode is not None:
             # -P: a folder named `app` where the server was started must not be taken for ours.
-            command = (sys.executable, "-P", "-m", "app.moderation.classifier", self._name)
+            command = (sys.executable, "-P", "-m", "app.screening.classifier", self._name)
             self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
         assert self._process.stdin
         assert self._process.stdout

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.moderation.classifier.heads import Thresholds, Vector
+from app.screening.classifier.heads import Thresholds, Vector
 
 # For one head. Two make 3% and 0.3%, which leaves a margin below the promised 5% and 0.5%.
 _QUEUED_SHARE, _HIDDEN_SHARE = 0.015, 0.0015

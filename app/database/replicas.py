@@ -13,11 +13,11 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from asyncpg import Record, SerializationError
 
+from app.database.batching import Batcher, Batchers, Item
+from app.database.pool import Database, Session
+from app.database.statements import EPOCH, Query, query
 from app.domain.errors import Unavailable
-from app.store.batching import Batcher, Batchers, Item
-from app.store.database import Database, Session
-from app.store.flights import Flights
-from app.store.queries import EPOCH, Query, query
+from app.single_flight import Flights
 from app.telemetry import tally
 
 # Under steady writes a healthy replica is always a moment behind, so it is asked a few times.

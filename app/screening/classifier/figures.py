@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from app.moderation.classifier.heads import HIDE_SCORE, QUEUE_SCORE, Vector
+from app.screening.classifier.heads import HIDE_SCORE, QUEUE_SCORE, Vector
 
 
 class Shares(NamedTuple):

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from asyncpg import Record
 
-from app.store.database import Session
-from app.store.queries import query, statement
+from app.database.pool import Session
+from app.database.statements import query, statement
 
 _ONE_THREAD = "AND thread_id = :thread_id"
 

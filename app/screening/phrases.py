@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from app.domain.words import words_of
-from app.moderation.content import Content
+from app.screening.content import Content
 
 
 @dataclass(slots=True)

@@ -8,8 +8,8 @@ from functools import cache
 
 from app.domain.errors import SetupError
 from app.domain.examples import LABELS
-from app.moderation.classifier.encoder import Encoder
-from app.moderation.classifier.heads import Head, score, shipped_head
+from app.screening.classifier.encoder import Encoder
+from app.screening.classifier.heads import Head, score, shipped_head
 
 # On a busy machine, serving readers comes first.
 _NICENESS = 10

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from app.moderation.classifier.heads import Vector
+from app.screening.classifier.heads import Vector
 
 _MOST_STEPS = 50
 _SMALLEST_STEP = 1e-4

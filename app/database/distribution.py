@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import asyncpg
 
+from app.database.pool import Database, Transaction
+from app.database.statements import query
 from app.domain.errors import SetupError
-from app.store.database import Database, Transaction
-from app.store.queries import query
 
 # All other tables stay on the coordinator.
 REFERENCE_TABLES = ("sites", "users", "topics", "event_epoch")

@@ -1,0 +1,1 @@
+"""The machinery for PostgreSQL and Redis: pools, statements, migrations, replicas and sharding."""

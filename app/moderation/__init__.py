@@ -1,1 +1,0 @@
-"""Scores comments. What a score leads to is for the actions."""

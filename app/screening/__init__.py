@@ -1,0 +1,1 @@
+"""Scores text: phrase and domain lists, repeats, and the classifier."""

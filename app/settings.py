@@ -17,8 +17,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from redis.asyncio import ConnectionPool, RedisCluster
 from redis.exceptions import RedisClusterException
 
+from app.domain.accounts.identity import ANY_ORIGIN
 from app.domain.errors import SetupError
-from app.domain.identity import ANY_ORIGIN
 
 ENV_PREFIX = "THREADLINE_"
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^\s/?#*]+")

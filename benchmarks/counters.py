@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 from app.counters import buckets
 from app.database.redis import key_prefix
 from app.domain import limits
-from app.domain.counts import Counts, Reading
+from app.domain.counters.records import Counts, Reading
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
 from benchmarks.report import Report

@@ -18,7 +18,7 @@ import asyncpg
 from app.database.migrations import migrate_database
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.comments import NEW_COLUMNS
+from app.store.comments.comments import NEW_COLUMNS
 from benchmarks.report import Report
 from tests.support import exports
 from tests.support.processes import COMMAND, SECRET, environment

@@ -7,9 +7,9 @@ from functools import partial
 from statistics import median
 from unittest.mock import patch
 
-from app.domain.caller import Caller
-from app.domain.identity import DEFAULT_SITE
-from app.domain.sorts import Sort
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import DEFAULT_SITE
+from app.domain.comments.sorts import Sort
 from app.execution import reference
 from app.execution.documents import Documents
 from app.execution.plans import Plans
@@ -17,11 +17,11 @@ from app.execution.requests import Request
 from app.execution.templates import render
 from app.main import calm_the_collector
 from app.resolvers.roots import schema
+from app.schema.comments.tree import CommentTree
 from app.schema.context import Context
-from app.schema.tree import CommentTree
 from app.services import open_services
 from app.settings import Settings
-from app.store.footprints import NO_FOOTPRINT
+from app.store.comments.viewer_state import NO_FOOTPRINT
 from benchmarks.load import Call, connect, in_turn
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report

@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download
 
 from app.domain import limits
 from app.domain.errors import SetupError
-from app.domain.examples import LABELS, Example
+from app.domain.moderation.training_examples import LABELS, Example
 from app.screening.classifier.calibration import calibrate
 from app.screening.classifier.encoder import Encoder
 from app.screening.classifier.figures import auc

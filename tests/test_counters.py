@@ -10,15 +10,15 @@ from redis.asyncio.connection import AbstractConnection
 from redis.crc import key_slot
 from redis.exceptions import ConnectionError
 
-from app.actions.flush_views import flush_views
+from app.actions.counters.flush_views import flush_views
 from app.counters import buckets, pending, reader
 from app.counters.shards import BUCKET_THREADS
 from app.database import redis
-from app.domain.counts import MOST, Counts, Reading
+from app.domain.counters.records import MOST, Counts, Reading
 from app.domain.ids import comment_id
 from app.services import open_services
 from app.settings import Settings
-from app.store import counts
+from app.store.counters import thread_counts
 from tests.support.api import eventually, refusal, unique
 from tests.support.counts import COUNTS, FIELDS, view
 from tests.support.databases import connected, database_like
@@ -39,7 +39,7 @@ class World:
         self.flush = partial(flush_views, services)
 
     async def keys(self, pattern="*"):
-        prefix = redis.key_prefix(await counts.epoch(self.services.db))
+        prefix = redis.key_prefix(await thread_counts.epoch(self.services.db))
         return await self.redis.keys(f"{prefix}:{pattern}")
 
     async def wipe(self):
@@ -199,7 +199,7 @@ async def test_a_hot_thread_is_one_row_write_a_flush(world, own_site, key):
     ("module", "step"),
     [
         (pending, "claim"),
-        (counts, "add"),
+        (thread_counts, "add"),
         (buckets, "lease"),
         (buckets, "store"),
         (pending, "drop"),
@@ -257,7 +257,7 @@ async def test_a_stalled_flush_neither_repeats_nor_drops_a_batch(world, own_site
         for _ in range(2):
             await world.flush()
             await view(own_site.user(), key)
-        await pending.claim(world.redis, await counts.epoch(world.services.db))
+        await pending.claim(world.redis, await thread_counts.epoch(world.services.db))
     await world.flush()
     assert await read(own_site.reader, key) == [Counts(views=3)]
 
@@ -268,7 +268,7 @@ async def test_a_late_loader_lowers_no_count(world, own_site, key, monkeypatch, 
     await view(api, key)
     await world.flush()
     await world.wipe()
-    async with stalled_after(monkeypatch, counts, "by_digest", read(api, key)):
+    async with stalled_after(monkeypatch, thread_counts, "by_digest", read(api, key)):
         await view(own_site.user(), key)
         await world.flush()
         assert await read(api, key) == [Counts(views=2)]
@@ -291,7 +291,7 @@ async def test_comments_and_follows_rise_and_fall_and_counts_saturate(world, own
     id = await world.id_of(key)
     for change, follows in ((2, 2), (-1, 1)):
         async with world.services.db.transaction() as db:
-            await counts.add_follows(db, id, change)
+            await thread_counts.add_follows(db, id, change)
         await world.services.counters.refresh([id])
         assert await read(user, key) == [Counts(comments=1, follows=follows)]
     await user.delete(comment)
@@ -391,7 +391,7 @@ async def test_without_redis_reads_go_on_and_what_it_missed_heals(
         assert not await view(own_site.reader, key)
         assert await read(user, key) == [Counts(comments=2, views=1)]
         await own_site.settled()
-    epoch, id = await counts.epoch(world.services.db), await world.id_of(key)
+    epoch, id = await thread_counts.epoch(world.services.db), await world.id_of(key)
 
     async def has_healed():
         assert await buckets.read(world.redis, epoch, [id]) == {id: Counts(comments=2, views=1)}

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from app.domain.markdown import render_in_full, render_plain
+from app.domain.comments.markdown import render_in_full, render_plain
 from app.transfer.html_text import markdown_from
 
 PIECES = [*"aZé字🙌 1.)-+#>=:!'\"(]/@&<*_`[~|\\\n\t\r\xa0\u3000\u200b\u2028\ufeff\x0c"]

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from app.counters import watch
-from app.domain.counts import Counts
+from app.domain.counters.records import Counts
 from tests.support.api import refusal, unique
 from tests.support.counts import COUNTS, view
 from tests.support.live import subscribe

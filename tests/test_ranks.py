@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.domain.ranks import Tally, rank
+from app.domain.comments.ranks import Tally, rank
 
 NOW = datetime(2024, 5, 1, tzinfo=UTC)
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
-from app.domain.keys import normal_key
 from tests.support.api import refusal, unique
 from tests.support.live import subscribe
 

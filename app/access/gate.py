@@ -9,12 +9,13 @@ from cachetools import TTLCache
 
 from app.access import tokens
 from app.database.pool import Database
+from app.domain.accounts.identity import DEFAULT_SITE, Role, Site, User, Viewer
+from app.domain.accounts.standing import NO_BAN
 from app.domain.errors import NotFound, Unauthenticated, Unavailable
-from app.domain.identity import DEFAULT_SITE, Role, Site, User, Viewer
-from app.domain.integrations import Scope
-from app.domain.standing import NO_BAN
+from app.domain.integrations.records import Scope
 from app.settings import Settings
-from app.store import keys, sites, users
+from app.store.accounts import sites, users
+from app.store.integrations import api_keys
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
@@ -92,7 +93,7 @@ class Gate:
         return Viewer(user, claims.role, claims.expires_at, ban, claims)
 
     async def _partner(self, site: Site, secret: str) -> Viewer:
-        if not (key := await keys.by_secret(self._db, site.id, secret)):
+        if not (key := await api_keys.by_secret(self._db, site.id, secret)):
             raise Unauthenticated("This API key is not one of this site's, or has been revoked.")
         roles = {Scope.ADMIN: Role.ADMIN, Scope.MODERATE: Role.MODERATOR}
         role = next((role for scope, role in roles.items() if scope in key.scopes), Role.MEMBER)

@@ -14,7 +14,7 @@ from limits.aio.strategies import MovingWindowRateLimiter
 
 from app.database.redis import OptionalRedis, RedisAway
 from app.domain.errors import RateLimited
-from app.domain.integrations import ApiKey
+from app.domain.integrations.records import ApiKey
 from app.settings import Settings
 
 _MINUTE = 60

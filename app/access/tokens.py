@@ -13,8 +13,8 @@ from typing import Any
 import jwt
 
 from app.domain import limits
+from app.domain.accounts.identity import GUEST, Claims, Role, Site
 from app.domain.errors import BadInput, Unauthenticated, Unavailable
-from app.domain.identity import GUEST, Claims, Role, Site
 from app.domain.text import check_text, is_web_url
 
 SHORTEST_SAFE_SECRET = 32

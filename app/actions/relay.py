@@ -4,13 +4,15 @@ They are numbered here, after their commit. Numbered in their own transactions, 
 out of order, and a reader who had passed a number would never see the ones before it.
 """
 
-from app.actions.notify import notify_of, ring
-from app.actions.questions.spread import spread_activity
+from app.actions.notifications.notify import notify_of, ring
+from app.actions.questions.fan_out import spread_activity
 from app.actions.write import writing
 from app.domain.events import FEED_KEY, Entry, Kind
 from app.domain.ids import CommentId
 from app.services import Services
-from app.store import notifications, outbox, webhooks
+from app.store import outbox
+from app.store.integrations import webhooks
+from app.store.notifications import notifications
 from app.store.outbox import Happening
 
 _BATCH = 500

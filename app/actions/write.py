@@ -11,18 +11,22 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from app.database.pool import Session, Transaction
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import User, Viewer
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Comment, Thread
+from app.domain.comments.visibility import can_find
 from app.domain.errors import NotFound
 from app.domain.events import DESK_KEY, Entry, Event, Kind
-from app.domain.identity import User, Viewer
 from app.domain.ids import CommentId
-from app.domain.moderation import Deed
-from app.domain.paths import TOP
+from app.domain.moderation.records import Deed
 from app.domain.permissions import check_not_duplicate, signed_in
-from app.domain.records import Comment, Thread
-from app.domain.visibility import can_find
 from app.services import Services
-from app.store import audit, comments, counts, events, threads, users
+from app.store import events
+from app.store.accounts import users
+from app.store.comments import comments, threads
+from app.store.counters import thread_counts
+from app.store.moderation import audit
 
 _MOST_NOTICES = 20
 
@@ -69,7 +73,7 @@ class Write:
         return thread, question
 
     async def count_follows(self, thread_id: int, change: int) -> None:
-        await counts.add_follows(self.db, thread_id, change)
+        await thread_counts.add_follows(self.db, thread_id, change)
         self.recounted.add(thread_id)
 
     async def lock_any_comment(self, id: CommentId) -> tuple[Thread | None, Comment | None]:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from urllib.parse import urlencode
 
 from app.cli.token import signed_token
-from app.domain.identity import DEFAULT_SITE
+from app.domain.accounts.identity import DEFAULT_SITE
 from app.settings import Settings
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from app.domain import limits
-from app.domain.identity import DEFAULT_SITE, Role
-from app.domain.integrations import Scope
+from app.domain.accounts.identity import DEFAULT_SITE, Role
+from app.domain.integrations.records import Scope
 from app.settings import ENV_PREFIX, Settings, flag_name
 
 # What it takes to reach the data. `serve` has a flag for every setting.

@@ -4,22 +4,22 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from app.access import tokens
-from app.actions.importing import import_staged, stage
-from app.actions.post import Post, post_comment
+from app.actions.comments.post import Post, post_comment
+from app.actions.transfer.importing import import_staged, stage
 from app.cli.demo_questions import add_questions
-from app.domain.caller import Caller
-from app.domain.identity import DEFAULT_SITE, Role, Site
-from app.domain.imports import (
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import DEFAULT_SITE, Role, Site
+from app.domain.comments.records import State
+from app.domain.moderation.records import ReviewStatus
+from app.domain.transfer.records import (
     ImportedAuthor,
     ImportedComment,
     ImportedRecord,
     ImportedThread,
     Source,
 )
-from app.domain.moderation import ReviewStatus
-from app.domain.records import State
 from app.services import Services
-from app.store import reviews
+from app.store.moderation import reviews
 
 DEMO_KEY = "demo"
 

@@ -4,23 +4,24 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from app.actions.post import Post, post_comment
+from app.actions.comments.post import Post, post_comment
+from app.actions.comments.vote import vote_comment
+from app.actions.questions.answer_requests import request_answer
 from app.actions.questions.ask import Asking, ask_question
 from app.actions.questions.curate import accept_answer
 from app.actions.questions.follow import follow
-from app.actions.questions.requests import request_answer
 from app.actions.questions.topics import save_topic
-from app.actions.vote import vote_comment
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import Role, Site
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Vote
 from app.domain.errors import ThreadlineError
-from app.domain.identity import Role, Site
 from app.domain.ids import CommentId, TopicId
-from app.domain.paths import TOP
 from app.domain.permissions import signed_in
-from app.domain.questions import QuestionText
-from app.domain.records import Vote
+from app.domain.questions.records import QuestionText
 from app.services import Services
-from app.store import threads, topics
+from app.store.comments import threads
+from app.store.questions import topics
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.services import Services
 from app.settings import Settings
-from app.store import checks
+from app.store.moderation import checks
 from app.transfer.domain_list import read_domain_list
 
 

@@ -13,16 +13,16 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from app.actions.importing import import_staged, stage
+from app.actions.transfer.importing import import_staged, stage
 from app.cli.archive import import_archive
 from app.cli.environment import prepared, with_services
+from app.domain.comments.paths import LEVELS
+from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import SetupError
-from app.domain.imports import ImportedRecord, ImportSummary
-from app.domain.keys import normal_key
-from app.domain.paths import LEVELS
+from app.domain.transfer.records import ImportedRecord, ImportSummary
 from app.services import Services
 from app.settings import Settings
-from app.store.staging.file import StagedFile
+from app.store.transfer.staging.file import StagedFile
 from app.transfer.addresses import Move, addressed
 from app.transfer.archive.reading import is_archive
 from app.transfer.formats import read_source, unpacked

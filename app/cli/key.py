@@ -2,17 +2,17 @@
 
 from argparse import Namespace
 
-from app.actions.keys import create_key, revoke_key
+from app.actions.integrations.api_keys import create_key, revoke_key
 from app.cli.environment import prepared, with_services
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import OPERATOR
 from app.domain.errors import SetupError
-from app.domain.identity import OPERATOR
 from app.domain.ids import RecordKind, parse_record_id, record_id
-from app.domain.integrations import ApiKey, Scope
-from app.domain.lists import Stretch
+from app.domain.integrations.records import ApiKey, Scope
+from app.domain.pagination import Stretch
 from app.services import Services
 from app.settings import Settings
-from app.store import keys
+from app.store.integrations import api_keys
 
 _MOST_LISTED = 10_000
 
@@ -32,7 +32,9 @@ def run(settings: Settings, arguments: Namespace) -> None:
         if arguments.revoke is not None:
             id = parse_record_id(RecordKind.API_KEY, "--revoke", arguments.revoke)
             return _line(await revoke_key(services, caller, id))
-        found = await keys.of_site(services.db, caller.site.id, Stretch("keys", _MOST_LISTED, None))
+        found = await api_keys.of_site(
+            services.db, caller.site.id, Stretch("keys", _MOST_LISTED, None)
+        )
         return "\n".join(_line(key) for _, key in found) or "The site has no keys."
 
     with prepared(settings) as ready:

@@ -3,14 +3,14 @@
 import json
 from argparse import Namespace
 
-from app.actions.sites import rotate_secret, save_site
+from app.actions.accounts.sites import rotate_secret, save_site
 from app.cli.environment import prepared, with_services
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import OPERATOR
 from app.domain.errors import SetupError
-from app.domain.identity import OPERATOR
 from app.services import Services
 from app.settings import Settings, check_secret, parse_origins
-from app.store import sites
+from app.store.accounts import sites
 
 _SHOWN = ("id", "slug", *sites.SiteChanges._fields)
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 from app.access import tokens
 from app.access.gate import configured
 from app.cli.environment import prepared, with_services
+from app.domain.accounts.identity import DEFAULT_SITE, Role, Site
 from app.domain.errors import SetupError
-from app.domain.identity import DEFAULT_SITE, Role, Site
 from app.embedded.data_dir import jwt_secret
 from app.settings import Settings
 

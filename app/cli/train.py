@@ -6,13 +6,13 @@ from pathlib import Path
 
 from app.cli.environment import check_classifier, prepared, with_services
 from app.domain.errors import SetupError
-from app.domain.examples import LABELS, Example
-from app.domain.moderation import ReportReason
-from app.domain.verdicts import Signal, SignalKind
+from app.domain.moderation.records import ReportReason
+from app.domain.moderation.training_examples import LABELS, Example
+from app.domain.moderation.verdicts import Signal, SignalKind
 from app.services import Services
 from app.settings import Settings
-from app.store import checks, reviews
-from app.store.reviews import DecidedText
+from app.store.moderation import checks, reviews
+from app.store.moderation.reviews import DecidedText
 from app.transfer.labelled import read_labelled
 
 _MOST_DECISIONS = 20_000

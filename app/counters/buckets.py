@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from redis.asyncio import Redis
 
 from app.counters.shards import BUCKET_THREADS, SHARDS, TICK, shard_key, shard_of
-from app.domain.counts import MOST, Counts, Reading
+from app.domain.counters.records import MOST, Counts, Reading
 
 _HEADER_BYTES = 8
 # The version, comments, views, follows and shares. Counts leave their top bits free for flags.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from redis.asyncio import Redis
 
 from app.counters.shards import SHARDS, TICK, shard_key, shard_of
-from app.domain.counts import Gain
+from app.domain.counters.records import Gain
 
 # What is counted is one of these, or the number of an answer that was viewed.
 VIEW, SHARE = "view", "share"

@@ -9,10 +9,10 @@ from cachetools import LRUCache, TTLCache
 from app.counters import buckets
 from app.database.pool import Database
 from app.database.redis import OptionalRedis, RedisAway
-from app.domain.counts import Counts, Reading
+from app.domain.comments.records import Thread
+from app.domain.counters.records import Counts, Reading
 from app.domain.errors import Unavailable
-from app.domain.records import Thread
-from app.store import counts
+from app.store.counters import thread_counts
 
 _KNOWN_KEYS = 100_000
 # Nothing announces a key's first thread, so its absence is believed only for a moment.
@@ -66,9 +66,11 @@ class Counters:
         if not thread_ids:
             return
         try:
-            epoch = await counts.epoch(self._db)
+            epoch = await thread_counts.epoch(self._db)
             if leases := await self._lease(epoch):
-                await self._store(epoch, leases, await counts.by_thread(self._db, thread_ids))
+                await self._store(
+                    epoch, leases, await thread_counts.by_thread(self._db, thread_ids)
+                )
                 return
         except Unavailable:
             pass
@@ -91,7 +93,7 @@ class Counters:
 
     async def _load(self, epoch: int, digests: set[bytes]) -> dict[bytes, tuple[int, Counts]]:
         leases = await self._lease(epoch)
-        readings = await counts.by_digest(self._db, digests)
+        readings = await thread_counts.by_digest(self._db, digests)
         for digest in digests:
             if reading := readings.get(digest):
                 self._ids[epoch, digest] = reading.thread_id

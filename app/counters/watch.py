@@ -12,7 +12,7 @@ from functools import partial
 from app.counters.reader import Counters
 from app.database.batching import in_batches
 from app.database.pool import patiently
-from app.domain.counts import Counts
+from app.domain.counters.records import Counts
 from app.domain.errors import Unavailable
 
 _SECONDS = 1

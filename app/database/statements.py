@@ -30,7 +30,7 @@ _WITH_THREAD_IDS = re.compile(r"unnest\(\s*:thread_ids([^)]*)\)")
 
 _STATEMENTS: dict[str, str] = {
     name: text
-    for file in (SQL_DIR / "queries").glob("*.sql")
+    for file in (SQL_DIR / "queries").rglob("*.sql")
     for name, text in _STATEMENT.findall(file.read_text(encoding="utf-8"))
 }
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 
 import orjson
 
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Comment, Thread
+from app.domain.comments.visibility import can_read, placeholder_state
 from app.domain.ids import comment_id, thread_id, user_id
-from app.domain.integrations import Delivery, SiteEventKind
-from app.domain.paths import TOP
-from app.domain.questions import is_accepted
-from app.domain.records import Comment, Thread
-from app.domain.visibility import can_read, placeholder_state
+from app.domain.integrations.records import Delivery, SiteEventKind
+from app.domain.questions.records import is_accepted
 
 _SECRET_PREFIX = "whsec_"
 _TYPES = {

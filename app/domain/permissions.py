@@ -3,13 +3,13 @@
 from datetime import UTC, datetime, timedelta
 
 from app.domain import limits
+from app.domain.accounts.identity import DEFAULT_SITE, Role, Site, Viewer
+from app.domain.accounts.standing import BanKind, Erasure, Standing
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Comment, State, Thread
+from app.domain.comments.visibility import is_author, is_public
 from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
-from app.domain.identity import DEFAULT_SITE, Role, Site, Viewer
-from app.domain.integrations import Scope
-from app.domain.paths import TOP
-from app.domain.records import Comment, State, Thread
-from app.domain.standing import BanKind, Erasure, Standing
-from app.domain.visibility import is_author, is_public
+from app.domain.integrations.records import Scope
 
 
 def signed_in(viewer: Viewer | None) -> Viewer:

@@ -8,9 +8,9 @@ from typing import Protocol
 from graphql import GraphQLField
 from strawberry.types.field import StrawberryField
 
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import Comment, Thread, Vote
 from app.domain.events import Event, Position
-from app.domain.records import Comment, Thread, Vote
 from app.execution.budget import Budget
 from app.realtime.hub import Hub, ThreadKey
 

@@ -9,25 +9,25 @@ import strawberry
 from graphql import OperationType
 
 from app.database.pool import patiently
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import Site
+from app.domain.comments.visibility import sees_all_hidden
 from app.domain.errors import TooCostly, Unavailable
-from app.domain.identity import Site
-from app.domain.visibility import sees_all_hidden
 from app.execution import reference
 from app.execution.answers import Result, cause_of
 from app.execution.contract import Feed, MakeContext
 from app.execution.documents import Documents, Operation
 from app.execution.groups import Group, Member, Outlet, new_shelf
 from app.execution.metering import metered, until_revoked
-from app.execution.pages import KeptPages, Page
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
 from app.execution.requests import Request
+from app.execution.response_cache import KeptPages, Page
 from app.execution.steps import Run
 from app.execution.templates import NeedsReference, Template, render
 from app.services import Services
-from app.store import footprints
-from app.store.footprints import NO_FOOTPRINT, Footprint
+from app.store.comments import viewer_state
+from app.store.comments.viewer_state import NO_FOOTPRINT, Footprint
 from app.telemetry import tally, visits
 
 
@@ -136,7 +136,7 @@ class Engine:
         if caller.viewer is None or not template.screens:
             return NO_FOOTPRINT
         return await self._replicas.together(
-            footprints.read, (caller.viewer.user.id, template.screens)
+            viewer_state.read, (caller.viewer.user.id, template.screens)
         )
 
     async def subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:

@@ -12,13 +12,13 @@ from cachetools import TTLCache
 
 from app.database.pool import patiently
 from app.database.replicas import Replicas
+from app.domain.accounts.identity import Viewer
 from app.domain.events import Event, Position, with_counts_merged
-from app.domain.identity import Viewer
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
 from app.single_flight import Flights
-from app.store import footprints
-from app.store.footprints import NO_FOOTPRINT, Footprint
+from app.store.comments import viewer_state
+from app.store.comments.viewer_state import NO_FOOTPRINT, Footprint
 from app.telemetry import tally
 
 _EVENTS_AT_ONCE = 20
@@ -115,7 +115,7 @@ class Group:
         if not member.viewer:
             return NO_FOOTPRINT
         asking = (member.viewer.user.id, [each for one in templates for each in one.screens])
-        return await patiently(partial(self._replicas.together, footprints.read, asking))
+        return await patiently(partial(self._replicas.together, viewer_state.read, asking))
 
     async def _lead(self) -> None:
         while True:
@@ -178,7 +178,7 @@ class Group:
         screens = [screen for template in templates for screen in template.screens]
         users = {member.viewer.user.id for member in members if member.viewer}
         asking = [(user_id, screens) for user_id in users]
-        found = await patiently(lambda: footprints.read(self._replicas.reader(), asking))
+        found = await patiently(lambda: viewer_state.read(self._replicas.reader(), asking))
         return dict(zip(users, found, strict=True))
 
     def _release(self, member: Member) -> None:

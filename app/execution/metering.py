@@ -10,10 +10,10 @@ from graphql import OperationType
 
 from app.database.pool import patiently
 from app.domain.errors import RateLimited, Unauthenticated
-from app.domain.integrations import ApiKey
+from app.domain.integrations.records import ApiKey
 from app.execution.answers import Refusal
 from app.services import Services
-from app.store import keys
+from app.store.integrations import api_keys
 from app.tasks import stop
 
 # For each root field, and by the answer's size, which does not depend on kept pages.
@@ -56,7 +56,7 @@ async def until_revoked(
     task = asyncio.create_task(run())
     try:
         while not (await asyncio.wait([task], timeout=_REVOCATION_SECONDS))[0]:
-            stored = await patiently(partial(keys.by_id, services.db, site_id, key.id))
+            stored = await patiently(partial(api_keys.by_id, services.db, site_id, key.id))
             if not stored or stored.revoked_at:
                 raise Refusal([Unauthenticated("This API key has been revoked.")])
         task.result()

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import orjson
 
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import Site, Viewer
+from app.domain.comments.records import Vote
 from app.domain.errors import TooCostly
-from app.domain.identity import Site, Viewer
-from app.domain.records import Vote
 from app.execution.answers import Result
 from app.execution.contract import KnownVotes, MakeContext, comment_of
 from app.execution.documents import Operation
 from app.execution.plans import Plan
 from app.execution.steps import SLOT_MARK, Run, Step
-from app.store.footprints import Footprint, Screen
+from app.store.comments.viewer_state import Footprint, Screen
 
 # The objects behind a slot or a thread, apart from their text.
 _BYTES_PER_OBJECT = 1_500

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from app.database.pool import Session
 from app.database.redis import OptionalRedis, RedisAway, key_prefix
-from app.domain.feed import Activity, Source
 from app.domain.ids import CommentId
-from app.store import activity
+from app.domain.questions.feed import Activity, Source
+from app.store.questions import feed_entries
 
 _DEPTH = 100
 # A user who follows much gets less of each, but never less than this.
@@ -31,7 +31,7 @@ class Indexes:
         most = min(max(_READ_IN_ALL // len(sources), _LEAST_READ), _DEPTH)
         found = await self._kept(sources, most)
         if missing := [source for source in sources if source not in found]:
-            rebuilt = await activity.recent(db, missing, _DEPTH)
+            rebuilt = await feed_entries.recent(db, missing, _DEPTH)
             await self.add(rebuilt, are_whole=True)
             found |= {source: activities[:most] for source, activities in rebuilt.items()}
         return found

@@ -8,13 +8,15 @@ import orjson
 
 from app.database.pool import Session
 from app.database.redis import OptionalRedis, RedisAway, key_prefix
-from app.domain import feed, limits
-from app.domain.feed import FeedItem, FollowKind, Source
+from app.domain import limits
 from app.domain.ids import CommentId
-from app.domain.lists import Stretch
+from app.domain.pagination import Stretch
+from app.domain.questions import feed
+from app.domain.questions.feed import FeedItem, FollowKind, Source
 from app.feeds.indexes import Indexes
-from app.store import activity, follows, threads
-from app.store.lists import Keyed
+from app.store.comments import threads
+from app.store.pagination import Keyed
+from app.store.questions import feed_entries, follows
 
 _KEPT_SECONDS = 300
 
@@ -76,7 +78,7 @@ class PersonalFeed:
             ).items()
             if thread.has_public_question and not thread.merged_into
         }
-        ranks = await activity.hot_ranks(self._db, set(homes.values()), self._user_id)
+        ranks = await feed_entries.hot_ranks(self._db, set(homes.values()), self._user_id)
         return {
             item: (item._replace(comment=id), ranks[id])
             for item in items

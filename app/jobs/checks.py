@@ -7,17 +7,18 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from functools import partial
 
-from app.actions.moderation.screening import conclude_check
+from app.actions.moderation.verdicts import conclude_check
+from app.domain.accounts.identity import Site
+from app.domain.comments.records import State
 from app.domain.errors import Unavailable
-from app.domain.identity import Site
-from app.domain.moderation import CheckKind
-from app.domain.records import State
-from app.domain.verdicts import Verdict
-from app.jobs import examiners
-from app.jobs.examiners import Subject
+from app.domain.moderation.records import CheckKind
+from app.domain.moderation.verdicts import Verdict
+from app.jobs import scorers
+from app.jobs.scorers import Subject
 from app.screening.model import LocalModel
 from app.services import Services
-from app.store import checks, comments
+from app.store.comments import comments
+from app.store.moderation import checks
 
 # A batch must be done before it comes due again, and the model can take seconds over a long text.
 _BATCHES = {CheckKind.CLASSIFIER: 4, CheckKind.LINKS: 50, CheckKind.SITE_SCORER: 20}
@@ -36,11 +37,11 @@ def check_jobs(
     services: Services, model: LocalModel
 ) -> dict[CheckKind, Callable[[], Awaitable[None]]]:
     by_kind: dict[CheckKind, Examine] = {
-        CheckKind.LINKS: partial(examiners.look_up_links, services),
-        CheckKind.SITE_SCORER: partial(examiners.ask_site_scorer, services),
+        CheckKind.LINKS: partial(scorers.look_up_links, services),
+        CheckKind.SITE_SCORER: partial(scorers.ask_site_scorer, services),
     }
     if services.settings.classifier:
-        by_kind[CheckKind.CLASSIFIER] = partial(examiners.classify, services, model)
+        by_kind[CheckKind.CLASSIFIER] = partial(scorers.classify, services, model)
     return {kind: partial(_drain, services, kind, examine) for kind, examine in by_kind.items()}
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 
-from app.delivery import letters, smtp
-from app.domain.visibility import can_read
+from app.delivery import emails, smtp
+from app.domain.comments.visibility import can_read
 from app.services import Services
-from app.store import comments, mail
-from app.store.housekeeping import Span
-from app.store.mail import Letter, Recipient
+from app.store.comments import comments
+from app.store.job_runs import Span
+from app.store.notifications import mail
+from app.store.notifications.mail import Letter, Recipient
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ async def _mail_notification(services: Services, letter: Letter) -> None:
         and (to := await mail.recipient(services.db, letter.user_id))
     ):
         site = await services.gate.site(to.site_slug)
-        await _send(services, to, letters.about_comment(letter.kind, site, *found))
+        await _send(services, to, emails.about_comment(letter.kind, site, *found))
 
 
 async def tell_moderators(services: Services, span: Span) -> None:
@@ -42,16 +43,16 @@ async def tell_moderators(services: Services, span: Span) -> None:
                 await _send(
                     services,
                     to,
-                    letters.about_queue(to.site_slug, held, services.settings.base_url),
+                    emails.about_queue(to.site_slug, held, services.settings.base_url),
                 )
             except OSError as error:
                 log.warning("A notice to a moderator could not be sent: %s", error)
 
 
-async def _send(services: Services, to: Recipient, content: letters.Content) -> None:
+async def _send(services: Services, to: Recipient, content: emails.Content) -> None:
     settings = services.settings
     assert settings.smtp_url
     assert settings.mail_from
     unsubscribe_url = f"{settings.base_url}/unsubscribe/{to.unsubscribe_secret}"
-    if message := letters.compose(content, settings.mail_from, to.email, unsubscribe_url):
+    if message := emails.compose(content, settings.mail_from, to.email, unsubscribe_url):
         await asyncio.to_thread(smtp.send, settings.smtp_url, message)

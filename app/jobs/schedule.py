@@ -8,10 +8,10 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from functools import partial
 
-from app.actions.counts import flush_votes
-from app.actions.flush_views import flush_views
-from app.actions.moderation.erase import resume_erasures
-from app.actions.notify import release_notifications
+from app.actions.accounts.erase import resume_erasures
+from app.actions.comments.flush_votes import flush_votes
+from app.actions.counters.flush_views import flush_views
+from app.actions.notifications.notify import release_notifications
 from app.actions.relay import relay_events
 from app.database.redis import RedisAway
 from app.domain.errors import Unavailable
@@ -20,7 +20,7 @@ from app.jobs.checks import check_jobs
 from app.jobs.webhooks import Courier
 from app.screening.model import LocalModel
 from app.services import Services
-from app.store import housekeeping
+from app.store import job_runs
 from app.tasks import in_background, stop
 
 _BEAT_SECONDS = 1
@@ -97,11 +97,11 @@ async def _take_turn(
     services: Services,
     name: str,
     seconds: float,
-    job: Callable[[Services, housekeeping.Span], Awaitable[None]],
+    job: Callable[[Services, job_runs.Span], Awaitable[None]],
 ) -> None:
     # Half the period is enough to tell this beat's turn from the last one's.
-    if span := await housekeeping.take_turn(services.db, name, timedelta(seconds=seconds / 2)):
+    if span := await job_runs.take_turn(services.db, name, timedelta(seconds=seconds / 2)):
         # Then the next turn covers what is left.
         with suppress(RedisAway):
             await job(services, span)
-            await housekeeping.finish_turn(services.db, name, span)
+            await job_runs.finish_turn(services.db, name, span)

@@ -3,14 +3,15 @@
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
-from app.actions import counts
+from app.actions.comments import flush_votes
 from app.actions.moderation.brigades import flag_brigades
 from app.database.batching import in_batches
 from app.database.redis import RedisAway
 from app.domain.ids import CommentId
 from app.services import Services
-from app.store import events, housekeeping, retries, webhooks
-from app.store.housekeeping import Span
+from app.store import events, idempotency_keys, job_runs
+from app.store.integrations import webhooks
+from app.store.job_runs import Span
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
 _EVENT_LIFETIME = timedelta(hours=24)
@@ -25,14 +26,14 @@ RECOUNT, REPACK, BRIGADES, TRIM = "recount", "repack", "brigades", "trim"
 
 async def recount_active(services: Services, span: Span) -> None:
     async for ids in _voted_on(services, RECOUNT, span):
-        await counts.recount(services, ids)
+        await flush_votes.recount(services, ids)
 
 
 async def repack_counters(services: Services, span: Span) -> None:
     """The relay does this sooner, but after its commit, and its process may die in between."""
     async for step in _steps(services, REPACK, span):
         ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
-        for batch in in_batches(ids, counts.BATCH):
+        for batch in in_batches(ids, flush_votes.BATCH):
             await services.counters.refresh(batch)
         if services.counters.is_behind(ids):
             raise RedisAway
@@ -46,14 +47,14 @@ async def watch_for_brigades(services: Services, span: Span) -> None:
 async def _voted_on(services: Services, job: str, span: Span) -> AsyncIterator[list[CommentId]]:
     async for step in _steps(services, job, span):
         active = await events.recently_counted(services.db, step.since - _OVERLAP, step.until)
-        for batch in in_batches(active, counts.BATCH):
+        for batch in in_batches(active, flush_votes.BATCH):
             yield batch
 
 
 async def trim(services: Services, span: Span) -> None:
     async for step in _steps(services, TRIM, span, _EVENT_LIFETIME):
         await events.trim(services.db, *step, _EVENTS_KEPT)
-    await retries.trim(services.db)
+    await idempotency_keys.trim(services.db)
     await webhooks.trim(services.db)
 
 
@@ -68,5 +69,5 @@ async def _steps(
     while since < until:
         end = await events.time_of_nth(services.db, since, until, _EVENTS_A_STEP) or until
         yield Span(since, end)
-        await housekeeping.finish_turn(services.db, job, Span(span.since, end + age))
+        await job_runs.finish_turn(services.db, job, Span(span.since, end + age))
         since = end

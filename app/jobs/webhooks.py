@@ -10,10 +10,11 @@ from http import HTTPStatus
 from app.delivery import outbound, webhook
 from app.domain.errors import Unavailable
 from app.domain.ids import CommentId
-from app.domain.integrations import Delivery, DeliveryStatus, Webhook
+from app.domain.integrations.records import Delivery, DeliveryStatus, Webhook
 from app.services import Services
-from app.store import comments, threads, webhooks
-from app.store.webhooks import WebhookChanges
+from app.store.comments import comments, threads
+from app.store.integrations import webhooks
+from app.store.integrations.webhooks import WebhookChanges
 
 _AT_ONCE = 10
 _SECONDS = 15

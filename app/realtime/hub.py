@@ -12,12 +12,12 @@ from broadcaster import Broadcast
 from redis.asyncio import Redis
 
 from app.database.pool import Database, patiently
+from app.domain.comments.records import Thread
 from app.domain.errors import Unavailable
 from app.domain.events import Event, Kind, Position
-from app.domain.records import Thread
 from app.realtime.sharded import backend_for
 from app.realtime.stream import Stream
-from app.store import threads
+from app.store.comments import threads
 from app.tasks import stop
 
 # The longest that a lost message, or a lost Redis, can delay an event.

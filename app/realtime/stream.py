@@ -9,8 +9,8 @@ from itertools import count, takewhile
 from cachetools import LRUCache
 
 from app.database.pool import Session
+from app.domain.comments.records import Thread
 from app.domain.events import PAGE_LAG_SECONDS, Event, Kind, Position
-from app.domain.records import Thread
 from app.single_flight import Flights
 from app.store import events as event_log
 

@@ -5,21 +5,27 @@ from datetime import datetime
 import strawberry
 from strawberry.schema.config import StrawberryConfig
 
-from app.resolvers.accounts import AccountMutations, AccountQueries
-from app.resolvers.browsing import BrowsingQueries, BrowsingSubscriptions
-from app.resolvers.comments import CommentMutations, CommentQueries
-from app.resolvers.counts import CountMutations, CountQueries, CountSubscriptions
-from app.resolvers.identity import IdentityMutations, IdentityQueries
-from app.resolvers.inbox import InboxMutations, InboxQueries, InboxSubscriptions
-from app.resolvers.interests import InterestMutations, InterestQueries
-from app.resolvers.moderation import ModerationMutations, ModerationQueries, ModerationSubscriptions
-from app.resolvers.policy import PolicyMutations, PolicyQueries
-from app.resolvers.questions import QuestionMutations, QuestionQueries
-from app.resolvers.sites import SiteMutations, SiteQueries
-from app.resolvers.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
-from app.resolvers.webhooks import WebhookMutations, WebhookQueries
+from app.resolvers.accounts.accounts import AccountMutations, AccountQueries
+from app.resolvers.accounts.identity import IdentityMutations, IdentityQueries
+from app.resolvers.accounts.sites import SiteMutations, SiteQueries
+from app.resolvers.comments.comments import CommentMutations, CommentQueries
+from app.resolvers.comments.search import SearchQueries
+from app.resolvers.comments.threads import ThreadMutations, ThreadQueries, ThreadSubscriptions
+from app.resolvers.counters.thread_counts import CountMutations, CountQueries, CountSubscriptions
+from app.resolvers.integrations.api_keys import ApiKeyMutations, ApiKeyQueries
+from app.resolvers.integrations.site_events import SiteEventQueries, SiteEventSubscriptions
+from app.resolvers.integrations.webhooks import WebhookMutations, WebhookQueries
+from app.resolvers.moderation.policy import PolicyMutations, PolicyQueries
+from app.resolvers.moderation.reviews import (
+    ModerationMutations,
+    ModerationQueries,
+    ModerationSubscriptions,
+)
+from app.resolvers.notifications.inbox import InboxMutations, InboxQueries, InboxSubscriptions
+from app.resolvers.questions.interests import InterestMutations, InterestQueries
+from app.resolvers.questions.questions import QuestionMutations, QuestionQueries
 from app.schema.basics import DATE_TIME
-from app.schema.events import EVENT_TYPES
+from app.schema.comments.events import EVENT_TYPES
 from app.schema.moderation.events import MODERATION_EVENT_TYPES
 
 
@@ -28,10 +34,12 @@ class Query(
     CountQueries,
     WebhookQueries,
     SiteQueries,
+    ApiKeyQueries,
     PolicyQueries,
     InterestQueries,
     QuestionQueries,
-    BrowsingQueries,
+    SearchQueries,
+    SiteEventQueries,
     InboxQueries,
     AccountQueries,
     ModerationQueries,
@@ -47,6 +55,7 @@ class Mutation(
     CountMutations,
     WebhookMutations,
     SiteMutations,
+    ApiKeyMutations,
     InterestMutations,
     QuestionMutations,
     InboxMutations,
@@ -63,7 +72,7 @@ class Mutation(
 @strawberry.type(description="Over WebSocket or server-sent events.")
 class Subscription(
     CountSubscriptions,
-    BrowsingSubscriptions,
+    SiteEventSubscriptions,
     InboxSubscriptions,
     ModerationSubscriptions,
     ThreadSubscriptions,

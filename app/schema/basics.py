@@ -7,16 +7,23 @@ from typing import Annotated
 import strawberry
 from strawberry.schema.types.base_scalars import wrap_parser
 
-from app.domain.feed import FollowKind
-from app.domain.identity import Role
-from app.domain.integrations import DeliveryStatus, NotificationKind, Scope, SiteEventKind
-from app.domain.moderation import AuditAction, BrigadeStatus, Decision, ReportReason, ReviewStatus
-from app.domain.policy import Premoderation
-from app.domain.questions import QuestionState, RequestStatus
-from app.domain.records import State, Vote
-from app.domain.sorts import Sort
-from app.domain.standing import BanKind, Erasure
-from app.domain.verdicts import SignalKind
+from app.domain.accounts.identity import Role
+from app.domain.accounts.standing import BanKind, Erasure
+from app.domain.comments.records import State, Vote
+from app.domain.comments.sorts import Sort
+from app.domain.integrations.records import DeliveryStatus, Scope, SiteEventKind
+from app.domain.moderation.policy import Premoderation
+from app.domain.moderation.records import (
+    AuditAction,
+    BrigadeStatus,
+    Decision,
+    ReportReason,
+    ReviewStatus,
+)
+from app.domain.moderation.verdicts import SignalKind
+from app.domain.notifications.records import NotificationKind
+from app.domain.questions.feed import FollowKind
+from app.domain.questions.records import QuestionState, RequestStatus
 
 
 def _parse_instant(text: str) -> datetime:

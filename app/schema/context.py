@@ -8,11 +8,11 @@ import strawberry
 from strawberry.dataloader import DataLoader
 
 from app.database.replicas import Reader
-from app.domain.caller import Caller
-from app.domain.counts import Counts
-from app.domain.feed import Source
-from app.domain.lists import Stretch
-from app.domain.records import Comment, Thread, Vote
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import Comment, Thread, Vote
+from app.domain.counters.records import Counts
+from app.domain.pagination import Stretch
+from app.domain.questions.feed import Source
 from app.execution.budget import Budget
 from app.execution.contract import KnownVotes
 from app.schema.loaders import Loaders

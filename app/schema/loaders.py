@@ -7,15 +7,16 @@ from itertools import chain, compress, islice
 from strawberry.dataloader import DataLoader
 
 from app.database.replicas import Reader
-from app.domain.caller import Caller
-from app.domain.identity import User
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import User
+from app.domain.comments.overlay import Overlay
+from app.domain.comments.records import Comment, Thread, Vote
+from app.domain.comments.siblings import Page, Slice
+from app.domain.comments.visibility import can_find
 from app.domain.ids import CommentId
-from app.domain.overlay import Overlay
-from app.domain.pages import Page, Slice
-from app.domain.records import Comment, Thread, Vote
-from app.domain.visibility import can_find
 from app.execution.budget import Budget
-from app.store import comments, overlays, pages, threads, users, votes
+from app.store.accounts import users
+from app.store.comments import comments, overlays, siblings, threads, votes
 
 
 class Loaders:
@@ -98,7 +99,7 @@ class Loaders:
 
     async def _load_pages(self, levels: list[tuple[Slice, ...]]) -> list[list[Page]]:
         budget, slices = self._budget, list(chain(*levels))
-        loaded = await pages.read(
+        loaded = await siblings.read(
             self._db, slices, max(budget.rows_left, 0), budget.spend_rows, self._overlays
         )
         self._remember(comment for page in loaded for comment in page.comments)

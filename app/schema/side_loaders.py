@@ -9,10 +9,14 @@ from strawberry.dataloader import DataLoader
 
 from app.database.pool import Session
 from app.domain.ids import CommentId
-from app.domain.lists import Stretch
+from app.domain.pagination import Stretch
 from app.execution.budget import Budget
-from app.store import accounts, brigades, comments, counts, follows, reports, reviews, topics
-from app.store.lists import Keyed
+from app.store.accounts import user_data
+from app.store.comments import comments
+from app.store.counters import thread_counts
+from app.store.moderation import brigades, reports, reviews
+from app.store.pagination import Keyed
+from app.store.questions import follows, topics
 
 Id = TypeVar("Id")
 Item = TypeVar("Item")
@@ -28,11 +32,11 @@ class SideLoaders:
         self.review_of = _by_id(partial(reviews.by_comment, db))
         self.review = _by_id(partial(reviews.by_id, db, site_id))
         self.brigade = _by_id(partial(brigades.by_id, db, site_id))
-        self.account = _by_id(partial(accounts.by_id, db, site_id))
+        self.account = _by_id(partial(user_data.by_id, db, site_id))
         self.topic = _by_id(partial(topics.by_id, db, site_id))
         self.topics_of = _by_id(partial(topics.of_questions, db))
         self.is_followed = _by_id(partial(follows.among, db, viewer_id))
-        self.answer_views = _by_id(partial(counts.views_of_answers, db))
+        self.answer_views = _by_id(partial(thread_counts.views_of_answers, db))
         self.revisions = self._by_comment(partial(comments.revisions, db))
         self.reports = self._by_comment(partial(reports.on_comments, db))
 

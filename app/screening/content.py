@@ -7,8 +7,8 @@ import string
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from app.domain.domains import normal_domain
-from app.domain.words import readings_of, without_disguise
+from app.domain.moderation.domain_names import normal_domain
+from app.domain.moderation.words import readings_of, without_disguise
 
 # The sanitiser has written this HTML, so attributes are in double quotes.
 _TAG = re.compile(r'<(?:[^>"]|"[^"]*")*+>')

@@ -9,7 +9,7 @@ from contextlib import suppress
 import orjson
 
 from app.domain.errors import Outage
-from app.domain.verdicts import Signal, SignalKind
+from app.domain.moderation.verdicts import Signal, SignalKind
 
 
 class ModelDown(Outage):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from app.domain.words import words_of
+from app.domain.moderation.words import words_of
 from app.screening.content import Content
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from app.domain.domains import closest_listed
-from app.domain.identity import User
-from app.domain.markdown import render_markdown
-from app.domain.policy import Policy, Premoderation
-from app.domain.questions import render_question
-from app.domain.standing import Standing
-from app.domain.verdicts import Route, Signal, SignalKind, Verdict
+from app.domain.accounts.identity import User
+from app.domain.accounts.standing import Standing
+from app.domain.comments.markdown import render_markdown
+from app.domain.moderation.domain_names import closest_listed
+from app.domain.moderation.policy import Policy, Premoderation
+from app.domain.moderation.verdicts import Route, Signal, SignalKind, Verdict
+from app.domain.questions.records import render_question
 from app.screening.content import Content
 from app.screening.phrases import find_phrase
 

@@ -3,10 +3,10 @@ from datetime import datetime
 
 from app.database.pool import Session, Transaction
 from app.database.statements import array_literal, query, statement
+from app.domain.comments.records import Thread
 from app.domain.events import Entry, Event, Kind, Position
 from app.domain.ids import CommentId
-from app.domain.records import Thread
-from app.store.housekeeping import delete_in_batches
+from app.store.job_runs import delete_in_batches
 
 _TAKE_AND_APPEND = query("append_events", sequences=statement("take_sequences"))
 _APPEND = query("append_events", sequences=statement("taken_sequences"))

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from app.domain import limits
+from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, SetupError
-from app.domain.imports import ImportedRecord, ImportedThread
-from app.domain.keys import normal_key
 from app.domain.text import is_blank, is_web_url
+from app.domain.transfer.records import ImportedRecord, ImportedThread
 
 _PREFIX = re.compile(r"(https?://)?([\w\[][^\s/?#]*(?<!:))([^\s?#]*)", re.IGNORECASE)
 

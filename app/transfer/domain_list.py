@@ -3,7 +3,7 @@
 import ipaddress
 from collections.abc import Iterable
 
-from app.domain.domains import check_domain
+from app.domain.moderation.domain_names import check_domain
 
 
 def read_domain_list(lines: Iterable[str]) -> set[str]:

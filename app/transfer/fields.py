@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import AfterValidator, AwareDatetime, Field, ValidationError
 
 from app.domain import limits
-from app.domain.imports import ImportedAuthor
 from app.domain.text import UNSTORABLE, is_blank
+from app.domain.transfer.records import ImportedAuthor
 
 _HIGHEST_SCORE = 10**9
 _EMAIL_CHARACTERS = 254

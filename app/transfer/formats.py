@@ -5,7 +5,7 @@ from gzip import GzipFile
 from io import BufferedReader
 from typing import Any
 
-from app.domain.imports import Source
+from app.domain.transfer.records import Source
 from app.transfer.disqus import read_disqus
 from app.transfer.hacker_news import read_hacker_news
 from app.transfer.reddit import read_reddit

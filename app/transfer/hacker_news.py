@@ -5,8 +5,13 @@ from io import BufferedReader
 
 from pydantic import BaseModel, ValidationError
 
-from app.domain.imports import ImportedAuthor, ImportedComment, ImportedRecord, ImportedThread
-from app.domain.records import State
+from app.domain.comments.records import State
+from app.domain.transfer.records import (
+    ImportedAuthor,
+    ImportedComment,
+    ImportedRecord,
+    ImportedThread,
+)
 from app.transfer.fields import Instant, Name, Score, Text, first_problem
 from app.transfer.html_text import markdown_from
 from app.transfer.json_stream import JsonObject, objects_in

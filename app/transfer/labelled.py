@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.domain.examples import Example
+from app.domain.moderation.training_examples import Example
 from app.domain.text import is_blank
 
 _LABELS = {"toxic": "toxicity", "spam": "spam"}

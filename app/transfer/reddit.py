@@ -7,7 +7,9 @@ from io import BufferedReader
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
-from app.domain.imports import (
+from app.domain.comments.records import State
+from app.domain.text import is_blank, unescaped
+from app.domain.transfer.records import (
     ImportedAuthor,
     ImportedComment,
     ImportedRecord,
@@ -15,8 +17,6 @@ from app.domain.imports import (
     Skip,
     Skipped,
 )
-from app.domain.records import State
-from app.domain.text import is_blank, unescaped
 from app.transfer.fields import Instant, Name, Score, Text, first_problem
 from app.transfer.json_stream import JsonObject, objects_in
 

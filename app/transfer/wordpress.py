@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from io import BufferedReader
 
-from app.domain.imports import ImportedComment, ImportedRecord, ImportedThread, Skip, Skipped
-from app.domain.records import State
+from app.domain.comments.records import State
 from app.domain.text import is_web_url, unescaped
+from app.domain.transfer.records import (
+    ImportedComment,
+    ImportedRecord,
+    ImportedThread,
+    Skip,
+    Skipped,
+)
 from app.transfer.fields import author_of, required_id, utc_instant
 from app.transfer.html_text import markdown_from
 from app.transfer.xml_stream import Element, children_of, elements_in, naming_line_of, text_of

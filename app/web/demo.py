@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from app.access import tokens
-from app.domain.identity import DEFAULT_SITE, Role
+from app.domain.accounts.identity import DEFAULT_SITE, Role
 from app.services import Services
 from app.web.files import page
 

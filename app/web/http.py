@@ -10,9 +10,9 @@ from graphql import FieldNode, OperationType
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import DEFAULT_SITE, Site
 from app.domain.errors import BadInput, ThreadlineError
-from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Answer, Engine

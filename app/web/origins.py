@@ -1,7 +1,7 @@
 """Which pages may call a site's API from a browser."""
 
+from app.domain.accounts.identity import ANY_ORIGIN, Site
 from app.domain.errors import Forbidden
-from app.domain.identity import ANY_ORIGIN, Site
 from app.web.exchange import Exchange, Header
 
 _FOR_ANY_ORIGIN = [(b"access-control-allow-origin", b"*")]

@@ -4,7 +4,7 @@ import re
 
 from app.domain.errors import ThreadlineError
 from app.execution.answers import Refusal
-from app.execution.pages import Page
+from app.execution.response_cache import Page
 from app.web.exchange import Exchange, Header
 
 JSON = "application/json"

@@ -12,9 +12,9 @@ from graphql import OperationType
 from starlette.websockets import WebSocket
 
 from app.domain import limits
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import DEFAULT_SITE, Site
 from app.domain.errors import BadInput, Overloaded, ThreadlineError, TooCostly, Unavailable
-from app.domain.identity import DEFAULT_SITE, Site
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine

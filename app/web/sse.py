@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
 from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine

@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from app.domain.errors import Unavailable
-from app.store import mail
+from app.store.notifications import mail
 
 _PAGE = """<!doctype html><html lang="en"><title>Emails about comments</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.domain.examples import LABELS, Example
-from app.domain.imports import ImportedComment
+from app.domain.moderation.training_examples import LABELS, Example
+from app.domain.transfer.records import ImportedComment
 from app.screening.classifier.encoder import Encoder
 from app.screening.classifier.figures import Shares, auc
 from app.screening.classifier.fitting import (

@@ -1,1 +1,1 @@
-"""What moderators do, and what the server does for them."""
+"""Actions for moderation."""

@@ -1,15 +1,15 @@
 from datetime import UTC, datetime, timedelta
 
 from app.actions.write import find_user, writing
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import User
+from app.domain.accounts.standing import NO_BAN, Ban, BanKind
 from app.domain.errors import BadInput, Forbidden
-from app.domain.identity import User
-from app.domain.moderation import AuditAction, Deed
+from app.domain.moderation.records import AuditAction, Deed
 from app.domain.permissions import as_moderator
-from app.domain.standing import NO_BAN, Ban, BanKind
 from app.domain.text import check_note
 from app.services import Services
-from app.store import sites, standings
+from app.store.accounts import sites, standings
 
 _LONGEST_YEARS = 100
 _ACTIONS = {

@@ -5,15 +5,16 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from app.actions.write import writing
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
 from app.domain.errors import NotFound
 from app.domain.events import Kind
 from app.domain.ids import CommentId
-from app.domain.moderation import AuditAction, BrigadeStatus, Deed
+from app.domain.moderation.records import AuditAction, BrigadeStatus, Deed
 from app.domain.permissions import as_moderator
 from app.domain.text import check_note
 from app.services import Services
-from app.store import brigades, threads
+from app.store.comments import threads
+from app.store.moderation import brigades
 
 _WINDOW = timedelta(minutes=10)
 _ONE_WAY_SHARE = 0.8

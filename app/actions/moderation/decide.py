@@ -2,22 +2,23 @@
 
 from typing import NamedTuple
 
-from app.actions.transitions import move
+from app.actions.comments.transitions import move
 from app.actions.write import writing_as
 from app.domain import limits
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import State
+from app.domain.comments.visibility import is_public
 from app.domain.errors import Conflict
 from app.domain.events import Kind
 from app.domain.ids import CommentId
-from app.domain.moderation import AuditAction, Decision, Deed, ReviewStatus
-from app.domain.paths import TOP
+from app.domain.moderation.records import AuditAction, Decision, Deed, ReviewStatus
 from app.domain.permissions import as_moderator
-from app.domain.records import State
 from app.domain.text import check_note
-from app.domain.visibility import is_public
 from app.services import Services
-from app.store import comments, reports, reviews, threads
-from app.store.reviews import Outcome
+from app.store.comments import comments, threads
+from app.store.moderation import reports, reviews
+from app.store.moderation.reviews import Outcome
 
 _OUTCOMES = {
     Decision.APPROVE: (State.PUBLISHED, ReviewStatus.APPROVED, AuditAction.APPROVE),

@@ -4,12 +4,12 @@ from pydantic.alias_generators import to_camel
 
 from app.actions.write import writing
 from app.delivery.outbound import check_endpoint
-from app.domain.caller import Caller
-from app.domain.moderation import AuditAction, Deed
+from app.domain.accounts.caller import Caller
+from app.domain.moderation.policy import Policy
+from app.domain.moderation.records import AuditAction, Deed
 from app.domain.permissions import as_admin
-from app.domain.policy import Policy
 from app.services import Services
-from app.store import sites
+from app.store.accounts import sites
 
 
 async def update_policy(

@@ -1,21 +1,22 @@
 """A reader's report. Any one queues the comment, and enough from established accounts hold it."""
 
 from app.access.rate_limits import Activity
-from app.actions.moderation.screening import enforce
+from app.actions.moderation.verdicts import enforce
 from app.actions.write import writing_as
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import State
+from app.domain.comments.visibility import is_author
 from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
-from app.domain.moderation import ReportReason
+from app.domain.moderation.records import ReportReason
+from app.domain.moderation.verdicts import Route, SignalKind, Verdict
 from app.domain.permissions import admit, signed_in
-from app.domain.questions import is_accepted
-from app.domain.records import State
+from app.domain.questions.records import is_accepted
 from app.domain.text import check_note
-from app.domain.verdicts import Route, SignalKind, Verdict
-from app.domain.visibility import is_author
 from app.services import Services
-from app.store import reports, reviews, standings
-from app.store.reports import NewReport
+from app.store.accounts import standings
+from app.store.moderation import reports, reviews
+from app.store.moderation.reports import NewReport
 
 
 async def report_comment(

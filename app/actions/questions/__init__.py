@@ -1,1 +1,1 @@
-"""What is done to questions, and around them: topics, follows and requests for answers."""
+"""Actions for questions, topics, follows and feeds."""

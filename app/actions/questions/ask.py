@@ -6,21 +6,23 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from app.access.rate_limits import Activity
-from app.actions.attempts import attempt_of, earlier_result
-from app.actions.post import submit
+from app.actions.comments.post import submit
+from app.actions.idempotency import attempt_of, earlier_result
 from app.actions.questions.follow import set_following
 from app.actions.questions.topics import find_topics
 from app.actions.write import Write, writing
-from app.domain.caller import Caller
-from app.domain.feed import FollowKind, Source
+from app.domain.accounts.caller import Caller
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Thread
 from app.domain.ids import CommentId
-from app.domain.paths import TOP
 from app.domain.permissions import signed_in
-from app.domain.questions import QuestionText, new_key, slug_of
-from app.domain.records import Thread
+from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.records import QuestionText, new_key, slug_of
 from app.screening.precheck import read_text
 from app.services import Services
-from app.store import comments, retries, threads, topics
+from app.store import idempotency_keys
+from app.store.comments import comments, threads
+from app.store.questions import topics
 
 
 class Asking(NamedTuple):
@@ -48,7 +50,7 @@ async def ask_question(services: Services, caller: Caller, asking: Asking) -> in
                 chosen = await find_topics(write.db, caller, asking.topics)
                 thread = await _new_thread(write, caller)
                 id = CommentId(thread.id, TOP)
-                if attempt and not await retries.claim(write.db, attempt, id):
+                if attempt and not await idempotency_keys.claim(write.db, attempt, id):
                     raise _Repeated
                 await submit(
                     services, write, caller, thread, id, text, None, asking.idempotency_key

@@ -6,18 +6,20 @@ from contextlib import asynccontextmanager, suppress
 from app.access.rate_limits import Activity
 from app.actions.questions.topics import find_topics
 from app.actions.write import Write, writing_as
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import Comment, Thread
+from app.domain.comments.visibility import is_author, is_public
 from app.domain.errors import BadInput, Conflict, Forbidden
 from app.domain.events import Kind
 from app.domain.ids import CommentId
-from app.domain.moderation import AuditAction, Deed
+from app.domain.moderation.records import AuditAction, Deed
 from app.domain.permissions import admit, check_open, curates, signed_in
-from app.domain.questions import Closer, is_answer
-from app.domain.records import Comment, Thread
+from app.domain.questions.records import Closer, is_answer
 from app.domain.text import check_note
-from app.domain.visibility import is_author, is_public
 from app.services import Services
-from app.store import answer_requests, comments, questions, standings, topics
+from app.store.accounts import standings
+from app.store.comments import comments
+from app.store.questions import answer_requests, questions, topics
 
 
 class _InShadow(Exception):

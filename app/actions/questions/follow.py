@@ -2,14 +2,16 @@
 
 from app.access.rate_limits import Activity
 from app.actions.write import Write, find_user, writing_as
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
+from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, NotFound
-from app.domain.feed import FollowKind, Source
 from app.domain.ids import NodeId, QuestionId, ThreadId, TopicId, UserId
-from app.domain.keys import normal_key
 from app.domain.permissions import admit, signed_in
+from app.domain.questions.feed import FollowKind, Source
 from app.services import Services
-from app.store import follows, standings, threads, topics
+from app.store.accounts import standings
+from app.store.comments import threads
+from app.store.questions import follows, topics
 
 
 async def follow(services: Services, caller: Caller, id: NodeId, following: bool) -> None:

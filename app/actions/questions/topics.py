@@ -7,16 +7,16 @@ from app.access.rate_limits import Activity
 from app.actions.write import writing
 from app.database.pool import Session
 from app.domain import limits
-from app.domain.caller import Caller
+from app.domain.accounts.caller import Caller
 from app.domain.errors import BadInput
-from app.domain.feed import FollowKind, Source
-from app.domain.integrations import Scope
-from app.domain.moderation import AuditAction, Deed
+from app.domain.integrations.records import Scope
+from app.domain.moderation.records import AuditAction, Deed
 from app.domain.permissions import as_partner
-from app.domain.questions import Topic
+from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.records import Topic
 from app.domain.text import check_note, check_text
 from app.services import Services
-from app.store import follows, topics
+from app.store.questions import follows, topics
 
 
 async def save_topic(

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from app.cli.doctor import machine, setup, stores
-from app.cli.doctor.patient import Finding, Patient, Skipped, reason
+from app.cli.doctor.context import Finding, Patient, Skipped, reason
 from app.embedded.data_dir import with_running_servers
 from app.settings import Settings
 

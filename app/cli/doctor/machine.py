@@ -5,7 +5,7 @@ import resource
 import shutil
 from pathlib import Path
 
-from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, warn
+from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, warn
 from app.settings import Settings
 
 _GB = 10**9

@@ -6,7 +6,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from app.access.tokens import SHORTEST_SAFE_SECRET
-from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, warn
+from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, warn
 from app.delivery import smtp
 from app.embedded.data_dir import SECRET_FILE
 from app.settings import ENV_PREFIX, Settings, has_classifier

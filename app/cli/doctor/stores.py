@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Any
 
-from app.cli.doctor.patient import Finding, Patient, Skipped, fail, ok, reason, warn
+from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, reason, warn
 from app.database.migrations import OLDEST_POSTGRES, migration_gap
 from app.database.pool import open_database
 from app.database.redis import RedisAway, open_redis

@@ -1,1 +1,1 @@
-"""The types that partners and admins connect other systems with."""
+"""GraphQL types for API keys, webhooks and the site's event feed."""

@@ -4,13 +4,13 @@ from typing import Annotated
 import strawberry
 
 from app.delivery.webhook import message_id
-from app.domain import integrations
 from app.domain.ids import RecordKind, record_id
-from app.domain.integrations import DeliveryStatus, SiteEventKind
+from app.domain.integrations import records
+from app.domain.integrations.records import DeliveryStatus, SiteEventKind
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.lists import After, Connection, Size
-from app.store import webhooks
+from app.schema.pagination import After, Connection, Size
+from app.store.integrations import webhooks
 
 
 @strawberry.type(description="One event on its way to one webhook.")
@@ -26,7 +26,7 @@ class Delivery:
     next_attempt_at: datetime | None = strawberry.field(description="Null unless it is pending.")
 
     @classmethod
-    def of(cls, delivery: integrations.Delivery) -> "Delivery":
+    def of(cls, delivery: records.Delivery) -> "Delivery":
         return cls(
             id=strawberry.ID(record_id(RecordKind.DELIVERY, delivery.id)),
             message_id=message_id(delivery),
@@ -49,7 +49,7 @@ class Webhook:
     is_active: bool = strawberry.field(description="False once paused, or after an answer of 410.")
 
     @classmethod
-    def of(cls, webhook: integrations.Webhook) -> "Webhook":
+    def of(cls, webhook: records.Webhook) -> "Webhook":
         id = strawberry.ID(record_id(RecordKind.WEBHOOK, webhook.id))
         return cls(
             number=webhook.id,

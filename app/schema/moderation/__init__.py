@@ -1,1 +1,1 @@
-"""The types that moderators and admins work with."""
+"""GraphQL types for moderation."""

@@ -2,14 +2,14 @@ from datetime import datetime
 
 import strawberry
 
-from app.domain import moderation
 from app.domain.ids import CommentId, RecordKind, record_id
-from app.domain.moderation import AuditAction
-from app.schema.comment import Comment
+from app.domain.moderation import records
+from app.domain.moderation.records import AuditAction
+from app.schema.accounts.user import User
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.thread import Thread, find_comment
-from app.schema.user import User
 
 
 @strawberry.type(description="What happened to a site's comments in one hour.")
@@ -23,7 +23,7 @@ class ActivityHour:
 
 @strawberry.type(description="Who did what, and why.")
 class AuditEntry:
-    record: strawberry.Private[moderation.AuditEntry]
+    record: strawberry.Private[records.AuditEntry]
     id: strawberry.ID = strawberry.field(description="Opaque.")
     action: AuditAction = strawberry.field(description="What was done.")
     reason: str | None = strawberry.field(
@@ -33,7 +33,7 @@ class AuditEntry:
     created_at: datetime = strawberry.field(description="When it was done.")
 
     @classmethod
-    def of(cls, record: moderation.AuditEntry) -> "AuditEntry":
+    def of(cls, record: records.AuditEntry) -> "AuditEntry":
         return cls(
             record=record,
             id=strawberry.ID(record_id(RecordKind.AUDIT_ENTRY, record.id)),

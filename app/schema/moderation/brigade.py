@@ -2,19 +2,19 @@ from datetime import datetime
 
 import strawberry
 
-from app.domain import moderation
+from app.domain.comments.records import Vote
 from app.domain.ids import RecordKind, record_id
-from app.domain.moderation import BrigadeStatus
-from app.domain.records import Vote
-from app.schema.comment import Comment
+from app.domain.moderation import records
+from app.domain.moderation.records import BrigadeStatus
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import get_comment
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.thread import get_comment
 
 
 @strawberry.type(description="A burst of one-way votes on a comment, from new accounts.")
 class Brigade:
-    record: strawberry.Private[moderation.Brigade]
+    record: strawberry.Private[records.Brigade]
     id: strawberry.ID = strawberry.field(description="For `decideBrigade`.")
     status: BrigadeStatus = strawberry.field(description="Whether its votes count.")
     direction: Vote = strawberry.field(description="UP or DOWN.")
@@ -22,7 +22,7 @@ class Brigade:
     started_at: datetime = strawberry.field(description="When its first vote was cast.")
 
     @classmethod
-    def of(cls, record: moderation.Brigade) -> "Brigade":
+    def of(cls, record: records.Brigade) -> "Brigade":
         return cls(
             record=record,
             id=strawberry.ID(record_id(RecordKind.BRIGADE, record.id)),

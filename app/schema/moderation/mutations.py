@@ -6,13 +6,13 @@ from enum import Enum, auto
 import strawberry
 
 from app.domain import limits
-from app.domain.moderation import Decision, ReportReason
-from app.domain.standing import BanKind
-from app.schema.comment import Comment
+from app.domain.accounts.standing import BanKind
+from app.domain.moderation.records import Decision, ReportReason
+from app.schema.accounts.user import User
+from app.schema.comments.comment import Comment
+from app.schema.comments.mutations import reason_field
+from app.schema.comments.thread import Thread
 from app.schema.moderation.brigade import Brigade
-from app.schema.mutations import reason_field
-from app.schema.thread import Thread
-from app.schema.user import User
 
 
 @strawberry.input(description="A complaint about a comment.")

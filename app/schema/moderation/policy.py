@@ -2,8 +2,9 @@ from typing import Any
 
 import strawberry
 
-from app.domain import limits, policy
-from app.domain.policy import Premoderation
+from app.domain import limits
+from app.domain.moderation import policy
+from app.domain.moderation.policy import Premoderation
 
 _LIST = f"At most {limits.POLICY_LIST:,}."
 

@@ -2,18 +2,19 @@ from datetime import datetime
 
 import strawberry
 
-from app.domain import limits, moderation
+from app.domain import limits
 from app.domain.ids import RecordKind, record_id
-from app.domain.lists import Stretch
-from app.domain.moderation import ReportReason, ReviewStatus
-from app.domain.verdicts import SignalKind
-from app.schema.comment import Comment
+from app.domain.moderation import records
+from app.domain.moderation.records import ReportReason, ReviewStatus
+from app.domain.moderation.verdicts import SignalKind
+from app.domain.pagination import Stretch
+from app.schema.accounts.user import User
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import find_comment, get_comment
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.lists import After, Connection, Size
-from app.schema.thread import find_comment, get_comment
-from app.schema.user import User
-from app.store import reviews
+from app.schema.pagination import After, Connection, Size
+from app.store.moderation import reviews
 
 
 @strawberry.type(description="One reason why a comment was singled out.")
@@ -29,13 +30,13 @@ class Signal:
 
 @strawberry.type(description="A reader's complaint about a comment.")
 class Report:
-    record: strawberry.Private[moderation.Report]
+    record: strawberry.Private[records.Report]
     reason: ReportReason = strawberry.field(description="The kind of complaint.")
     note: str | None = strawberry.field(description="Plain text.")
     created_at: datetime = strawberry.field(description="When it was made.")
 
     @classmethod
-    def of(cls, record: moderation.Report) -> "Report":
+    def of(cls, record: records.Report) -> "Report":
         return cls(
             record=record, reason=record.reason, note=record.note, created_at=record.created_at
         )
@@ -51,7 +52,7 @@ class Report:
 
 @strawberry.type(description="A comment's place in the review queue, and why it is there.")
 class Review:
-    record: strawberry.Private[moderation.Review]
+    record: strawberry.Private[records.Review]
     id: strawberry.ID = strawberry.field(description="The same for as long as the comment lasts.")
     status: ReviewStatus = strawberry.field(description="Whether it waits, or how it ended.")
     score: float = strawberry.field(description="The highest that any check gave, from 0 to 1.")
@@ -59,7 +60,7 @@ class Review:
     since: datetime = strawberry.field(description="When it began to wait, or was decided.")
 
     @classmethod
-    def of(cls, record: moderation.Review) -> "Review":
+    def of(cls, record: records.Review) -> "Review":
         return cls(
             record=record,
             id=strawberry.ID(record_id(RecordKind.REVIEW, record.id)),

@@ -1,1 +1,1 @@
-"""The types of questions, topics, follows and feeds."""
+"""GraphQL types for questions, topics, follows and feeds."""

@@ -6,8 +6,8 @@ import strawberry
 
 from app.domain import limits
 from app.schema.basics import Node
-from app.schema.comment import Comment
-from app.schema.mutations import reason_field
+from app.schema.comments.comment import Comment
+from app.schema.comments.mutations import reason_field
 from app.schema.questions.personal import AnswerRequest
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic

@@ -6,21 +6,22 @@ from typing import Annotated
 
 import strawberry
 
-from app.domain import feed, limits, questions
-from app.domain.feed import FollowKind
-from app.domain.paths import TOP
-from app.domain.questions import RequestStatus
-from app.domain.visibility import is_public
+from app.domain import limits
+from app.domain.comments.paths import TOP
+from app.domain.comments.visibility import is_public
+from app.domain.questions import feed, records
+from app.domain.questions.feed import FollowKind
+from app.domain.questions.records import RequestStatus
+from app.schema.accounts.user import User
 from app.schema.basics import Node
-from app.schema.comment import Comment
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info
 from app.schema.fields import resolver
-from app.schema.lists import After, Connection, Size, load_each
+from app.schema.pagination import After, Connection, Size, load_each
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
-from app.schema.thread import Thread, find_comment
-from app.schema.user import User
-from app.store import answer_requests, follows
+from app.store.questions import answer_requests, follows
 
 
 @strawberry.type(description="A question, or an answer to one.")
@@ -46,7 +47,7 @@ class FeedItem:
 
 @strawberry.type(description="One user asks another to answer a question.")
 class AnswerRequest:
-    stored: strawberry.Private[questions.AnswerRequest]
+    stored: strawberry.Private[records.AnswerRequest]
 
     status: RequestStatus = strawberry.field(description="What has come of it.")
     created_at: datetime = strawberry.field(description="When it was made.")
@@ -56,7 +57,7 @@ class AnswerRequest:
     )
 
     @classmethod
-    def of(cls, stored: questions.AnswerRequest) -> "AnswerRequest":
+    def of(cls, stored: records.AnswerRequest) -> "AnswerRequest":
         times = {"created_at": stored.created_at, "expires_at": stored.expires_at}
         return cls(stored=stored, status=stored.status, **times)
 

@@ -4,21 +4,21 @@ from typing import Optional
 import strawberry
 
 from app.domain import permissions
+from app.domain.comments.paths import TOP
+from app.domain.comments.siblings import Slice
+from app.domain.comments.sorts import Sort
 from app.domain.errors import NotFound
 from app.domain.ids import CommentId, question_id
-from app.domain.pages import Slice
-from app.domain.paths import TOP
-from app.domain.questions import QuestionState, QuestionText, slug_of
-from app.domain.sorts import Sort
+from app.domain.questions.records import QuestionState, QuestionText, slug_of
+from app.schema.accounts.user import User
 from app.schema.basics import Node, SortArgument
-from app.schema.comment import Comment
-from app.schema.connection import Before, CommentConnection, First, Last
+from app.schema.comments.comment import Comment
+from app.schema.comments.connection import Before, CommentConnection, First, Last
+from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info
 from app.schema.fields import resolver, viewer_field
-from app.schema.lists import After
+from app.schema.pagination import After
 from app.schema.questions.topic import Topic
-from app.schema.thread import Thread, find_comment
-from app.schema.user import User
 
 _HIDDEN = "Null if the viewer may not read it: `comment.state` says why."
 

@@ -1,8 +1,8 @@
 import strawberry
 
-from app.domain import questions
-from app.domain.feed import FollowKind, Source
 from app.domain.ids import topic_id
+from app.domain.questions import records
+from app.domain.questions.feed import FollowKind, Source
 from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import viewer_field
@@ -17,7 +17,7 @@ class Topic(Node):
     description: str | None = strawberry.field(description="Plain text.")
 
     @classmethod
-    def of(cls, topic: questions.Topic) -> "Topic":
+    def of(cls, topic: records.Topic) -> "Topic":
         number, slug, name, description = topic
         id = strawberry.ID(topic_id(number))
         return cls(id=id, number=number, slug=slug, name=name, description=description)

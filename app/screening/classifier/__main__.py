@@ -7,7 +7,7 @@ import sys
 from functools import cache
 
 from app.domain.errors import SetupError
-from app.domain.examples import LABELS
+from app.domain.moderation.training_examples import LABELS
 from app.screening.classifier.encoder import Encoder
 from app.screening.classifier.heads import Head, score, shipped_head
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.domain.examples import LABELS
+from app.domain.moderation.training_examples import LABELS
 from app.screening.classifier.encoder import WIDTH, Embedding, Encoder
 
 Vector = NDArray[np.float64]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.domain.errors import SetupError
-from app.domain.examples import Example
+from app.domain.moderation.training_examples import Example
 from app.screening.classifier.encoder import Encoder
 from app.screening.classifier.figures import Figures, Shares, auc
 from app.screening.classifier.fitting import ORDINARY_IMPORTANCE, Sample, deal_folds, fit_head

@@ -8,7 +8,8 @@ import orjson
 from pydantic.alias_generators import to_camel
 
 from app.database.pool import Database
-from app.store import archive_export, sites
+from app.store.accounts import sites
+from app.store.transfer import archive_export
 from app.transfer.archive.records import CONTENT, FORMAT, VERSION, SitePolicy, fields_of
 
 _STYLE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_NAIVE_UTC

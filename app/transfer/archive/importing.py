@@ -11,19 +11,21 @@ import orjson
 
 from app.actions.write import Write, writing
 from app.database.pool import Transaction
+from app.domain.accounts.identity import Site
+from app.domain.comments.markdown import render_markdown
+from app.domain.comments.paths import TOP
+from app.domain.comments.thread_keys import key_digest
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import Kind
-from app.domain.feed import FollowKind, Source
-from app.domain.identity import Site
-from app.domain.keys import key_digest
-from app.domain.markdown import render_markdown
-from app.domain.paths import TOP
-from app.domain.policy import Policy
-from app.domain.questions import render_question
+from app.domain.moderation.policy import Policy
+from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.records import render_question
 from app.feeds.indexes import Indexes
 from app.feeds.personal import PersonalFeed
 from app.services import Services
-from app.store import archive_checks, archive_import, imports, sites, threads
+from app.store.accounts import sites
+from app.store.comments import threads
+from app.store.transfer import archive_checks, archive_import, imports
 from app.transfer.archive.placing import place_comments
 from app.transfer.archive.reading import BadArchive
 from app.transfer.archive.records import (

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from app.database.pool import Transaction
-from app.domain.listing import Branch, relist
-from app.domain.paths import LEVELS, TOP, Place, place_under
-from app.domain.ranks import Tally, rank
-from app.domain.records import State
-from app.domain.visibility import is_public
-from app.store import archive_import
-from app.store.archive_import import Outline, Placement
+from app.domain.comments.listing import Branch, relist
+from app.domain.comments.paths import LEVELS, TOP, Place, place_under
+from app.domain.comments.ranks import Tally, rank
+from app.domain.comments.records import State
+from app.domain.comments.visibility import is_public
+from app.store.transfer import archive_import
+from app.store.transfer.archive_import import Outline, Placement
 from app.transfer.archive.reading import BadArchive
 
 _BATCH = 2_000

@@ -8,15 +8,15 @@ from pydantic.alias_generators import to_camel
 
 from app.access.gate import SLUG
 from app.domain import limits
+from app.domain.comments.paths import LAST_NUMBER, TOP
+from app.domain.comments.ranks import FULL_WEIGHT
+from app.domain.comments.records import State
+from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
-from app.domain.keys import normal_key
-from app.domain.moderation import AuditAction, BrigadeStatus, ReportReason, ReviewStatus
-from app.domain.paths import LAST_NUMBER, TOP
-from app.domain.policy import Policy
-from app.domain.questions import Closer, QuestionText, key_in, slug_of
-from app.domain.ranks import FULL_WEIGHT
-from app.domain.records import State
-from app.domain.verdicts import SignalKind
+from app.domain.moderation.policy import Policy
+from app.domain.moderation.records import AuditAction, BrigadeStatus, ReportReason, ReviewStatus
+from app.domain.moderation.verdicts import SignalKind
+from app.domain.questions.records import Closer, QuestionText, key_in, slug_of
 
 FORMAT = "threadline-archive"
 # Rises with every new type or field, so that an older Threadline says at once to upgrade.

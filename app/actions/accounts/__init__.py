@@ -1,0 +1,1 @@
+"""Actions for sites, users and their accounts."""

@@ -1,0 +1,99 @@
+"""Erases a user: the profile first, then what they wrote, in batches that any process resumes."""
+
+import time
+from datetime import timedelta
+
+from app.actions.comments import transitions
+from app.actions.comments.flush_votes import flush_votes
+from app.actions.questions.follow import set_following
+from app.actions.write import find_user, writing
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import Role
+from app.domain.accounts.standing import Erasure
+from app.domain.errors import Forbidden
+from app.domain.ids import CommentId
+from app.domain.moderation.records import AuditAction, Deed
+from app.domain.permissions import as_owner
+from app.domain.questions.feed import FollowKind
+from app.services import Services
+from app.store import job_runs
+from app.store.accounts import erasure, sites, standings, user_data
+from app.store.comments import comments, threads
+from app.store.questions import follows
+
+_BATCH = 500
+# Most users are gone within this. For the others, the request ends and the job goes on.
+_TURN_SECONDS = 2
+
+
+async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
+    """Returns whether it has finished."""
+    if as_owner(caller.viewer, user_id).role is Role.MODERATOR:
+        raise Forbidden("Erasing a moderator clears their reasons in the audit log. Ask an admin.")
+    await find_user(services.db, caller, user_id)
+    async with writing(services) as write:
+        standing = await standings.lock(write.db, user_id)
+        await erasure.begin(write.db, user_id)
+        if standing.erasure is None:
+            await sites.outdate_viewers(write.db, caller.site.id)
+            await write.audit(caller, Deed(AuditAction.ERASE_USER, user_id))
+    await services.gate.read_site(caller.site.slug)
+    return await _take_turn(services, user_id)
+
+
+async def resume_erasures(services: Services) -> None:
+    while user_ids := await erasure.unfinished(services.db):
+        for user_id in user_ids:
+            # One process at a time. More would do no harm, but the same work.
+            if not await job_runs.take_turn(
+                services.db, "erasure", timedelta(seconds=_TURN_SECONDS)
+            ):
+                return
+            await _take_turn(services, user_id)
+
+
+async def _take_turn(services: Services, user_id: int) -> bool:
+    deadline = time.monotonic() + _TURN_SECONDS
+    while by_thread := await user_data.some_comments(services.db, user_id, _BATCH):
+        for thread_id, numbers in by_thread.items():
+            if time.monotonic() > deadline:
+                return False
+            if not await _erase_comments(services, user_id, thread_id, numbers):
+                return True
+    while await erasure.withdraw_some_votes(services.db, user_id, _BATCH):
+        await flush_votes(services)
+        if time.monotonic() > deadline:
+            return False
+    while await _unfollow_a_thread(services, user_id):
+        if time.monotonic() > deadline:
+            return False
+    async with writing(services) as write:
+        if (await standings.lock(write.db, user_id)).erasure is Erasure.RUNNING:
+            await erasure.finish(write.db, user_id)
+    return True
+
+
+async def _unfollow_a_thread(services: Services, user_id: int) -> bool:
+    """One at a time, because each is in a count. Returns whether there was any."""
+    for source in await follows.latest(services.db, user_id, most=1):
+        if source.kind is FollowKind.THREAD:
+            async with writing(services) as write:
+                await threads.lock(write.db, [source.id])
+                await set_following(write, user_id, source, following=False)
+            return True
+    return False
+
+
+async def _erase_comments(
+    services: Services, user_id: int, thread_id: int, numbers: list[int]
+) -> bool:
+    """Returns False if another process has finished, so that these are new ones."""
+    async with writing(services) as write:
+        [thread] = (await threads.lock(write.db, [thread_id])).values()
+        if (await standings.lock(write.db, user_id)).erasure is not Erasure.RUNNING:
+            return False
+        ids = [CommentId(thread_id, number) for number in numbers]
+        found = (await comments.by_id(write.db, ids)).values()
+        if doomed := [comment for comment in found if comment.author]:
+            await transitions.erase(write, thread, doomed)
+    return True

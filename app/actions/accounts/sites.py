@@ -1,0 +1,53 @@
+"""Creating and changing sites, which is for the operator, and rotating a site's secret."""
+
+import asyncio
+import secrets
+from datetime import timedelta
+
+from app.access.gate import SITE_SECONDS, SLUG
+from app.access.tokens import SHORTEST_SAFE_SECRET
+from app.actions.write import writing
+from app.domain import limits
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import DEFAULT_SITE, Site
+from app.domain.errors import BadInput, Conflict
+from app.domain.moderation.records import AuditAction, Deed
+from app.domain.permissions import as_admin
+from app.domain.text import check_text, check_url
+from app.services import Services
+from app.store.accounts import sites
+
+
+async def save_site(services: Services, slug: str, changes: sites.SiteChanges) -> Site:
+    if not SLUG.fullmatch(slug):
+        raise BadInput("slug", "must be 1 to 63 lower-case letters, digits and hyphens")
+    if slug == DEFAULT_SITE:
+        raise BadInput("slug", "names the default site, which the server's settings configure")
+    if changes.jwt_secret is not None and len(changes.jwt_secret) < SHORTEST_SAFE_SECRET:
+        raise BadInput("secret", f"must be at least {SHORTEST_SAFE_SECRET} characters long")
+    if changes.jwks_url:
+        check_url("jwksUrl", changes.jwks_url)
+    for field, text in (("issuer", changes.jwt_issuer), ("audience", changes.jwt_audience)):
+        if text:
+            check_text(field, text, limits.URL_CHARACTERS)
+    await sites.save(services.db, slug, changes)
+    return await services.gate.read_site(slug)
+
+
+async def rotate_secret(services: Services, caller: Caller, grace_hours: int) -> str:
+    as_admin(caller.viewer)
+    limits.in_range("graceHours", grace_hours, 0, limits.GRACE_HOURS)
+    if caller.site.slug == DEFAULT_SITE:
+        raise Conflict(
+            "The default site's secrets are the settings JWT_SECRET and PREVIOUS_JWT_SECRET."
+        )
+    secret = secrets.token_urlsafe(48)
+    async with writing(services) as write:
+        await sites.rotate_secret(write.db, caller.site.id, secret, timedelta(hours=grace_hours))
+        await write.audit(
+            caller, Deed(AuditAction.ROTATE_SECRET, detail=f"{grace_hours} h of grace")
+        )
+    # So that every process accepts it by the time that anybody can sign with it.
+    await asyncio.sleep(SITE_SECONDS)
+    await services.gate.read_site(caller.site.slug)
+    return secret

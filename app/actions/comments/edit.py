@@ -1,0 +1,104 @@
+"""What an author can do to a comment afterwards: edit it and delete it."""
+
+import asyncio
+from datetime import UTC, datetime
+
+from app.access.rate_limits import Activity
+from app.actions.comments import transitions
+from app.actions.moderation.verdicts import file_review, order_checks
+from app.actions.write import Write, found_by, writing_as
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.standing import Standing
+from app.domain.comments.overlay import ShadowEdit
+from app.domain.comments.paths import TOP
+from app.domain.comments.records import Comment, State, Thread
+from app.domain.comments.visibility import is_author
+from app.domain.errors import Forbidden
+from app.domain.ids import CommentId
+from app.domain.moderation.policy import Policy
+from app.domain.moderation.verdicts import Verdict
+from app.domain.permissions import (
+    admit,
+    can_delete,
+    check_not_duplicate,
+    check_open,
+    editable_until,
+    signed_in,
+)
+from app.domain.questions.records import QuestionText
+from app.domain.text import check_body
+from app.screening.content import Content
+from app.screening.precheck import Text, judge, read_text
+from app.services import Services
+from app.store.accounts import standings
+from app.store.comments import comments, overlays
+from app.store.moderation import reviews
+
+
+async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
+    viewer, policy = signed_in(caller.viewer), caller.site.policy
+    is_question = id.number == TOP
+    body = QuestionText.of(body).checked().body if is_question else check_body(body)
+    await services.rate_limits.spend(caller.spender, Activity.EDIT)
+    text = await asyncio.to_thread(read_text, body, policy, is_question)
+
+    async with writing_as(services, caller, id.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, id)
+        if not is_author(viewer, comment):
+            raise Forbidden("Only its author can edit a comment.")
+        if comment.state is State.REMOVED:
+            raise Forbidden("This comment has been removed.")
+        if not editable_until(viewer, comment, services.settings.edit_window):
+            raise Forbidden("This comment can no longer be edited.")
+        standing = await standings.lock(write.db, viewer.user.id)
+        is_in_shadow = admit(viewer, standing)
+        check_open(viewer, thread, comment.path)
+        check_not_duplicate(thread)
+        id, now = comment.id, datetime.now(UTC)
+        if is_in_shadow and not comment.shadowed:
+            await overlays.save_edit(write.db, id, ShadowEdit(body, text.html, now))
+        elif body == comment.body:
+            await overlays.drop_edit(write.db, id)
+        else:
+            await comments.revise(write.db, id, body, text.html, now)
+            is_checked = not (viewer.moderates or comment.shadowed)
+            verdict = (
+                await _judge(write, comment, text, standing, policy) if is_checked else Verdict()
+            )
+            state = verdict.state_from(comment.state)
+            await transitions.move(write, thread, comment, state, comment.shadowed)
+            await file_review(write, thread, comment, verdict, await reviews.of(write.db, id))
+            if is_checked:
+                await order_checks(services, write, caller, id, comment.revision + 1, text)
+
+
+async def _judge(
+    write: Write, old: Comment, text: Text, standing: Standing, policy: Policy
+) -> Verdict:
+    assert old.author
+    # With only its punctuation or case corrected, a comment is no repeat of itself.
+    if text.fingerprint in (None, Content.of(old.body_html or "").fingerprint):
+        return judge(text._replace(fingerprint=None), old.author, standing, policy)
+    await standings.remember_text(write.db, old.author.id, standing, text.fingerprint)
+    return judge(text, old.author, standing, policy)
+
+
+async def delete_comment(
+    services: Services, caller: Caller, id: CommentId
+) -> tuple[Thread, Comment]:
+    """Returns the placeholder, which nobody can find afterwards if the comment was never public."""
+    viewer = signed_in(caller.viewer)
+    async with writing_as(services, caller, id.thread_id) as write:
+        thread, comment = await write.lock_any_comment(id)
+        if (
+            thread
+            and comment
+            and thread.site_id == caller.site.id
+            and comment.state is State.DELETED
+        ):
+            return thread, comment  # A retry succeeds, though there is no author left to check.
+        thread, comment = found_by(caller, thread, comment)
+        if not can_delete(viewer, comment):
+            raise Forbidden("Only its author can delete a comment.")
+        await transitions.erase(write, thread, [comment])
+    return (await comments.with_threads(services.db, [id]))[id]

@@ -1,0 +1,108 @@
+"""Gives a thread another key, or merges it into another. Old keys and ids go on resolving."""
+
+from app.access.rate_limits import Activity
+from app.actions.write import Write, writing, writing_as
+from app.domain import limits
+from app.domain.accounts.caller import Caller
+from app.domain.comments.paths import LAST_NUMBER
+from app.domain.comments.records import Thread
+from app.domain.comments.thread_keys import normal_key
+from app.domain.errors import BadInput, Conflict
+from app.domain.events import Kind
+from app.domain.integrations.records import Scope
+from app.domain.moderation.records import AuditAction, Deed
+from app.domain.permissions import as_moderator, as_partner, check_not_duplicate
+from app.domain.text import check_note
+from app.services import Services
+from app.store.comments import merges, threads
+from app.store.questions import answer_requests, follows, questions
+
+_TOO_LARGE = (
+    f"A merge moves at most {limits.MERGED_COMMENTS:,} comments and {limits.MERGED_VOTES:,} votes. "
+    "Merge the smaller thread into the larger, and then change its key."
+)
+
+
+async def change_key(services: Services, caller: Caller, key: str, new_key: str) -> None:
+    as_partner(caller.viewer, Scope.THREADS)
+    key, new_key = normal_key(key), normal_key(new_key, "newKey")
+    async with writing_as(services, caller, key) as write:
+        thread = await threads.lock_or_create(write.db, caller.site.id, key)
+        if new_key == thread.key:
+            return
+        if not await threads.add_key(write.db, thread, new_key):
+            raise Conflict("Another thread has that key. Merge the two with `mergeThreads`.")
+        await threads.save_fields(write.db, thread._replace(key=new_key))
+        detail = f"from {thread.key} to {new_key}"
+        await write.audit(caller, Deed(AuditAction.CHANGE_KEY, thread_id=thread.id, detail=detail))
+        await write.emit(Kind.THREAD_CHANGED, {thread: []})
+
+
+async def merge_threads(
+    services: Services, caller: Caller, key: str, into_key: str, reason: str | None
+) -> None:
+    as_moderator(caller.viewer)
+    keys = [(caller.site.id, normal_key(key)), (caller.site.id, normal_key(into_key, "intoKey"))]
+    reason = check_note("reason", reason)
+    while True:
+        async with writing_as(services, caller, keys[0][1]) as write:
+            for site_and_key in sorted(keys):
+                await threads.create(write.db, *site_and_key)
+            source, target = await threads.by_key(write.db, keys)
+            if source.id == target.id:
+                return
+            _check_size(source, target)
+            if (
+                await merges.lock_votes(write.db, source.id, limits.MERGED_VOTES + 1)
+                > limits.MERGED_VOTES
+            ):
+                raise Conflict(_TOO_LARGE)
+            locked = await threads.lock(write.db, [source.id, target.id])
+            # Otherwise another merge came first, and the keys name other threads now.
+            if not any(thread.merged_into for thread in locked.values()):
+                await _merge(write, caller, locked[source.id], locked[target.id], reason)
+                return
+
+
+async def merge_questions(
+    services: Services, caller: Caller, id: int, into_id: int, reason: str | None
+) -> None:
+    """Both are ids of threads."""
+    as_moderator(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    async with writing(services) as write:
+        duplicate, _ = await write.find_question(caller, id)
+        target, _ = await write.find_question(caller, into_id)
+    if target.home_id == duplicate.id:
+        raise BadInput("intoQuestionId", "is this question, or a duplicate of it")
+    if duplicate.merged_into != target.home_id:
+        check_not_duplicate(duplicate)
+        await merge_threads(services, caller, duplicate.first_key, target.first_key, reason)
+
+
+async def _merge(
+    write: Write, caller: Caller, source: Thread, target: Thread, reason: str | None
+) -> None:
+    _check_size(source, target)
+    if (source.is_question or target.is_question) and not target.has_public_question:
+        raise Conflict("A question merges only into another, which must be public.")
+    if target.is_question:
+        await questions.unpin_answers(write.db, source.id)
+        await answer_requests.expire(write.db, source.id)
+    await merges.merge(write.db, source, target)
+    await write.count_follows(
+        target.id, await follows.move_followers(write.db, source.id, target.id)
+    )
+    described = target._replace(title=target.title or source.title, url=target.url or source.url)
+    await threads.save_fields(write.db, described)
+    detail = f"from {source.key} into {target.key}"
+    await write.audit(caller, Deed(AuditAction.MERGE, None, target.id, None, reason, detail))
+    # The source's readers get theirs when its key turns out to name another log.
+    await write.emit(Kind.RESYNC, {target: []})
+
+
+def _check_size(source: Thread, target: Thread) -> None:
+    if source.last_number > limits.MERGED_COMMENTS:
+        raise Conflict(_TOO_LARGE)
+    if source.last_number + target.last_number > LAST_NUMBER:
+        raise Conflict(f"A thread holds at most {LAST_NUMBER:,} comments.")

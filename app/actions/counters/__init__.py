@@ -1,0 +1,1 @@
+"""Actions for view, share and follow counts."""

@@ -1,0 +1,80 @@
+"""Recording views and shares. They wait in Redis for the flush, and without Redis are let go."""
+
+import hmac
+from collections.abc import Collection
+from contextlib import suppress
+
+from app.access.rate_limits import Activity
+from app.counters import pending
+from app.database.redis import RedisAway
+from app.domain.accounts.caller import Caller
+from app.domain.comments.thread_keys import key_digest, normal_key
+from app.domain.comments.visibility import is_public
+from app.domain.ids import CommentId
+from app.domain.permissions import can_describe_threads, check_may_write
+from app.services import Services
+from app.store.comments import comments, threads
+
+
+async def record_view(
+    services: Services, caller: Caller, key: str, answer_ids: Collection[CommentId]
+) -> bool:
+    """Returns whether the thread's own view was counted."""
+    return await _record(services, caller, key, pending.VIEW, answer_ids)
+
+
+async def record_share(services: Services, caller: Caller, key: str) -> bool:
+    return await _record(services, caller, key, pending.SHARE, ())
+
+
+async def _record(
+    services: Services, caller: Caller, key: str, item: str, answer_ids: Collection[CommentId]
+) -> bool:
+    check_may_write(caller.viewer)
+    key, reader = normal_key(key), _pseudonym(caller)
+    await services.rate_limits.spend(reader, Activity.VIEW)
+    if not services.redis.is_resting:
+        thread_id = await _find_or_create(services, caller, key, reader)
+        items = [item, *map(str, await _public_answers(services, thread_id, answer_ids))]
+        window = services.settings.view_window_seconds
+        with suppress(RedisAway), services.redis.attempt() as redis:
+            epoch = caller.site.epoch
+            return item in await pending.record(redis, epoch, thread_id, reader, items, window)
+    return False
+
+
+def _pseudonym(caller: Caller) -> str:
+    """Keyed, because there are few enough addresses to try them all against a plain hash."""
+    message = f"reader {caller.site.id} {caller.spender}".encode()
+    return hmac.digest(caller.site.jwt_secret.encode(), message, "sha256")[:12].hex()
+
+
+async def _find_or_create(services: Services, caller: Caller, key: str, reader: str) -> int:
+    site, digest = caller.site, key_digest(caller.site.id, key)
+    if found := await services.counters.find(site.epoch, [digest]):
+        return found[digest][0]
+    # The counters may not have noticed a thread that is only moments old.
+    [thread] = await threads.by_key(services.db, [(site.id, key)])
+    if not thread.id:
+        if not can_describe_threads(caller.viewer):
+            # In this order, so that one reader cannot use up the site's allowance.
+            await services.rate_limits.spend(reader, Activity.FIRST_VIEW)
+            await services.rate_limits.spend(str(site.id), Activity.FIRST_VIEW_ON_SITE)
+        await threads.create(services.db, site.id, key)
+        [thread] = await threads.by_key(services.db, [(site.id, key)])
+    services.counters.learn(digest, thread)
+    return thread.id
+
+
+async def _public_answers(
+    services: Services, thread_id: int, ids: Collection[CommentId]
+) -> set[int]:
+    """Any other id is passed over in silence, so that nothing tells hidden from missing."""
+    found = await comments.with_threads(services.db, set(ids)) if ids else {}
+    return {
+        comment.number
+        for _, comment in found.values()
+        if comment.thread_id == thread_id
+        and comment.is_top_level
+        and is_public(comment.state, comment.shadowed)
+    }

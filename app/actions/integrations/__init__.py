@@ -1,0 +1,1 @@
+"""Actions for API keys, webhooks and the site's event feed."""

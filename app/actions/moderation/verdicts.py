@@ -1,0 +1,82 @@
+"""Sends a comment where a verdict says: to the review queue, and perhaps out of sight."""
+
+from app.actions.comments.transitions import move
+from app.actions.write import Write, writing
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import Comment, State, Thread
+from app.domain.events import Kind
+from app.domain.ids import CommentId
+from app.domain.moderation.records import (
+    WAITING,
+    AuditAction,
+    CheckKind,
+    Deed,
+    Review,
+    ReviewStatus,
+)
+from app.domain.moderation.verdicts import Route, Verdict
+from app.screening.precheck import Text
+from app.services import Services
+from app.store.moderation import audit, checks, reviews
+from app.store.moderation.checks import Check
+from app.store.moderation.reviews import Outcome
+
+_STATUSES = {
+    State.PUBLISHED: ReviewStatus.FLAGGED,
+    State.PENDING: ReviewStatus.HELD,
+    State.REMOVED: ReviewStatus.REMOVED,
+}
+
+
+async def order_checks(
+    services: Services, write: Write, caller: Caller, id: CommentId, revision: int, text: Text
+) -> None:
+    """In the write's transaction, so that no comment escapes them."""
+    policy = caller.site.policy
+    wanted = {
+        CheckKind.CLASSIFIER: services.settings.classifier and policy.uses_classifier,
+        CheckKind.LINKS: text.names_hosts,
+        CheckKind.SITE_SCORER: policy.scorer_url,
+    }
+    kinds = [kind for kind, is_wanted in wanted.items() if is_wanted]
+    await checks.order(write.db, caller.site.id, id, revision, kinds)
+
+
+async def conclude_check(services: Services, check: Check, verdict: Verdict) -> None:
+    if verdict.route is not Route.PUBLISH:
+        async with writing(services) as write:
+            thread, comment = await write.lock_any_comment(check.comment)
+            if thread and comment and comment.revision == check.revision:
+                await enforce(write, thread, comment, verdict)
+    await checks.finish(services.db, check)
+
+
+async def enforce(write: Write, thread: Thread, comment: Comment, verdict: Verdict) -> None:
+    """For a verdict that comes after the write, from a check or from reports."""
+    review = await reviews.of(write.db, comment.id)
+    is_out_of_reach = comment.shadowed or comment.state in (State.DELETED, State.REMOVED)
+    if is_out_of_reach or (review and review.approves(comment)):
+        return
+    if (state := verdict.state_from(comment.state)) is not comment.state:
+        await move(write, thread, comment, state, shadowed=False)
+    await file_review(write, thread, comment, verdict, review)
+
+
+async def file_review(
+    write: Write, thread: Thread, before: Comment, verdict: Verdict, earlier: Review | None
+) -> None:
+    """Takes the comment as it was before the verdict. A waiting review keeps its signals."""
+    score, signals = verdict.score, {signal.kind: signal for signal in verdict.signals}
+    if earlier and earlier.status in WAITING:
+        score = max(score, earlier.score)
+        signals = {signal.kind: signal for signal in earlier.signals} | signals
+    elif verdict.route is Route.PUBLISH:
+        return
+    state = verdict.state_from(before.state)
+    outcome = Outcome(_STATUSES[state], score, tuple(signals.values()))
+    review_id = await reviews.save(write.db, thread.site_id, before.id, outcome)
+    write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
+    if state is not before.state:
+        action = AuditAction.REMOVE if state is State.REMOVED else AuditAction.HOLD
+        causes = ", ".join(signal.kind.name for signal in verdict.signals)
+        await audit.add(write.db, thread.site_id, None, Deed.on(before, action, detail=causes))

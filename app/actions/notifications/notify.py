@@ -1,0 +1,66 @@
+"""Notifications of replies, answers and mentions."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from itertools import chain
+
+from app.actions.write import Write, writing
+from app.domain.accounts.caller import Caller
+from app.domain.comments.records import Comment, Thread
+from app.domain.events import INBOXES_KEY, Entry, Kind
+from app.domain.ids import CommentId
+from app.domain.notifications.mentions import mentions_in
+from app.domain.permissions import signed_in
+from app.services import Services
+from app.store.comments import comments, threads
+from app.store.notifications import mail, notifications
+
+_BATCH = 500
+# How long a notification waits for checks that are slow or down.
+_PATIENCE = timedelta(minutes=1)
+
+
+async def notify_of(write: Write, ids: list[CommentId]) -> None:
+    """They are withheld until `release_notifications`, since a check may yet hide the comments."""
+    if not ids:
+        return
+    homes = {id: thread for thread, id in (await threads.homes(write.db, ids)).values()}
+    found = await comments.by_id(write.db, homes)
+    for comment in filter(None, map(found.get, sorted(homes))):
+        mentioned = await _mentioned(write, homes[comment.id], comment)
+        if mentioned or comment.parent or homes[comment.id].is_question:
+            await notifications.add(write.db, comment, mentioned)
+
+
+async def _mentioned(write: Write, thread: Thread, comment: Comment) -> set[int]:
+    if not (mentions := mentions_in(comment.body_html or "")):
+        return set()
+    users = await notifications.users_named(write.db, thread, set(chain(*mentions)))
+    return {id for names in mentions for id in next((users[n] for n in names if n in users), ())}
+
+
+def ring(write: Write, inboxes: Collection[tuple[int, int]]) -> None:
+    """Tells the live readers of these inboxes, given as (site id, user id)."""
+    for site_id, user_id in inboxes:
+        write.log(site_id, INBOXES_KEY, Entry(Kind.INBOX_CHANGED, about=user_id))
+
+
+async def release_notifications(services: Services) -> None:
+    by_mail = bool(services.settings.smtp_url)
+    while await notifications.are_withheld(services.db):
+        async with writing(services) as write:
+            inboxes = await notifications.release(write.db, _BATCH, _PATIENCE, by_mail)
+            ring(write, inboxes)
+        if not inboxes:
+            return
+
+
+async def mark_read(services: Services, caller: Caller, turns: Collection[int] | None) -> None:
+    user_id = signed_in(caller.viewer).user.id
+    async with writing(services) as write:
+        if await notifications.mark_read(write.db, user_id, turns):
+            ring(write, [(caller.site.id, user_id)])
+
+
+async def choose_email(services: Services, caller: Caller, wants_email: bool) -> None:
+    await mail.set_wanted(services.db, signed_in(caller.viewer).user.id, wants_email)

@@ -1,0 +1,57 @@
+"""Asking a user to answer a question, and their response."""
+
+from app.access.rate_limits import Activity
+from app.actions.write import writing_as
+from app.domain import limits
+from app.domain.accounts.caller import Caller
+from app.domain.accounts.identity import GUEST, SIGNED_IN
+from app.domain.errors import BadInput, Conflict, NotFound
+from app.domain.permissions import admit, check_open, check_takes_answers, signed_in
+from app.domain.questions.records import AnswerRequest, RequestStatus
+from app.services import Services
+from app.store.accounts import standings, user_data
+from app.store.notifications import notifications
+from app.store.questions import answer_requests
+
+
+async def request_answer(
+    services: Services, caller: Caller, thread_id: int, user_id: int
+) -> AnswerRequest:
+    viewer = signed_in(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.REQUEST)
+    if not (asked := (await user_data.by_id(services.db, caller.site.id, [user_id])).get(user_id)):
+        raise NotFound("There is no such user.")
+    if user_id == viewer.user.id or asked.provider not in (SIGNED_IN, GUEST):
+        raise BadInput("userId", "must be somebody else, who signs in here")
+
+    async with writing_as(services, caller, thread_id) as write:
+        thread, question = await write.lock_question(caller, thread_id)
+        shadowed = admit(viewer, await standings.lock(write.db, viewer.user.id))
+        made = await answer_requests.made_by(write.db, thread.id, viewer.user.id)
+        if (earlier := made.pop(user_id, None)) and earlier.status is not RequestStatus.EXPIRED:
+            return earlier
+        check_open(viewer, thread, question.path)
+        check_takes_answers(viewer, thread, question)
+        if len(made) >= limits.ANSWER_REQUESTS:
+            raise Conflict(f"You can ask at most {limits.ANSWER_REQUESTS} users one question.")
+        shadowed |= question.shadowed
+        if not shadowed:
+            await notifications.add_request(write.db, thread.id, user_id)
+        return await answer_requests.add(write.db, thread.id, user_id, viewer.user.id, shadowed)
+
+
+async def respond(
+    services: Services, caller: Caller, thread_id: int, status: RequestStatus
+) -> AnswerRequest:
+    """To all who have asked the viewer this question."""
+    viewer = signed_in(caller.viewer)
+    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    async with writing_as(services, caller, thread_id) as write:
+        thread, _ = await write.lock_question(caller, thread_id)
+        admit(viewer, await standings.lock(write.db, viewer.user.id))
+        await answer_requests.settle(write.db, thread.id, viewer.user.id, status)
+        if not (request := await answer_requests.latest(write.db, thread.id, viewer.user.id)):
+            raise NotFound("Nobody has asked you to answer this question.")
+        if request.status is not status:
+            raise Conflict(f"This request is {request.status} already.")
+        return request

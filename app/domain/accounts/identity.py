@@ -1,0 +1,111 @@
+"""Sites, and the people on them."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from app.domain.accounts.standing import NO_BAN, Ban, BanKind
+from app.domain.integrations.records import ApiKey, Scope
+from app.domain.moderation.policy import Policy
+
+DEFAULT_SITE = "default"
+ANY_ORIGIN = "*"
+# The provider of users who sign in on the host site. Each import format is a provider too.
+SIGNED_IN = "jwt"
+GUEST = "guest"
+# With those of API keys and of erased users.
+OWN_PROVIDERS = (SIGNED_IN, GUEST, "key", "erased")
+
+
+class Role(StrEnum):
+    MEMBER = "member"
+    MODERATOR = "moderator"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    id: int
+    slug: str
+    jwt_secret: str = field(repr=False)
+    jwks_url: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    allowed_origins: tuple[str, ...] = (ANY_ORIGIN,)
+    previous_secret: str | None = field(default=None, repr=False)
+    previous_secret_until: datetime | None = None
+    viewers_version: int = 0
+    # The database's, for the names of keys in Redis.
+    epoch: int = 0
+    # Left out of the hash, which every signed-in request computes.
+    policy: Policy = field(default=Policy(), compare=False)
+
+    @property
+    def secrets(self) -> dict[str, float]:
+        """Each that signs tokens, with the time until which it does."""
+        until = self.previous_secret_until.timestamp() if self.previous_secret_until else math.inf
+        secrets = {self.jwt_secret: math.inf}
+        if self.previous_secret and time.time() < until:
+            secrets.setdefault(self.previous_secret, until)
+        return secrets
+
+    def allows_origin(self, origin: str) -> bool:
+        return ANY_ORIGIN in self.allowed_origins or origin in self.allowed_origins
+
+
+class User(NamedTuple):
+    id: int
+    name: str
+    avatar_url: str | None
+    is_guest: bool = False
+
+
+class Claims(NamedTuple):
+    """What a verified token says."""
+
+    subject: str
+    name: str
+    avatar_url: str | None
+    email: str | None
+    role: Role
+    issued_at: datetime
+    expires_at: float
+    provider: str = SIGNED_IN
+
+
+_NOBODY = User(0, "", None)
+_ANY_BAN = Ban(BanKind.BAN)
+
+
+class Viewer(NamedTuple):
+    user: User
+    role: Role
+    expires_at: float
+    # Up to 2 s old, so it only tells which controls to show. Writes read their own.
+    ban: Ban = NO_BAN
+    # One of these is set: what the viewer was known by.
+    claims: Claims | None = None
+    key: ApiKey | None = None
+
+    @property
+    def is_barred(self) -> bool:
+        """From writing, by a ban or by the scopes of a key."""
+        if self.key:
+            return Scope.WRITE not in self.key.scopes
+        return self.ban is not NO_BAN and self.ban.in_force is BanKind.BAN
+
+    @property
+    def moderates(self) -> bool:
+        return self.role is not Role.MEMBER
+
+    @property
+    def as_stranger(self) -> "Viewer":
+        """Someone of the same standing who has written nothing."""
+        return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_barred else NO_BAN)
+
+
+# Whoever runs the command line. The audit log names nobody.
+OPERATOR = Viewer(_NOBODY, Role.ADMIN, math.inf)

@@ -1,0 +1,121 @@
+"""Threads and comments as they are stored. Field names are column names."""
+
+from datetime import datetime
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from app.domain.accounts.identity import User
+from app.domain.comments.paths import TOP
+from app.domain.events import Position
+from app.domain.ids import CommentId
+
+# The id of a thread that nobody has written to.
+UNSTORED = 0
+
+
+class Thread(NamedTuple):
+    site_id: int
+    first_key: str
+    key: str
+    digest: bytes
+    epoch: int
+    id: int = UNSTORED
+    title: str | None = None
+    url: str | None = None
+    comment_count: int = 0
+    top_level_count: int = 0
+    last_number: int = 0
+    last_sequence: int = 0
+    merged_into: int | None = None
+    merged_offset: int | None = None
+    locked: bool = False
+    slow_mode_seconds: int = 0
+    is_question: bool = False
+    closed_by: str | None = None
+    locked_paths: tuple[str, ...] = ()
+
+    @property
+    def head(self) -> Position:
+        return Position(self.digest, self.epoch, self.last_sequence)
+
+    @property
+    def home_id(self) -> int:
+        """Its own id, or after a merge that of the thread which has its comments."""
+        return self.merged_into or self.id
+
+    @property
+    def has_public_question(self) -> bool:
+        return self.is_question and self.title is not None
+
+    def forward(self, number: int) -> CommentId:
+        """Where one of its comments is now. A merge always points at a thread that is in use."""
+        if self.merged_into and self.merged_offset is not None and 0 < number <= self.last_number:
+            return CommentId(self.merged_into, number + self.merged_offset)
+        return CommentId(self.id, number)
+
+
+class State(StrEnum):
+    PUBLISHED = "published"
+    PENDING = "pending"
+    DELETED = "deleted"
+    REMOVED = "removed"
+
+
+class Vote(IntEnum):
+    UP = 1
+    DOWN = -1
+    NONE = 0
+
+
+class Comment(NamedTuple):
+    state: State
+    author: User | None
+    thread_id: int
+    number: int
+    parent: int
+    depth: int
+    path: str
+    shadowed: bool
+    was_public: bool
+    listed: bool
+    pinned: bool
+    locked: bool
+    version: int
+    revision: int
+    body: str | None
+    body_html: str | None
+    idempotency_key: str | None
+    created_at: datetime
+    edited_at: datetime | None
+    reply_count: int
+    upvotes: int
+    downvotes: int
+    # As the indexes have it, for cursors. `with_vote` leaves it alone.
+    score: int
+    best_rank: float
+    hot_rank: float
+    controversy: float
+    seniority: int
+
+    @property
+    def id(self) -> CommentId:
+        return CommentId(self.thread_id, self.number)
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.parent == TOP != self.number
+
+    def with_vote(self, vote: int, counted: int) -> "Comment":
+        """With one user's vote in place of what the counts have of it so far."""
+        return self._replace(
+            upvotes=self.upvotes + (vote > 0) - (counted > 0),
+            downvotes=self.downvotes + (vote < 0) - (counted < 0),
+        )
+
+
+class Revision(NamedTuple):
+    """An earlier text of a comment."""
+
+    revision: int
+    body: str
+    written_at: datetime

@@ -1,0 +1,105 @@
+"""Lists of siblings, slices of them, and the cursors between slices."""
+
+import struct
+import zlib
+from typing import NamedTuple
+
+from app.domain.comments.paths import LAST_NUMBER
+from app.domain.comments.records import Comment
+from app.domain.comments.sorts import SORT_TERMS, Sort, SortKey, sort_key
+from app.domain.errors import BadInput
+from app.domain.opaque import seal, unseal
+
+_FORMAT_VERSION = 1
+_TERM_FORMATS = {
+    "pinned": "?",
+    "best_rank": "d",
+    "hot_rank": "d",
+    "controversy": "d",
+    "score": "i",
+    "seniority": "q",
+    "number": "i",
+}
+# Format version, sort, how many siblings came before, and the sort key.
+_CURSORS = {
+    sort: struct.Struct("!BBI" + "".join(_TERM_FORMATS[term.lstrip("-")] for term in terms))
+    for sort, terms in SORT_TERMS.items()
+}
+_CHECKSUM_BYTES = 4
+
+
+class Bookmark(NamedTuple):
+    key: SortKey
+    # Only ever used to say how many remain: as an offset it would shift under new comments.
+    came_before: int
+
+
+class Siblings(NamedTuple):
+    """The listed comments under one parent, in one order."""
+
+    thread_id: int
+    parent: int
+    sort: Sort
+    total: int
+
+    @classmethod
+    def under(cls, comment: Comment, sort: Sort) -> "Siblings":
+        return cls(comment.thread_id, comment.number, sort, comment.reply_count)
+
+    def cursor(self, comment: Comment, came_before: int) -> str:
+        key = sort_key(comment, self.sort)
+        content = _CURSORS[self.sort].pack(_FORMAT_VERSION, self.sort, max(came_before, 0), *key)
+        return seal(content + self._checksum(content))
+
+    def bookmark(self, field: str, cursor: str | None) -> Bookmark | None:
+        if cursor is None:
+            return None
+        refusal = BadInput(field, "is not a cursor of this list in this sort")
+        try:
+            sealed = unseal(cursor)
+            content, checksum = sealed[:-_CHECKSUM_BYTES], sealed[-_CHECKSUM_BYTES:]
+            version, sort, came_before, *key = _CURSORS[self.sort].unpack(content)
+        except (ValueError, struct.error):
+            raise refusal from None
+        expected = (_FORMAT_VERSION, self.sort, self._checksum(content))
+        if (version, sort, checksum) != expected or came_before > LAST_NUMBER:
+            raise refusal
+        return Bookmark(tuple(key), came_before)
+
+    def _checksum(self, content: bytes) -> bytes:
+        """Catches a damaged cursor, and one from another list. It is no secret and need not be."""
+        salt = b"%d:%d" % (self.thread_id, self.parent)
+        return zlib.crc32(salt + content).to_bytes(_CHECKSUM_BYTES)
+
+
+class Slice(NamedTuple):
+    """The first `size` siblings between two bookmarks, or the last."""
+
+    siblings: Siblings
+    size: int
+    after: Bookmark | None = None
+    before: Bookmark | None = None
+    from_end: bool = False
+
+    @property
+    def rows_needed(self) -> int:
+        """One more than asked for tells whether the list goes on, unless its total does."""
+        is_plain = not (self.after or self.before) and 0 < self.size < self.siblings.total
+        return self.size if is_plain else self.size + 1
+
+
+class Page(NamedTuple):
+    slice: Slice
+    comments: list[Comment]
+    is_cut_short: bool
+
+    @property
+    def came_before(self) -> int:
+        """How many siblings precede the page."""
+        siblings, _, after, before, from_end = self.slice
+        if from_end:
+            return (before.came_before if before else siblings.total) - len(self.comments)
+        return after.came_before + 1 if after else 0
+
+    def cursor(self, index: int) -> str:
+        return self.slice.siblings.cursor(self.comments[index], self.came_before + index)

@@ -1,0 +1,42 @@
+"""The six orders of a list of siblings."""
+
+from enum import IntEnum
+from operator import attrgetter, mul
+
+from app.domain.comments.records import Comment
+
+SortKey = tuple[float, ...]
+
+
+class Sort(IntEnum):
+    """Cursors hold these values."""
+
+    BEST = 1
+    HOT = 2
+    TOP = 3
+    NEW = 4
+    OLD = 5
+    CONTROVERSIAL = 6
+
+
+# Largest first in every term, so that a cursor is one row comparison. Each has a matching index.
+SORT_TERMS = {
+    Sort.BEST: ("pinned", "best_rank", "score", "seniority", "-number"),
+    Sort.HOT: ("pinned", "hot_rank", "number"),
+    Sort.TOP: ("pinned", "score", "seniority", "-number"),
+    Sort.NEW: ("pinned", "-seniority", "number"),
+    Sort.OLD: ("pinned", "seniority", "-number"),
+    Sort.CONTROVERSIAL: ("pinned", "controversy", "seniority", "-number"),
+}
+
+
+_READERS = {
+    sort: attrgetter(*(term.lstrip("-") for term in terms)) for sort, terms in SORT_TERMS.items()
+}
+_SIGNS = {
+    sort: [-1 if term[0] == "-" else 1 for term in terms] for sort, terms in SORT_TERMS.items()
+}
+
+
+def sort_key(comment: Comment, sort: Sort) -> SortKey:
+    return tuple(map(mul, _SIGNS[sort], _READERS[sort](comment)))

@@ -1,0 +1,40 @@
+"""The one rule for who may see a comment. Every way out of the server goes through it."""
+
+from app.domain.accounts.identity import Viewer
+from app.domain.comments.records import Comment, State
+
+
+def is_public(state: State, shadowed: bool) -> bool:
+    return state is State.PUBLISHED and not shadowed
+
+
+def is_author(viewer: Viewer | None, comment: Comment) -> bool:
+    return viewer is not None and comment.author is not None and comment.author.id == viewer.user.id
+
+
+def can_find(viewer: Viewer | None, comment: Comment) -> bool:
+    """What was ever public stays addressable, if only as a placeholder."""
+    return comment.was_public or is_author(viewer, comment) or sees_all_hidden(viewer)
+
+
+def can_read(viewer: Viewer | None, comment: Comment) -> bool:
+    """Whether the viewer gets the text and the author, rather than a placeholder."""
+    return (
+        is_public(comment.state, comment.shadowed)
+        or (is_author(viewer, comment) and comment.state is not State.REMOVED)
+        or sees_all_hidden(viewer)
+    )
+
+
+def can_read_history(viewer: Viewer | None, comment: Comment) -> bool:
+    return sees_all_hidden(viewer) or (is_author(viewer, comment) and can_read(viewer, comment))
+
+
+def placeholder_state(comment: Comment) -> State:
+    """A shadowed comment is found only once a reply to it is approved, and then looks removed."""
+    return State.REMOVED if comment.state is State.PUBLISHED else comment.state
+
+
+def sees_all_hidden(viewer: Viewer | None) -> bool:
+    """Everybody else sees what the public does, and their own hidden comments."""
+    return viewer is not None and viewer.moderates

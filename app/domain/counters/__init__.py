@@ -1,0 +1,1 @@
+"""Records and pure rules for view, share and follow counts."""

@@ -1,0 +1,1 @@
+"""Records and pure rules for API keys, webhooks and the site's event feed."""

@@ -1,0 +1,95 @@
+"""What an admin can change about a site's moderation."""
+
+import string
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from app.domain import limits
+from app.domain.comments.ranks import FULL_WEIGHT
+from app.domain.errors import BadInput
+from app.domain.moderation.domain_names import check_domain
+from app.domain.moderation.words import words_of
+from app.domain.text import UNSTORABLE, is_web_url
+
+
+class Premoderation(StrEnum):
+    NONE = "none"
+    FIRST = "first"
+    ALL = "all"
+
+
+def _check_phrase(phrase: str) -> str:
+    if len(phrase) > limits.PHRASE_CHARACTERS:
+        raise ValueError(
+            f"has a phrase of over {limits.PHRASE_CHARACTERS} characters: {phrase[:30]!a}"
+        )
+    if UNSTORABLE.search(phrase) or all(word in string.punctuation for word in words_of(phrase)):
+        raise ValueError(f"has a phrase with no word to match: {phrase!a}")
+    return phrase
+
+
+def _check_url(url: str) -> str:
+    if not is_web_url(url):
+        raise ValueError("must be an http(s) URL")
+    return url
+
+
+def _check_question_url(url: str) -> str:
+    if "{slug}" not in url:
+        raise ValueError("must contain {slug}")
+    return _check_url(url)
+
+
+_THRESHOLDS = ("queue_from", "hold_above", "remove_above")
+
+_Score = Annotated[float, Field(ge=0, le=1)]
+_Count = Annotated[int, Field(ge=1, le=100_000)]
+_Phrase = Annotated[str, AfterValidator(_check_phrase)]
+_Domain = Annotated[str, AfterValidator(check_domain)]
+_Phrases = Annotated[tuple[_Phrase, ...], Field(max_length=limits.POLICY_LIST)]
+_Domains = Annotated[tuple[_Domain, ...], Field(max_length=limits.POLICY_LIST)]
+
+
+class Policy(BaseModel):
+    """Only the fields that were set are stored, so the others follow the defaults."""
+
+    model_config = ConfigDict(frozen=True)
+
+    queue_from: Annotated[_Score, Field(gt=0)] = 0.2
+    hold_above: _Score = 0.7
+    remove_above: _Score = 0.95
+    premoderation: Premoderation = Premoderation.NONE
+    allows_guests: bool = False
+    banned_phrases: _Phrases = ()
+    watched_phrases: _Phrases = ()
+    max_links: Annotated[int, Field(ge=0, le=1_000)] = 3
+    allowed_domains: _Domains = ()
+    blocked_domains: _Domains = ()
+    reports_to_hold: _Count = 5
+    new_account_hours: Annotated[int, Field(ge=0, le=10_000)] = 24
+    new_account_weight: Annotated[int, Field(ge=1, le=FULL_WEIGHT)] = 50
+    brigade_votes: _Count = 10
+    question_url: Annotated[str, AfterValidator(_check_question_url)] | None = None
+    uses_classifier: bool = True
+    scorer_url: Annotated[str, AfterValidator(_check_url)] | None = None
+    scorer_token: Annotated[str, Field(pattern="^[!-~]{1,500}$")] | None = Field(None, repr=False)
+
+    def with_changes(self, changes: Mapping[str, object]) -> "Policy":
+        """None returns a field to its default."""
+        fields = self.model_dump(exclude_unset=True) | dict(changes)
+        try:
+            policy = Policy.model_validate({k: v for k, v in fields.items() if v is not None})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = problem.get("ctx", {}).get("error") or f"is not valid: {problem['msg']}"
+            raise BadInput(to_camel(str(problem["loc"][0])), str(cause)) from None
+        thresholds = {name: getattr(policy, name) for name in _THRESHOLDS}
+        if list(thresholds.values()) != sorted(thresholds.values()):
+            result = ", ".join(f"{to_camel(name)} {value}" for name, value in thresholds.items())
+            culprit = next(name for name in _THRESHOLDS if name in changes)
+            raise BadInput(to_camel(culprit), f"leaves the thresholds out of order: {result}")
+        return policy

@@ -1,0 +1,78 @@
+"""What checks find in a comment, and where that sends it."""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum, StrEnum, auto
+from typing import NamedTuple
+
+from app.domain.comments.records import State
+from app.domain.moderation.policy import Policy
+
+
+class SignalKind(StrEnum):
+    BANNED_PHRASE = auto()
+    WATCHED_PHRASE = auto()
+    MANY_LINKS = auto()
+    BLOCKED_DOMAIN = auto()
+    LISTED_DOMAIN = auto()
+    REPEAT = auto()
+    RECORD = auto()
+    PREMODERATION = auto()
+    HIDDEN_PARENT = auto()
+    REPORTS = auto()
+    TOXICITY = auto()
+    SPAM = auto()
+    SITE_SCORER = auto()
+
+
+class Signal(NamedTuple):
+    kind: SignalKind
+    score: float
+    detail: str | None = None
+
+
+class Route(IntEnum):
+    """In order of severity."""
+
+    PUBLISH = auto()
+    QUEUE = auto()
+    HOLD = auto()
+    REMOVE = auto()
+
+
+class Verdict(NamedTuple):
+    route: Route = Route.PUBLISH
+    score: float = 0
+    signals: tuple[Signal, ...] = ()
+
+    @classmethod
+    def of_all(cls, signals: Sequence[Signal], policy: Policy) -> "Verdict":
+        """Takes the scores as independent chances, so that weak signals add up."""
+        score = round(1 - math.prod(1 - signal.score for signal in signals), 3)
+        return cls(_route(score, policy), score, tuple(signals))
+
+    @classmethod
+    def of_worst(cls, signals: Sequence[Signal], policy: Policy) -> "Verdict":
+        """For scores that are each calibrated already."""
+        score = max((signal.score for signal in signals), default=0)
+        notable = tuple(signal for signal in signals if signal.score >= policy.queue_from)
+        return cls(_route(score, policy), score, notable)
+
+    def at_least(self, route: Route, kind: SignalKind, detail: str | None = None) -> "Verdict":
+        """For a rule that routes whatever the score."""
+        return Verdict(max(self.route, route), self.score, (*self.signals, Signal(kind, 0, detail)))
+
+    def at_most(self, route: Route) -> "Verdict":
+        return self._replace(route=min(self.route, route))
+
+    def state_from(self, state: State) -> State:
+        """A check can hide a comment, but only a moderator brings one back."""
+        return {Route.HOLD: State.PENDING, Route.REMOVE: State.REMOVED}.get(self.route, state)
+
+
+def _route(score: float, policy: Policy) -> Route:
+    if score > policy.remove_above:
+        return Route.REMOVE
+    if score > policy.hold_above:
+        return Route.HOLD
+    return Route.QUEUE if score >= policy.queue_from else Route.PUBLISH

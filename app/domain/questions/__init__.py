@@ -1,0 +1,1 @@
+"""Records and pure rules for questions, topics, follows and feeds."""

@@ -1,0 +1,120 @@
+"""A question is a thread whose comment number 0 has a title in its first line, and details below.
+
+So whatever checks, hides, revises or erases a comment does the same to a title.
+"""
+
+import html
+import re
+import secrets
+import string
+import unicodedata
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from app.domain import limits
+from app.domain.comments.markdown import render_markdown
+from app.domain.comments.records import Comment, Thread
+from app.domain.errors import BadInput
+from app.domain.text import check_body, check_text
+
+_KEY_PREFIX = "question:"
+_CODE_LENGTH = 8
+_CODE = re.compile(f"[a-z0-9]{{{_CODE_LENGTH}}}")
+_SLUG_CHARACTERS = 80
+_APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
+
+
+class QuestionState(StrEnum):
+    OPEN = auto()
+    CLOSED = auto()
+    MERGED = auto()
+
+    @classmethod
+    def of(cls, thread: Thread) -> "QuestionState":
+        return cls.MERGED if thread.merged_into else cls.CLOSED if thread.closed_by else cls.OPEN
+
+
+class Closer(StrEnum):
+    ASKER = auto()
+    MODERATOR = auto()
+
+
+class Topic(NamedTuple):
+    id: int
+    slug: str
+    name: str
+    description: str | None
+
+
+class RequestStatus(StrEnum):
+    PENDING = auto()
+    ACCEPTED = auto()
+    DECLINED = auto()
+    EXPIRED = auto()
+
+
+class AnswerRequest(NamedTuple):
+    thread_id: int
+    user_id: int
+    requester_id: int
+    created_at: datetime
+    expires_at: datetime
+    status: RequestStatus
+
+
+class QuestionText(NamedTuple):
+    title: str
+    details: str
+
+    @classmethod
+    def of(cls, body: str) -> "QuestionText":
+        title, _, rest = body.partition("\n")
+        return cls(title, rest.removeprefix("\r").removeprefix("\n"))
+
+    def checked(self) -> "QuestionText":
+        title = check_text("title", self.title.strip(), limits.QUESTION_TITLE_CHARACTERS)
+        if len(title.splitlines()) > 1:
+            raise BadInput("title", "has more than one line")
+        return QuestionText(title, check_body(self.details) if self.details.strip() else "")
+
+    @property
+    def body(self) -> str:
+        return f"{self.title}\n\n{self.details}" if self.details else self.title
+
+
+def render_question(body: str) -> str:
+    """The title is plain text, and the first line of the HTML too."""
+    title, details = QuestionText.of(body)
+    heading = f'<h2 dir="auto">{html.escape(title, quote=False)}</h2>'
+    return f"{heading}\n{render_markdown(details)}" if details else heading
+
+
+def is_answer(thread: Thread, comment: Comment) -> bool:
+    return thread.is_question and comment.is_top_level
+
+
+def is_accepted(thread: Thread, comment: Comment) -> bool:
+    """Among answers, only the accepted one is pinned, and so comes first in every sort."""
+    return comment.pinned and is_answer(thread, comment)
+
+
+def new_key() -> str:
+    alphabet = string.ascii_lowercase + string.digits
+    return _KEY_PREFIX + "".join(secrets.choice(alphabet) for _ in range(_CODE_LENGTH))
+
+
+def slug_of(first_key: str, title: str | None) -> str:
+    """The title's words and then a code. Only the code counts, so no slug is ever stored."""
+    plain = unicodedata.normalize("NFKC", title or "").lower()
+    words = "".join(
+        character if unicodedata.category(character)[0] in "LMN" else " "
+        for character in plain
+        if character not in _APOSTROPHES
+    )
+    return "-".join([*words[:_SLUG_CHARACTERS].split(), first_key.removeprefix(_KEY_PREFIX)])
+
+
+def key_in(slug: str) -> str | None:
+    code = slug.rpartition("-")[2].lower()
+    return _KEY_PREFIX + code if _CODE.fullmatch(code) else None

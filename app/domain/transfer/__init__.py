@@ -1,0 +1,1 @@
+"""Records and pure rules for imports and archives."""

@@ -1,0 +1,93 @@
+"""What each check after a write does: the local model, the domain lists, a site's own scorer."""
+
+import asyncio
+from typing import NamedTuple
+
+import orjson
+from pydantic import BaseModel, Field, ValidationError
+
+from app.delivery import outbound
+from app.domain import limits
+from app.domain.accounts.identity import Site
+from app.domain.comments.records import Comment, Thread
+from app.domain.ids import comment_id, user_id
+from app.domain.moderation.domain_names import closest_listed, with_parents
+from app.domain.moderation.verdicts import Route, Signal, SignalKind, Verdict
+from app.domain.text import UNSTORABLE
+from app.screening.content import Content
+from app.screening.model import LocalModel
+from app.services import Services
+from app.store.moderation import checks
+from app.store.moderation.checks import Check
+
+_LISTED_SCORE = 0.9
+
+
+class Subject(NamedTuple):
+    check: Check
+    thread: Thread
+    comment: Comment
+
+
+async def classify(
+    services: Services, model: LocalModel, site: Site, subjects: list[Subject]
+) -> list[Verdict]:
+    own_heads = await checks.heads(services.db, site.id)
+    texts = [subject.comment.body or "" for subject in subjects]
+    # The model is wrong too often to remove anything, whatever a site's thresholds.
+    return [
+        Verdict.of_worst(signals, site.policy).at_most(Route.HOLD)
+        for signals in await model.signals(texts, own_heads)
+    ]
+
+
+async def look_up_links(services: Services, site: Site, subjects: list[Subject]) -> list[Verdict]:
+    allowed, verdicts = set(site.policy.allowed_domains), []
+    for subject in subjects:
+        hosts = Content.of(subject.comment.body_html or "").hosts
+        domains = {
+            domain
+            for host in hosts
+            if not closest_listed(host, allowed)
+            for domain in with_parents(host)
+        }
+        listed = sorted((await checks.listed_among(services.db, domains)).items())
+        signals = [
+            Signal(SignalKind.LISTED_DOMAIN, _LISTED_SCORE, f"{domain}, on the list {name}")
+            for domain, name in listed[:1]
+        ]
+        verdicts.append(Verdict.of_worst(signals, site.policy))
+    return verdicts
+
+
+class _ScorerAnswer(BaseModel, strict=True):
+    score: float = Field(ge=0, le=1)
+    reason: str | None = None
+
+
+async def ask_site_scorer(
+    services: Services, site: Site, subjects: list[Subject]
+) -> list[Verdict | BaseException]:
+    async def ask(thread: Thread, comment: Comment) -> Verdict:
+        url, token = site.policy.scorer_url, site.policy.scorer_token
+        if url is None:
+            return Verdict()
+        question = {
+            "commentId": comment_id(*comment.id),
+            "revision": comment.revision,
+            "threadKey": thread.key,
+            "authorId": comment.author and user_id(comment.author.id),
+            "body": comment.body,
+        }
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+        may_be_private = services.settings.private_endpoints
+        text = await outbound.post(url, orjson.dumps(question), headers, may_be_private)
+        try:
+            answer = _ScorerAnswer.model_validate_json(text)
+        except ValidationError:
+            raise outbound.Unreachable("its answer has no `score` from 0 to 1") from None
+        reason = answer.reason and UNSTORABLE.sub("", answer.reason)[: limits.NOTE_CHARACTERS]
+        return Verdict.of_worst([Signal(SignalKind.SITE_SCORER, answer.score, reason)], site.policy)
+
+    asking = (ask(subject.thread, subject.comment) for subject in subjects)
+    return await asyncio.gather(*asking, return_exceptions=True)

@@ -1,0 +1,1 @@
+"""Root fields for sites, users and their accounts."""

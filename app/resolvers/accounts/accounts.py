@@ -1,0 +1,110 @@
+"""Users' histories, bans, exports and erasure."""
+
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from app.actions.accounts.erase import erase_user
+from app.actions.accounts.link_author import link_author
+from app.actions.moderation.ban import ban_user
+from app.domain import limits
+from app.domain.accounts.standing import Ban
+from app.domain.ids import parse_user_id
+from app.domain.pagination import Stretch
+from app.domain.permissions import as_moderator, signed_in
+from app.domain.text import check_text
+from app.schema.accounts.account import Account
+from app.schema.accounts.user import User
+from app.schema.context import Info
+from app.schema.fields import private_field, resolver
+from app.schema.moderation.mutations import (
+    BanUserInput,
+    BanUserPayload,
+    EraseUserInput,
+    EraseUserPayload,
+    LinkAuthorInput,
+    LinkAuthorPayload,
+)
+from app.schema.pagination import After, Connection, Size, load_each
+from app.store.accounts import standings
+from app.store.comments import search
+from app.store.pagination import Keyed
+
+
+@strawberry.type
+class AccountQueries:
+    @private_field("The viewer's own account or, for moderators, anybody's. Null if there is none.")
+    async def account(
+        self,
+        info: Info,
+        user_id: Annotated[
+            strawberry.ID | None, strawberry.argument(description="By default the viewer.")
+        ] = None,
+    ) -> Account | None:
+        own_id = signed_in(info.context.viewer).user.id
+        id = own_id if user_id is None else parse_user_id("userId", user_id)
+        if id != own_id:
+            as_moderator(info.context.viewer)
+        return await Account.load(info, id)
+
+    @resolver("For moderators. Those with a ban or a shadow ban in force.")
+    async def banned_accounts(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Account]:
+        context = info.context
+        as_moderator(context.viewer)
+        stretch = context.stretch("banned", first, after)
+        found = await standings.banned(context.db, context.caller.site.id, stretch)
+        return await _accounts(info, stretch, found)
+
+    @resolver("For moderators. Those with this whole name, in any case, imported authors included.")
+    async def accounts_named(
+        self,
+        info: Info,
+        name: Annotated[str, strawberry.argument(description="As on their comments.")],
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Account]:
+        context = info.context
+        as_moderator(context.viewer)
+        name, stretch = (
+            check_text("name", name, limits.NAME_CHARACTERS),
+            context.stretch("named", first, after),
+        )
+        found = await search.users_named(context.db, context.caller.site.id, name, stretch)
+        return await _accounts(info, stretch, found)
+
+
+@strawberry.type
+class AccountMutations:
+    @resolver("For moderators. What the user wrote before stays as it is.")
+    async def ban_user(self, info: Info, input: BanUserInput) -> BanUserPayload:
+        id, ban = parse_user_id("userId", input.user_id), Ban(input.kind, input.until, input.reason)
+        user = await ban_user(info.context.services, info.context.caller, id, ban)
+        return BanUserPayload(user=User(user))
+
+    @resolver(
+        "For the user and for admins. Erases a profile with its comments, votes and reports, for "
+        "good. Other people's replies stay, under placeholders."
+    )
+    async def erase_user(self, info: Info, input: EraseUserInput) -> EraseUserPayload:
+        id = parse_user_id("userId", input.user_id)
+        finished = await erase_user(info.context.services, info.context.caller, id)
+        return EraseUserPayload(user_id=input.user_id, finished=finished)
+
+    @resolver(
+        "For admins. Gives a user an imported author's comments, also in later imports, for good."
+    )
+    async def link_author(self, info: Info, input: LinkAuthorInput) -> LinkAuthorPayload:
+        ids = (
+            parse_user_id("importedUserId", input.imported_user_id),
+            parse_user_id("userId", input.user_id),
+        )
+        return LinkAuthorPayload(
+            comments=await link_author(info.context.services, info.context.caller, *ids)
+        )
+
+
+async def _accounts(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Account]:
+    return Connection.of(stretch, await load_each(partial(Account.load, info), found))

@@ -1,0 +1,1 @@
+"""Root fields for threads, comments and votes."""

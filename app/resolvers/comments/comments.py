@@ -1,0 +1,82 @@
+import asyncio
+from typing import Annotated
+
+import strawberry
+
+from app.access.rate_limits import Activity
+from app.actions.comments.edit import delete_comment, edit_comment
+from app.actions.comments.post import Post, post_comment
+from app.actions.comments.vote import vote_comment
+from app.domain.comments.markdown import render_markdown
+from app.domain.ids import parse_comment_id
+from app.domain.permissions import signed_in
+from app.domain.text import check_body
+from app.schema.comments.comment import Comment
+from app.schema.comments.mutations import (
+    DeleteCommentInput,
+    DeleteCommentPayload,
+    EditCommentInput,
+    EditCommentPayload,
+    PostCommentInput,
+    PostCommentPayload,
+    VoteCommentInput,
+    VoteCommentPayload,
+)
+from app.schema.comments.thread import as_written, find_comment, written
+from app.schema.context import Info
+from app.schema.fields import private_field, resolver
+
+
+@strawberry.type
+class CommentQueries:
+    @resolver("One comment, for a permalink. Null if there is none to show.")
+    async def comment(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID, strawberry.argument(description="The comment's id.")],
+    ) -> Comment | None:
+        return await find_comment(info, parse_comment_id("id", id))
+
+    @private_field("The `bodyHtml` that a text would get. Needs a token, and is rate-limited.")
+    async def preview(
+        self, info: Info, body: Annotated[str, strawberry.argument(description="Markdown.")]
+    ) -> str:
+        signed_in(info.context.viewer)
+        await info.context.services.rate_limits.spend(info.context.caller.spender, Activity.PREVIEW)
+        return await asyncio.to_thread(render_markdown, check_body(body))
+
+
+@strawberry.type
+class CommentMutations:
+    @resolver("Adds a comment. A reply to the 20th level becomes a sibling of its parent.")
+    async def post_comment(self, info: Info, input: PostCommentInput) -> PostCommentPayload:
+        parent = None if input.parent_id is None else parse_comment_id("parentId", input.parent_id)
+        post = Post(input.thread_key, parent, input.body, input.idempotency_key)
+        id = await post_comment(info.context.services, info.context.caller, post)
+        return PostCommentPayload(comment=await written(info, id))
+
+    @resolver(
+        "Replaces the text, until `viewerEditableUntil`. The new text is checked like a post."
+    )
+    async def edit_comment(self, info: Info, input: EditCommentInput) -> EditCommentPayload:
+        id = parse_comment_id("commentId", input.comment_id)
+        await edit_comment(info.context.services, info.context.caller, id, input.body)
+        return EditCommentPayload(comment=await written(info, id))
+
+    @resolver(
+        "Erases the text, the author and the revisions. Replies stay, under a "
+        "placeholder. Deleting again changes nothing."
+    )
+    async def delete_comment(self, info: Info, input: DeleteCommentInput) -> DeleteCommentPayload:
+        id = parse_comment_id("commentId", input.comment_id)
+        placeholder = await delete_comment(info.context.services, info.context.caller, id)
+        return DeleteCommentPayload(comment=await as_written(info, *placeholder))
+
+    @resolver("Sets the viewer's vote. Sending the same value again changes nothing.")
+    async def vote_comment(self, info: Info, input: VoteCommentInput) -> VoteCommentPayload:
+        context = info.context
+        id = parse_comment_id("commentId", input.comment_id)
+        thread, voted = await vote_comment(context.services, context.caller, id, input.vote)
+        shown = await as_written(info, thread, *voted)
+        context.loaders.viewer_vote.prime(voted.comment.id, input.vote)
+        return VoteCommentPayload(comment=shown)

@@ -1,0 +1,102 @@
+"""Reading across a site's threads: search, and the lists of recent comments and threads."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from app.access.rate_limits import Activity
+from app.domain import limits
+from app.domain.comments.thread_keys import normal_key
+from app.domain.errors import BadInput
+from app.domain.ids import CommentId, parse_user_id
+from app.domain.integrations.records import Scope
+from app.domain.pagination import Stretch
+from app.domain.permissions import as_partner
+from app.domain.text import check_text
+from app.schema.accounts.account import CommentHistoryConnection
+from app.schema.comments.thread import Thread, find_comments
+from app.schema.context import Info
+from app.schema.fields import private_field
+from app.schema.pagination import After, Connection, Size, load_each
+from app.store.comments import search
+from app.store.comments.search import Range
+from app.store.pagination import Keyed
+
+FOR_PARTNERS = "For keys with the scope READ, and for moderators."
+
+SearchText = Annotated[str, strawberry.argument(description='Words, "phrases", `or` and -words.')]
+Author = Annotated[strawberry.ID | None, strawberry.argument(description="Only this user's.")]
+
+
+@strawberry.type
+class SearchQueries:
+    @private_field(
+        "Comments that the viewer can read, best match first, "
+        f"among the newest {limits.RANKED_MATCHES:,} that have the words."
+    )
+    async def search(
+        self,
+        info: Info,
+        text: SearchText,
+        thread_key: Annotated[
+            str | None, strawberry.argument(description="Only in this thread.")
+        ] = None,
+        author_id: Author = None,
+        first: Size = None,
+        after: After = None,
+    ) -> CommentHistoryConnection:
+        context, among = info.context, _range(info, author_id)
+        stretch = context.stretch("search", first, after)
+        if thread_key is not None:
+            thread = await context.loaders.thread_by_key.load(normal_key(thread_key, "threadKey"))
+            among = among._replace(thread_id=thread.id)
+        async with searching(info, "text", text):
+            found = await search.search(context.db, text, among, stretch)
+        return await _readable(info, stretch, found)
+
+    @private_field(f"{FOR_PARTNERS} Comments that the viewer can read, newest first.")
+    async def recent_comments(
+        self, info: Info, author_id: Author = None, first: Size = None, after: After = None
+    ) -> CommentHistoryConnection:
+        as_partner(info.context.viewer, Scope.READ)
+        stretch, among = info.context.stretch("recent", first, after), _range(info, author_id)
+        return await _readable(
+            info, stretch, await search.recent_comments(info.context.db, among, stretch)
+        )
+
+    @private_field(f"{FOR_PARTNERS} Newest first, by their first write.")
+    async def recent_threads(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Thread]:
+        context = info.context
+        as_partner(context.viewer, Scope.READ)
+        stretch = context.stretch("threads", first, after)
+        found = await search.recent_threads(context.db, context.caller.site.id, stretch)
+        return Connection.of(stretch, await load_each(partial(Thread.load_by_id, info), found))
+
+
+@asynccontextmanager
+async def searching(info: Info, field: str, text: str) -> AsyncIterator[None]:
+    """Checks the text, and waits for a turn."""
+    context = info.context
+    check_text(field, text, limits.SEARCH_CHARACTERS)
+    if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
+        raise BadInput(field, f"has more than {limits.SEARCH_HYPHENS} hyphens")
+    await context.services.rate_limits.spend(context.caller.spender, Activity.SEARCH)
+    async with context.services.search_turns:
+        yield
+
+
+def _range(info: Info, author_id: str | None) -> Range:
+    author = None if author_id is None else parse_user_id("authorId", author_id)
+    return Range(info.context.caller.site.id, info.context.viewer, author_id=author)
+
+
+async def _readable(
+    info: Info, stretch: Stretch, found: Keyed[CommentId]
+) -> CommentHistoryConnection:
+    """One that was hidden between the two reads is a placeholder."""
+    return CommentHistoryConnection.of(stretch, await find_comments(info, found))

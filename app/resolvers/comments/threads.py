@@ -1,0 +1,121 @@
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from app.actions.comments.merge import change_key, merge_threads
+from app.actions.comments.update_thread import Description, update_thread
+from app.domain import limits
+from app.domain.comments.thread_keys import normal_key
+from app.domain.errors import BadInput
+from app.domain.events import Position
+from app.execution.contract import Feed
+from app.schema.comments.events import ThreadEvent, show_event
+from app.schema.comments.mutations import UpdateThreadInput, UpdateThreadPayload
+from app.schema.comments.thread import Thread
+from app.schema.context import Info
+from app.schema.fields import resolver, subscription
+from app.schema.moderation.mutations import (
+    ChangeThreadKeyInput,
+    ChangeThreadKeyPayload,
+    MergeThreadsInput,
+    MergeThreadsPayload,
+)
+
+Key = Annotated[str, strawberry.argument(description="The article's URL, or any other key.")]
+
+
+@strawberry.type
+class ThreadQueries:
+    @resolver(
+        "The discussion of one article, by URL or any other key. An unknown key reads "
+        "as an empty thread and stores nothing."
+    )
+    async def thread(self, info: Info, key: Key) -> Thread:
+        return await Thread.load(info, normal_key(key))
+
+    @resolver(
+        f"Up to {limits.THREADS} threads in the order asked, for the comment counts on "
+        "an index page. A bad key fails only its own item.",
+        graphql_type=list[Thread | None],
+    )
+    async def threads(
+        self,
+        info: Info,
+        keys: Annotated[list[str], strawberry.argument(description="URLs or other keys.")],
+    ) -> list[Thread | BadInput]:
+        limits.check_length("keys", keys, limits.THREADS)
+        checked = [normal_or_error(key) for key in keys]
+        valid = [key for key in checked if isinstance(key, str)]
+        found = iter(await info.context.loaders.thread_by_key.load_many(valid))
+        return [Thread.of(next(found)) if isinstance(key, str) else key for key in checked]
+
+
+@strawberry.type
+class ThreadMutations:
+    @resolver("Sets a thread's title, URL, lock and slow mode. For moderators and partners.")
+    async def update_thread(self, info: Info, input: UpdateThreadInput) -> UpdateThreadPayload:
+        description = Description()
+        if input.title:
+            description["title"] = input.title.value
+        if input.url:
+            description["url"] = input.url.value
+        if input.locked:
+            description["locked"] = bool(input.locked.value)
+        if input.slow_mode_seconds:
+            description["slow_mode_seconds"] = input.slow_mode_seconds.value or 0
+        context = info.context
+        await update_thread(context.services, context.caller, input.key, description, input.reason)
+        return UpdateThreadPayload(thread=await _changed(info, input.key))
+
+    @resolver(
+        "For moderators and partners. The thread's id stays, and its old keys go on naming it."
+    )
+    async def change_thread_key(
+        self, info: Info, input: ChangeThreadKeyInput
+    ) -> ChangeThreadKeyPayload:
+        await change_key(info.context.services, info.context.caller, input.key, input.new_key)
+        return ChangeThreadKeyPayload(thread=await _changed(info, input.key))
+
+    @resolver(
+        "For moderators. Moves a thread's comments into another, for good. They get new ids, and "
+        "the old ids and keys go on resolving."
+    )
+    async def merge_threads(self, info: Info, input: MergeThreadsInput) -> MergeThreadsPayload:
+        context = info.context
+        await merge_threads(
+            context.services, context.caller, input.key, input.into_key, input.reason
+        )
+        return MergeThreadsPayload(thread=await _changed(info, input.key))
+
+
+@strawberry.type
+class ThreadSubscriptions:
+    @subscription(
+        "Every public change to a thread, in order. With `after`, what happened since comes first.",
+        graphql_type=ThreadEvent,
+    )
+    def thread_events(
+        self,
+        info: Info,
+        key: Key,
+        after: Annotated[
+            str | None, strawberry.argument(description="A page's `eventCursor`, or an event's.")
+        ] = None,
+    ) -> Feed:
+        key = normal_key(key)
+        position = None if after is None else Position.parse(after)
+        thread = (info.context.caller.site.id, key)
+        return Feed(info.context.services.hub, thread, position, partial(show_event, key))
+
+
+async def _changed(info: Info, key: str) -> Thread:
+    info.context.forget_reads()
+    return await Thread.load(info, normal_key(key))
+
+
+def normal_or_error(key: str) -> str | BadInput:
+    try:
+        return normal_key(key, "keys")
+    except BadInput as error:
+        return error

@@ -1,0 +1,1 @@
+"""Root fields for view, share and follow counts."""

@@ -1,0 +1,1 @@
+"""Root fields for API keys, webhooks and the site's event feed."""

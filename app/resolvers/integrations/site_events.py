@@ -1,0 +1,52 @@
+"""The events of all a site's threads, by polling and by subscription."""
+
+from typing import Annotated
+
+import strawberry
+
+from app.domain.events import FEED_KEY, Position
+from app.domain.integrations.records import Scope
+from app.domain.permissions import as_partner
+from app.execution.contract import Feed
+from app.realtime.stream import Stream
+from app.resolvers.comments.search import FOR_PARTNERS
+from app.schema.context import Info
+from app.schema.fields import private_field, subscription
+from app.schema.integrations.site_events import SiteEvent, SiteEventPage
+from app.schema.pagination import Size
+
+FeedCursor = Annotated[str | None, strawberry.argument(description="Without it: from now on.")]
+
+
+@strawberry.type
+class SiteEventQueries:
+    @private_field(
+        f"{FOR_PARTNERS} The site's feed, for polling. It shares the subscription's cursors."
+    )
+    async def site_events(
+        self, info: Info, after: FeedCursor = None, first: Size = None
+    ) -> SiteEventPage:
+        context = info.context
+        as_partner(context.viewer, Scope.READ)
+        size = context.stretch("feed", first, None).size
+        feed = Stream(context.db, await context.loaders.thread_by_key.load(FEED_KEY))
+        position = feed.head if after is None else Position.parse(after)
+        events = [] if position == feed.head else (await feed.events_after(position))[:size]
+        end = events[-1].position if events else position
+        return SiteEventPage(
+            events=list(map(SiteEvent.of, events)), cursor=end.cursor, has_more=end != feed.head
+        )
+
+
+@strawberry.type
+class SiteEventSubscriptions:
+    @subscription(
+        f"{FOR_PARTNERS} Every public change in every thread, in order.", graphql_type=SiteEvent
+    )
+    def site_events(self, info: Info, after: FeedCursor = None) -> Feed:
+        context = info.context
+        as_partner(context.viewer, Scope.READ)
+        position = None if after is None else Position.parse(after)
+        return Feed(
+            context.services.hub, (context.caller.site.id, FEED_KEY), position, SiteEvent.of
+        )

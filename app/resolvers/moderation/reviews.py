@@ -1,0 +1,191 @@
+"""The review queue, and decisions on comments and on brigades."""
+
+import asyncio
+from typing import Annotated
+
+import strawberry
+
+from app.actions.moderation.brigades import decide_brigade
+from app.actions.moderation.decide import Ruling, lock_branch, moderate_comment, pin_comment
+from app.actions.moderation.report import report_comment
+from app.domain import limits
+from app.domain.errors import ThreadlineError
+from app.domain.events import DESK_KEY, Position
+from app.domain.ids import CommentId, RecordKind, parse_comment_id, parse_record_id, parse_user_id
+from app.domain.moderation.records import WAITING, BrigadeStatus, ReviewStatus
+from app.domain.permissions import as_moderator
+from app.execution.contract import Feed
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import get_comment, written
+from app.schema.context import Info
+from app.schema.fields import resolver, subscription
+from app.schema.moderation import mutations as types
+from app.schema.moderation.audit import ActivityHour, AuditEntry
+from app.schema.moderation.brigade import Brigade
+from app.schema.moderation.events import ModerationEvent, show_moderation_event
+from app.schema.moderation.review import Review, ReviewConnection
+from app.schema.pagination import After, Connection, Size
+from app.store.moderation import audit, brigades, reviews
+
+
+@strawberry.type
+class ModerationQueries:
+    @resolver("For moderators. By default, what is waiting, in the order that it came.")
+    async def review_queue(
+        self,
+        info: Info,
+        statuses: Annotated[
+            list[ReviewStatus] | None,
+            strawberry.argument(description="By default HELD and FLAGGED."),
+        ] = None,
+        newest_first: Annotated[bool, strawberry.argument(description="Turns the order.")] = False,
+        first: Size = None,
+        after: After = None,
+    ) -> ReviewConnection:
+        context, wanted = info.context, set(WAITING if statuses is None else statuses)
+        as_moderator(context.viewer)
+        stretch = context.stretch(f"reviews {newest_first}", first, after)
+        # Before the reviews, so that its cursor is no later than they are.
+        desk = await context.loaders.thread_by_key.load(DESK_KEY)
+        found = await reviews.queue(context.db, desk.site_id, wanted, newest_first, stretch)
+        shown = [(key, Review.of(review)) for key, review in found]
+        return ReviewConnection.of(stretch, shown, statuses=wanted, event_cursor=desk.head.cursor)
+
+    @resolver("For moderators. Newest first.")
+    async def brigades(
+        self,
+        info: Info,
+        status: Annotated[
+            BrigadeStatus, strawberry.argument(description="Which to list.")
+        ] = BrigadeStatus.OPEN,
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Brigade]:
+        context = info.context
+        as_moderator(context.viewer)
+        stretch = context.stretch("brigades", first, after)
+        found = await brigades.of_site(context.db, context.caller.site.id, status, stretch)
+        return Connection.of(stretch, [(key, Brigade.of(brigade)) for key, brigade in found])
+
+    @resolver("For moderators. Newest first.")
+    async def audit_log(
+        self,
+        info: Info,
+        user_id: Annotated[
+            strawberry.ID | None,
+            strawberry.argument(description="Only what was done to this user and their comments."),
+        ] = None,
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[AuditEntry]:
+        context = info.context
+        as_moderator(context.viewer)
+        about = None if user_id is None else parse_user_id("userId", user_id)
+        stretch = context.stretch("audit", first, after)
+        found = await audit.entries(context.db, context.caller.site.id, about, stretch)
+        return Connection.of(stretch, [(key, AuditEntry.of(entry)) for key, entry in found])
+
+    @resolver("For moderators. The present hour and those before it, oldest first.")
+    async def activity(
+        self,
+        info: Info,
+        hours: Annotated[
+            int, strawberry.argument(description=f"At most {limits.ACTIVITY_HOURS}.")
+        ] = 48,
+    ) -> list[ActivityHour]:
+        context = info.context
+        as_moderator(context.viewer)
+        context.budget.spend_rows(limits.in_range("hours", hours, 1, limits.ACTIVITY_HOURS))
+        found = await audit.by_hour(context.db, context.caller.site.id, hours)
+        return [ActivityHour(**hour._asdict()) for hour in found]
+
+
+@strawberry.type
+class ModerationMutations:
+    @resolver("Puts a comment before the moderators. Reporting it again changes nothing.")
+    async def report_comment(
+        self, info: Info, input: types.ReportCommentInput
+    ) -> types.ReportCommentPayload:
+        context, id = info.context, parse_comment_id("commentId", input.comment_id)
+        await report_comment(context.services, context.caller, id, input.reason, input.note)
+        return types.ReportCommentPayload(comment=await written(info, id))
+
+    @resolver("For moderators. Approves, restores or removes a comment.")
+    async def moderate_comment(
+        self, info: Info, input: types.ModerateCommentInput
+    ) -> types.ModerateCommentPayload:
+        return types.ModerateCommentPayload(comment=await written(info, await _decide(info, input)))
+
+    @resolver("For moderators. Each decision stands or fails alone.")
+    async def moderate_comments(
+        self, info: Info, input: types.ModerateCommentsInput
+    ) -> types.ModerateCommentsPayload:
+        as_moderator(info.context.viewer)
+        limits.check_length("decisions", input.decisions, limits.DECISIONS)
+        outcomes: list[CommentId | ThreadlineError] = []
+        for decision in input.decisions:
+            try:
+                outcomes.append(await _decide(info, decision))
+            except ThreadlineError as error:
+                outcomes.append(error)
+
+        async def show(outcome: CommentId | ThreadlineError) -> Comment | Exception:
+            return outcome if isinstance(outcome, Exception) else await get_comment(info, outcome)
+
+        info.context.forget_reads()
+        return types.ModerateCommentsPayload(comments=await asyncio.gather(*map(show, outcomes)))
+
+    @resolver("For moderators. A pinned comment comes first among its siblings, in every sort.")
+    async def pin_comment(
+        self, info: Info, input: types.PinCommentInput
+    ) -> types.PinCommentPayload:
+        id = parse_comment_id("commentId", input.comment_id)
+        await pin_comment(info.context.services, info.context.caller, id, input.pinned)
+        return types.PinCommentPayload(comment=await written(info, id))
+
+    @resolver("For moderators. Closes a comment, and all below it, to replies and edits.")
+    async def lock_branch(
+        self, info: Info, input: types.LockBranchInput
+    ) -> types.LockBranchPayload:
+        context, id = info.context, parse_comment_id("commentId", input.comment_id)
+        await lock_branch(context.services, context.caller, id, input.locked, input.reason)
+        return types.LockBranchPayload(comment=await written(info, id))
+
+    @resolver("For moderators. Voids a brigade's votes, or keeps them, or undoes either.")
+    async def decide_brigade(
+        self, info: Info, input: types.DecideBrigadeInput
+    ) -> types.DecideBrigadePayload:
+        context, id = (
+            info.context,
+            parse_record_id(RecordKind.BRIGADE, "brigadeId", input.brigade_id),
+        )
+        void = input.decision is types.BrigadeDecision.VOID
+        await decide_brigade(context.services, context.caller, id, void=void, reason=input.reason)
+        context.forget_reads()
+        return types.DecideBrigadePayload(brigade=await Brigade.load(info, id))
+
+
+@strawberry.type
+class ModerationSubscriptions:
+    @subscription(
+        "For moderators. Every change to the site's review queue and brigades, in order.",
+        graphql_type=ModerationEvent,
+    )
+    def moderation_events(
+        self,
+        info: Info,
+        after: Annotated[
+            str | None, strawberry.argument(description="The queue's `eventCursor`, or an event's.")
+        ] = None,
+    ) -> Feed:
+        as_moderator(info.context.viewer)
+        position = None if after is None else Position.parse(after)
+        desk = (info.context.caller.site.id, DESK_KEY)
+        return Feed(info.context.services.hub, desk, position, show_moderation_event)
+
+
+async def _decide(info: Info, input: types.ModerateCommentInput) -> CommentId:
+    id = parse_comment_id("commentId", input.comment_id)
+    ruling = Ruling(id, input.decision, input.reason, input.revision)
+    await moderate_comment(info.context.services, info.context.caller, ruling)
+    return id

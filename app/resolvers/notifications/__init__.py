@@ -1,0 +1,1 @@
+"""Root fields for notifications and email."""

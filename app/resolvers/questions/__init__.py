@@ -1,0 +1,1 @@
+"""Root fields for questions, topics, follows and feeds."""

@@ -1,0 +1,198 @@
+"""Asking, finding and curating questions, and their topics."""
+
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from app.access.gate import SLUG
+from app.actions.comments.edit import edit_comment
+from app.actions.comments.merge import merge_questions
+from app.actions.questions.ask import Asking, ask_question
+from app.actions.questions.curate import accept_answer, close_question, set_topics
+from app.actions.questions.topics import delete_topic, find_topics, save_topic
+from app.domain import limits
+from app.domain.ids import parse_comment_id, parse_question_id
+from app.domain.pagination import Stretch
+from app.domain.permissions import signed_in
+from app.domain.questions.records import QuestionText, key_in
+from app.resolvers.comments.search import SearchText, searching
+from app.schema.comments.thread import Thread, written
+from app.schema.context import Info
+from app.schema.fields import private_field, resolver
+from app.schema.pagination import After, Connection, Size, load_each
+from app.schema.questions import mutations as types
+from app.schema.questions.question import Question
+from app.schema.questions.topic import Topic
+from app.store.comments import search
+from app.store.comments.search import Range
+from app.store.pagination import Keyed
+from app.store.questions import questions, topics
+
+InTopic = Annotated[
+    str | None, strawberry.argument(description="Only in the topic with this slug.")
+]
+_FOR_CURATORS = "For the asker and for moderators."
+
+
+@strawberry.type
+class QuestionQueries:
+    @resolver("One question. Null if there is none to show.")
+    async def question(
+        self,
+        info: Info,
+        slug: Annotated[str, strawberry.argument(description="Any slug that it has had.")],
+    ) -> Question | None:
+        if not (key := key_in(slug)):
+            return None
+        thread = await info.context.loaders.thread_by_key.load(key)
+        if thread.first_key != key and (
+            duplicate := await questions.duplicate(info.context.db, thread, key)
+        ):
+            return await Question.load(info, duplicate)
+        return await Thread.of(thread).question(info)
+
+    @private_field("Those that the viewer can read, newest first, without duplicates.")
+    async def questions(
+        self, info: Info, topic: InTopic = None, first: Size = None, after: After = None
+    ) -> Connection[Question]:
+        stretch, among = info.context.stretch("questions", first, after), await _range(info, topic)
+        return await _shown(info, stretch, await questions.newest(info.context.db, among, stretch))
+
+    @private_field(
+        "Questions that the viewer can read, best match first, among the newest "
+        f"{limits.RANKED_MATCHES:,} that have the words. A word counts for more in the title."
+    )
+    async def search_questions(
+        self,
+        info: Info,
+        text: SearchText,
+        topic: InTopic = None,
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Question]:
+        stretch, among = info.context.stretch("search", first, after), await _range(info, topic)
+        async with searching(info, "text", text):
+            found = await search.search(info.context.db, text, among, stretch)
+        return await _shown(info, stretch, [(key, id.thread_id) for key, id in found])
+
+    @private_field("Questions whose titles have words of this one, the most alike first.")
+    async def similar_questions(
+        self,
+        info: Info,
+        title: Annotated[str, strawberry.argument(description="Its last word may be unfinished.")],
+        first: Size = None,
+        after: After = None,
+    ) -> Connection[Question]:
+        stretch, among = info.context.stretch("similar", first, after), await _range(info, None)
+        async with searching(info, "title", title):
+            found = await questions.similar(info.context.db, title, among, stretch)
+        return await _shown(info, stretch, found)
+
+    @private_field("One topic. Null if there is none.")
+    async def topic(
+        self, info: Info, slug: Annotated[str, strawberry.argument(description="Its slug.")]
+    ) -> Topic | None:
+        db, site_id = info.context.db, info.context.caller.site.id
+        found = await topics.by_slug(db, site_id, [slug]) if SLUG.fullmatch(slug) else {}
+        return Topic.of(found[slug]) if found else None
+
+    @private_field("The site's topics, in the order that they were made.")
+    async def topics(
+        self, info: Info, first: Size = None, after: After = None
+    ) -> Connection[Topic]:
+        context = info.context
+        stretch = context.stretch("topics", first, after)
+        found = await topics.of_site(context.db, context.caller.site.id, stretch)
+        return Connection.of(stretch, [(key, Topic.of(topic)) for key, topic in found])
+
+
+@strawberry.type
+class QuestionMutations:
+    @resolver("Checked like a comment. The asker follows it. Answer it with `postComment`.")
+    async def ask_question(
+        self, info: Info, input: types.AskQuestionInput
+    ) -> types.AskQuestionPayload:
+        text = QuestionText(input.title, input.body)
+        asking = Asking(text, input.topics or (), input.idempotency_key)
+        id = await ask_question(info.context.services, info.context.caller, asking)
+        return types.AskQuestionPayload(question=await _changed(info, id))
+
+    @resolver(f"For the asker, for {limits.QUESTION_EDIT_DAYS} days. It is checked again.")
+    async def edit_question(
+        self, info: Info, input: types.EditQuestionInput
+    ) -> types.EditQuestionPayload:
+        signed_in(info.context.viewer)
+        id = parse_question_id("questionId", input.question_id)
+        old = await _changed(info, id)
+        # Only the asker can read a hidden one, and the action refuses everybody else.
+        title = (old.title or old.slug) if input.title is None else input.title
+        text = QuestionText(title, (old.body or "") if input.body is None else input.body)
+        await edit_comment(
+            info.context.services, info.context.caller, old.comment.record.id, text.checked().body
+        )
+        return types.EditQuestionPayload(question=await _changed(info, id))
+
+    @resolver(f"{_FOR_CURATORS} Readers get a CommentChanged for each answer that changes.")
+    async def accept_answer(
+        self, info: Info, input: types.AcceptAnswerInput
+    ) -> types.AcceptAnswerPayload:
+        id = parse_comment_id("answerId", input.answer_id)
+        await accept_answer(info.context.services, info.context.caller, id, input.accepted)
+        return types.AcceptAnswerPayload(answer=await written(info, id))
+
+    @resolver(_FOR_CURATORS)
+    async def set_question_topics(
+        self, info: Info, input: types.SetQuestionTopicsInput
+    ) -> types.SetQuestionTopicsPayload:
+        id = parse_question_id("questionId", input.question_id)
+        await set_topics(info.context.services, info.context.caller, id, input.topics)
+        return types.SetQuestionTopicsPayload(question=await _changed(info, id))
+
+    @resolver(f"{_FOR_CURATORS} What a moderator has closed, only a moderator opens.")
+    async def close_question(
+        self, info: Info, input: types.CloseQuestionInput
+    ) -> types.CloseQuestionPayload:
+        context, id = info.context, parse_question_id("questionId", input.question_id)
+        await close_question(context.services, context.caller, id, input.closed, input.reason)
+        return types.CloseQuestionPayload(question=await _changed(info, id))
+
+    @resolver("For moderators. The canonical question gains its answers and followers, for good.")
+    async def merge_questions(
+        self, info: Info, input: types.MergeQuestionsInput
+    ) -> types.MergeQuestionsPayload:
+        context, id = info.context, parse_question_id("questionId", input.question_id)
+        into_id = parse_question_id("intoQuestionId", input.into_question_id)
+        await merge_questions(context.services, context.caller, id, into_id, input.reason)
+        return types.MergeQuestionsPayload(question=await _changed(info, id))
+
+    @resolver("For moderators and partners.")
+    async def save_topic(self, info: Info, input: types.SaveTopicInput) -> types.SaveTopicPayload:
+        context = info.context
+        topic = await save_topic(
+            context.services, context.caller, input.slug, input.name, input.description
+        )
+        return types.SaveTopicPayload(topic=Topic.of(topic))
+
+    @resolver("For moderators and partners. Its questions stay.")
+    async def delete_topic(
+        self, info: Info, input: types.DeleteTopicInput
+    ) -> types.DeleteTopicPayload:
+        await delete_topic(info.context.services, info.context.caller, input.slug)
+        return types.DeleteTopicPayload(slug=input.slug)
+
+
+async def _range(info: Info, topic: str | None) -> Range:
+    context, slugs = info.context, [] if topic is None else [topic]
+    found = await find_topics(context.db, context.caller, slugs, "topic")
+    topic_id = found[0].id if found else None
+    return Range(context.caller.site.id, context.viewer, only_questions=True, topic_id=topic_id)
+
+
+async def _shown(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Question]:
+    return Connection.of(stretch, await load_each(partial(Question.load, info), found))
+
+
+async def _changed(info: Info, thread_id: int) -> Question:
+    info.context.forget_reads()
+    return await Question.get(info, thread_id)

@@ -1,0 +1,1 @@
+"""GraphQL types for sites, users and their accounts."""

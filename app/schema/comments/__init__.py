@@ -1,0 +1,1 @@
+"""GraphQL types for threads, comments and votes."""

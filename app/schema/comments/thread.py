@@ -1,0 +1,196 @@
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import strawberry
+
+from app.domain import permissions
+from app.domain.comments import records
+from app.domain.comments.paths import TOP
+from app.domain.comments.siblings import Siblings
+from app.domain.comments.sorts import Sort
+from app.domain.counters.records import Counts
+from app.domain.errors import NotFound
+from app.domain.ids import CommentId, comment_id, thread_id
+from app.domain.pagination import Key
+from app.domain.questions.feed import FollowKind, Source
+from app.schema.basics import Node, SortArgument
+from app.schema.comments.comment import Comment
+from app.schema.comments.connection import Before, CommentConnection, First, Last
+from app.schema.comments.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
+from app.schema.context import Info
+from app.schema.counters.thread_counts import ThreadCounts
+from app.schema.fields import resolver, viewer_field
+from app.schema.pagination import After, load_each
+
+if TYPE_CHECKING:
+    from app.schema.questions.question import Question
+
+
+@strawberry.type(description="The discussion of one article, or of one question.")
+class Thread(Node):
+    record: strawberry.Private[records.Thread]
+    id: strawberry.ID = strawberry.field(
+        description="The same before and after the first comment; `node` resolves it even while "
+        "the thread is empty."
+    )
+    key: str = strawberry.field(
+        description="Its present key, in normal form. Earlier keys go on naming it."
+    )
+    title: str | None = strawberry.field(
+        description="Set by `updateThread` or by an import. A question's, while that is public."
+    )
+    url: str | None = strawberry.field(
+        description="Where the article is, for links in notifications and feeds. Set like `title`."
+    )
+    comment_count: int = strawberry.field(
+        description="Comments that the viewer sees as published. Placeholders are not counted."
+    )
+    event_cursor: str = strawberry.field(
+        description="Subscribe after the first page's cursor to miss nothing that the page lacks."
+    )
+    locked: bool = strawberry.field(
+        description="Whether only moderators can post and edit. Votes and reports go on."
+    )
+    slow_mode_seconds: int = strawberry.field(
+        description="How long each user must wait between two posts here. 0: not at all."
+    )
+
+    @classmethod
+    def of(cls, record: records.Thread) -> "Thread":
+        return cls(
+            record=record,
+            id=strawberry.ID(thread_id(record.site_id, record.first_key)),
+            key=record.key,
+            title=record.title,
+            url=record.url,
+            comment_count=record.comment_count,
+            event_cursor=record.head.cursor,
+            locked=record.locked,
+            slow_mode_seconds=record.slow_mode_seconds,
+        )
+
+    @classmethod
+    async def load(cls, info: Info, normal_key: str) -> "Thread":
+        return cls.of(await info.context.loaders.thread_by_key.load(normal_key))
+
+    @classmethod
+    async def load_by_id(cls, info: Info, id: int | None) -> "Thread | None":
+        """Follows a merge."""
+        record = await info.context.loaders.thread_by_id.load(id) if id else None
+        if record and record.merged_into:
+            return await cls.load_by_id(info, record.merged_into)
+        return cls.of(record) if record else None
+
+    @resolver("Top-level comments.")
+    def comments(
+        self,
+        sort: SortArgument = Sort.BEST,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> CommentConnection:
+        return CommentConnection.of(self, self.top_level(sort), first, after, last, before)
+
+    @resolver(
+        "One screen of the discussion: at most `first` top-level comments, `replies` "
+        "under each parent, `depth` levels and `limit` comments in all."
+    )
+    async def tree(
+        self,
+        info: Info,
+        sort: SortArgument = Sort.BEST,
+        first: Roots = DEFAULT.first,
+        replies: Replies = DEFAULT.replies,
+        depth: Depth = DEFAULT.depth,
+        limit: Limit = DEFAULT.limit,
+        after: After = None,
+    ) -> CommentTree:
+        root = self.top_level(sort)
+        return await CommentTree.load(info, self, root, after, first, replies, depth, limit)
+
+    @resolver("Null unless it was begun by `askQuestion`.")
+    async def question(
+        self, info: Info
+    ) -> Annotated["Question", strawberry.lazy("app.schema.questions.question")] | None:
+        from app.schema.questions.question import Question
+
+        found = await self.find(info, [TOP] if self.record.is_question else [])
+        return Question(found[0]) if found else None
+
+    @viewer_field("Whether the viewer follows it.")
+    async def viewer_follows(self, info: Info) -> bool:
+        return await info.context.viewer_follows(Source(FollowKind.THREAD, self.record.home_id))
+
+    @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
+    async def counts(self, info: Info) -> ThreadCounts:
+        record, counts = self.record, Counts()
+        if record.id:
+            info.context.services.counters.learn(record.digest, record)
+            counts = await info.context.thread_counts.load(record.digest)
+        # A page is rebuilt upon a post, before Redis hears of it, and is then kept.
+        return ThreadCounts.of(record.key, counts._replace(comments=record.comment_count))
+
+    @viewer_field("Whether the viewer can post here, at the top level.")
+    def viewer_can_comment(self, info: Info) -> bool:
+        return permissions.can_comment(info.context.viewer, self.record)
+
+    def top_level(self, sort: Sort | None) -> Siblings:
+        return Siblings(self.record.id, TOP, sort or Sort.BEST, self.record.top_level_count)
+
+    def id_of(self, number: int) -> strawberry.ID | None:
+        return None if number == TOP else strawberry.ID(comment_id(self.record.id, number))
+
+    def show(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
+        viewer = info.context.viewer
+        return [Comment(self, comment, viewer) for comment in comments]
+
+    async def find(self, info: Info, numbers: Iterable[int]) -> list[Comment]:
+        """Those of this thread's comments that the viewer can find."""
+        ids = [CommentId(self.record.id, number) for number in numbers]
+        return self.show(info, await info.context.loaders.comments(ids))
+
+
+async def find_comment(info: Info, id: CommentId) -> Comment | None:
+    record = await info.context.loaders.thread_by_id.load(id.thread_id)
+    if record is None:
+        return None
+    if (moved := record.forward(id.number)) != id:
+        return await find_comment(info, moved)
+    found = await Thread.of(record).find(info, [id.number])
+    return found[0] if found else None
+
+
+async def find_comments(
+    info: Info, keyed: Sequence[tuple[Key, CommentId]]
+) -> list[tuple[Key, Comment]]:
+    return await load_each(partial(find_comment, info), keyed)
+
+
+async def get_comment(info: Info, id: CommentId) -> Comment:
+    """One that the viewer is known to be able to find."""
+    if comment := await find_comment(info, id):
+        return comment
+    # A merge came between reading the thread and reading the comment.
+    info.context.forget_reads()
+    if comment := await find_comment(info, id):
+        return comment
+    raise NotFound("This comment has been deleted.")
+
+
+async def written(info: Info, id: CommentId) -> Comment:
+    """For a mutation's payload."""
+    info.context.forget_reads()
+    return await get_comment(info, id)
+
+
+async def as_written(
+    info: Info, thread: records.Thread, comment: records.Comment, has_overlay: bool = True
+) -> Comment:
+    """For a mutation whose action has the records at hand."""
+    context = info.context
+    context.forget_reads()
+    if has_overlay:
+        [thread] = await context.loaders.take_in([thread])
+    return Comment(Thread.of(thread), context.loaders.as_seen(comment), context.viewer)

@@ -1,0 +1,1 @@
+"""GraphQL types for view, share and follow counts."""

@@ -1,0 +1,1 @@
+"""Reads and writes for sites, users and their accounts."""

@@ -1,0 +1,78 @@
+import secrets
+from dataclasses import fields, replace
+from datetime import timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import EPOCH, query
+from app.domain.accounts.identity import Site
+from app.domain.moderation.policy import Policy
+from app.domain.pagination import Stretch
+from app.store import pagination
+
+_COLUMNS = ", ".join(EPOCH if field.name == "epoch" else field.name for field in fields(Site))
+
+
+class SiteChanges(NamedTuple):
+    """None leaves a value as it is."""
+
+    jwt_secret: str | None = None
+    jwks_url: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    allowed_origins: tuple[str, ...] | None = None
+
+
+async def by_slug(db: Session, slug: str) -> Site | None:
+    rows = await db.fetch(query("site_by_slug", site=_COLUMNS), slug=slug)
+    return _site(rows[0]) if rows else None
+
+
+async def slugs(db: Session) -> list[str]:
+    return [row["slug"] for row in await db.fetch(query("site_slugs"))]
+
+
+async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
+    [row] = await db.fetch(
+        query("save_site", site=_COLUMNS),
+        slug=slug,
+        new_secret=secrets.token_urlsafe(48),
+        **changes._asdict(),
+    )
+    return _site(row)
+
+
+async def listed(db: Session, stretch: Stretch) -> pagination.Keyed[Site]:
+    return await pagination.read(db, query("all_sites", site=_COLUMNS), stretch, _site)
+
+
+async def rotate_secret(db: Transaction, site_id: int, secret: str, grace: timedelta) -> None:
+    await db.fetch(query("rotate_secret"), id=site_id, secret=secret, grace=grace)
+
+
+async def lock_policy(db: Transaction, site_id: int) -> Policy:
+    [row] = await db.fetch(query("lock_policy"), id=site_id)
+    return _policy(row["policy"])
+
+
+async def save_policy(db: Transaction, site_id: int, policy: Policy) -> None:
+    stored = policy.model_dump_json(exclude_unset=True)
+    await db.fetch(query("save_policy"), id=site_id, policy=stored)
+
+
+async def outdate_viewers(db: Transaction, site_id: int) -> None:
+    await db.fetch(query("outdate_viewers"), id=site_id)
+
+
+def _site(row: Record) -> Site:
+    origins, policy = tuple(row["allowed_origins"]), _policy(row["policy"])
+    return replace(Site(*row[-len(fields(Site)) :]), allowed_origins=origins, policy=policy)
+
+
+# Sites are read again every few seconds, and their lists can be long.
+@lru_cache(maxsize=256)
+def _policy(stored: str) -> Policy:
+    return Policy.model_validate_json(stored)

@@ -1,0 +1,81 @@
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import query
+from app.domain.accounts.standing import NO_BAN, Ban, BanKind, Erasure, Standing
+from app.domain.pagination import Stretch
+from app.store import pagination
+
+_COLUMNS = """active_since, published, removed, ban, ban_until, ban_reason, erasure,
+    CASE WHEN wrote_at > now() - interval '1 day' THEN fingerprints END AS fingerprints"""
+_TEXTS_REMEMBERED = 20
+
+
+async def by_user(db: Session, user_ids: Collection[int]) -> dict[int, Standing]:
+    """Of those who have written anything."""
+    rows = await db.fetch(query("standings_by_user", standing=_COLUMNS), user_ids=user_ids)
+    return {row["user_id"]: _standing(row) for row in rows}
+
+
+async def of_writers(db: Session, user_ids: set[int]) -> dict[int, Standing]:
+    """Begins those that are missing, and takes no lock."""
+    found = await by_user(db, user_ids)
+    if missing := user_ids - found.keys():
+        await db.fetch(query("begin_standings"), user_ids=missing)
+    return found | dict.fromkeys(missing, Standing(datetime.now(UTC)))
+
+
+async def lock(db: Transaction, user_id: int) -> Standing:
+    [row] = await db.fetch(query("lock_standing", standing=_COLUMNS), user_id=user_id)
+    return _standing(row)
+
+
+async def adjust(db: Transaction, user_id: int, *, published: int, removed: int) -> None:
+    if published or removed:
+        await db.fetch(
+            query("adjust_standing"), user_id=user_id, published=published, removed=removed
+        )
+
+
+async def remember_text(
+    db: Transaction, user_id: int, standing: Standing, fingerprint: int | None
+) -> None:
+    if fingerprint is not None:
+        latest = (*standing.fingerprints, fingerprint)[-_TEXTS_REMEMBERED:]
+        await db.fetch(query("remember_texts"), user_id=user_id, fingerprints=latest)
+
+
+async def set_ban(db: Transaction, user_id: int, ban: Ban) -> None:
+    await db.fetch(query("set_ban"), user_id=user_id, **ban._asdict())
+
+
+async def banned(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[int]:
+    return await pagination.read(
+        db, query("banned_users"), stretch, lambda row: row[1], site_id=site_id
+    )
+
+
+async def wait_to_post(db: Transaction, thread_id: int, user_id: int, gap: int) -> float | None:
+    """The seconds left of the user's wait in slow mode. If there are none, a new wait begins."""
+    rows = await db.fetch(
+        query("take_slow_mode_turn"), thread_id=thread_id, user_id=user_id, gap=timedelta(0, gap)
+    )
+    return rows[0][0] if rows else None
+
+
+def ban_in(row: Record) -> Ban:
+    return Ban(BanKind(row["ban"]), row["ban_until"], row["ban_reason"]) if row["ban"] else NO_BAN
+
+
+def _standing(row: Record) -> Standing:
+    return Standing(
+        row["active_since"],
+        row["published"],
+        row["removed"],
+        tuple(row["fingerprints"] or ()),
+        ban_in(row),
+        Erasure(row["erasure"]) if row["erasure"] else None,
+    )

@@ -1,0 +1,45 @@
+from asyncpg import Record
+
+from app.database.pool import Database, Session
+from app.database.statements import query
+from app.domain.accounts.identity import GUEST, Claims, Role, User
+from app.domain.accounts.standing import NO_BAN, Ban
+from app.store.accounts.standings import ban_in
+
+
+def hashed_subject(provider: str, subject: str) -> str:
+    """What stands for an erased user's subject, as SQL."""
+    return f"encode(sha256(convert_to({provider} || ' ' || {subject}, 'UTF8')), 'hex')"
+
+
+async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban]:
+    """The user that a token names. Writes only if they are new or their profile has changed."""
+    # So that sockets which all reconnect at once leave the pool to others.
+    row = await db.together(_by_subject, (site_id, claims.provider, claims.subject))
+    ban = ban_in(row) if row else NO_BAN
+    is_guest = claims.provider == GUEST
+    if row and row["is_erased"]:
+        # A tab that was left open must not store the profile again. Their next post does.
+        return User(row["id"], claims.name, claims.avatar_url, is_guest), ban
+    profile = {
+        "name": claims.name,
+        "avatar_url": claims.avatar_url,
+        "email": claims.email,
+        "moderates": claims.role is not Role.MEMBER,
+    }
+    if not row or (row["profile_at"] <= claims.issued_at and profile.items() - row.items()):
+        [row] = await db.fetch(query("save_user"), site_id=site_id, **claims._asdict() | profile)
+    return User(row["id"], row["name"], row["avatar_url"], is_guest), ban
+
+
+async def _by_subject(db: Session, wanted: list[tuple[int, str, str]]) -> list[Record | None]:
+    site_ids, providers, subjects = zip(*wanted, strict=True)
+    finding = query("users_by_subject", hashed=hashed_subject("wanted.provider", "wanted.subject"))
+    rows = await db.fetch(finding, site_ids=site_ids, providers=providers, subjects=subjects)
+    by_place = {row["place"]: row for row in rows}
+    return [by_place.get(place + 1) for place in range(len(wanted))]
+
+
+async def by_id(db: Session, site_id: int, ids: list[int]) -> dict[int, User]:
+    rows = await db.fetch(query("users_by_id"), site_id=site_id, ids=ids)
+    return {row["id"]: User(*row) for row in rows}

@@ -1,0 +1,89 @@
+from collections.abc import Collection, Mapping
+
+from app.database.pool import Session, Transaction
+from app.database.statements import query, statement
+from app.domain.comments.paths import shifted
+from app.domain.comments.records import Thread
+from app.store.comments import threads
+from app.store.counters import thread_counts
+
+# Idempotency keys and the audit log keep the old ids, which go on resolving.
+_FOLLOWING_TABLES = (
+    "votes",
+    "shadow_votes",
+    "reviews",
+    "reports",
+    "checks",
+    "brigades",
+    "notifications",
+)
+# What becomes of the columns of a row that moves.
+_CHANGES = {"thread_id": ":target::bigint", "number": "number + :offset"}
+_COMMENT_CHANGES = _CHANGES | {
+    "parent": "CASE WHEN parent = 0 THEN 0 ELSE parent + :offset END",
+    "path": "new_path",
+    "source_id": "new_source_id",
+    "version": "version + 1",
+}
+_PLACES = """unnest(:numbers::integer[], :paths::text[], :source_ids::text[])
+    AS moved (old_number, new_path, new_source_id)"""
+
+
+async def lock_votes(db: Transaction, thread_id: int, most: int) -> int:
+    await db.fetch(query("lock_brigades_of_thread"), source=thread_id)
+    [row] = await db.fetch(query("lock_votes_of_thread"), source=thread_id, most=most)
+    return int(row[0])
+
+
+async def merge(db: Transaction, source: Thread, target: Thread) -> None:
+    """The source's comments take the numbers after the target's. Both must be locked."""
+    move = {"source": source.id, "target": target.id, "offset": target.last_number}
+    rows = await db.fetch(query("paths_of_thread"), **move)
+    source_ids = [row["source_id"] for row in rows]
+    taken = {
+        row[0] for row in await db.fetch(query("taken_source_ids"), **move, source_ids=source_ids)
+    }
+    places = {
+        "numbers": [row["number"] for row in rows],
+        "paths": [shifted(row["path"], target.last_number) for row in rows],
+        "source_ids": [None if id in taken else id for id in source_ids],
+    }
+    await (_move_between_shards if await db.is_sharded() else _move_in_place)(db, move | places)
+    await db.fetch(query("point_to_target"), **move)
+    await threads.adjust_counts(
+        db,
+        target.id,
+        added=source.last_number,
+        public_change=source.comment_count,
+        top_level_change=source.top_level_count,
+    )
+    await threads.note_locked_branches(db, target.id)
+    await thread_counts.merge(db, source, target)
+
+
+async def _move_in_place(db: Transaction, move: Mapping[str, object]) -> None:
+    def assigned(changes: Mapping[str, str]) -> str:
+        return ", ".join(f"{column} = {value}" for column, value in changes.items())
+
+    revisions = statement("move_rows", table="revisions", changes=assigned(_CHANGES))
+    pieces = {"move_revisions": revisions, "changes": assigned(_COMMENT_CHANGES), "places": _PLACES}
+    await db.fetch(query("move_comments", **pieces), **move)
+    for table in _FOLLOWING_TABLES:
+        await db.fetch(query("move_rows", table=table, changes=assigned(_CHANGES)), **move)
+
+
+async def _move_between_shards(db: Transaction, move: Mapping[str, object]) -> None:
+    async def copied(table: str, changes: Mapping[str, str]) -> dict[str, str]:
+        columns = [row[0] for row in await db.fetch(query("stored_columns"), table=table)]
+        values = [changes.get(column, column) for column in columns]
+        return {"table": table, "columns": ", ".join(columns), "values": ", ".join(values)}
+
+    pieces = await copied("comments", _COMMENT_CHANGES)
+    await db.fetch(query("copy_comments_between_shards", **pieces, places=_PLACES), **move)
+    for table in ("revisions", *_FOLLOWING_TABLES):
+        await db.fetch(query("move_rows_between_shards", **await copied(table, _CHANGES)), **move)
+    await db.fetch(query("drop_copied_comments"), **move)
+
+
+async def forward_stray_votes(db: Session, merged_ids: Collection[int]) -> None:
+    await db.fetch(query("forward_stray_votes"), thread_ids=merged_ids)

@@ -1,0 +1,65 @@
+from collections.abc import Collection, Sequence
+
+from app.database.pool import Session, Transaction
+from app.database.statements import query
+from app.domain import limits
+from app.domain.comments.overlay import Overlay, ShadowEdit, ShadowVote
+from app.domain.comments.paths import TOP, numbers_in
+from app.domain.comments.records import State, Vote
+from app.domain.ids import CommentId
+from app.store.comments import comments
+
+# The condition of the index `comments_hidden`.
+HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"
+# Of a row `viewer`, with a thread id and a user id. It is true or null.
+HAS_OVERLAY = f"""coalesce(
+    (SELECT true FROM comments
+        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {HIDDEN}
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1),
+    (SELECT true FROM shadow_votes
+        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1)
+)"""
+
+
+async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
+    """For each (thread id, user id). Nearly always there is none, so this is asked first."""
+    rows = await db.fetch(
+        query("overlaid_threads", has_overlay=HAS_OVERLAY),
+        thread_ids=[thread_id for thread_id, _ in pairs],
+        user_ids=[user_id for _, user_id in pairs],
+    )
+    found = set(map(tuple, rows))
+    return [pair in found for pair in pairs]
+
+
+async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[int, Overlay]:
+    overlays = {thread_id: Overlay() for thread_id in thread_ids}
+    whose = {"user_id": user_id, "thread_ids": thread_ids}
+    on_paths: set[CommentId] = set()
+    hidden = query("own_hidden_comments", hidden=HIDDEN)
+    for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
+        thread_id, number, path, state, shadowed, *edit = row
+        on_paths.update(CommentId(thread_id, number) for number in numbers_in(path) or [TOP])
+        overlays[thread_id].shadowed_comments += (
+            shadowed and state == State.PUBLISHED and number != TOP
+        )
+        if edit[0] is not None:
+            overlays[thread_id].edits[number] = ShadowEdit(*edit)
+    for comment in (await comments.by_id(db, on_paths)).values():
+        overlays[comment.thread_id].add_to_lists(comment)
+    for thread_id, number, vote, counted in await db.fetch(query("own_shadow_votes"), **whose):
+        overlays[thread_id].votes[number] = ShadowVote(Vote(vote), Vote(counted))
+    return overlays
+
+
+async def save_vote(db: Session, id: CommentId, user_id: int, vote: Vote) -> None:
+    await db.fetch(query("cast_shadow_vote"), **id._asdict(), user_id=user_id, value=vote)
+
+
+async def save_edit(db: Transaction, id: CommentId, edit: ShadowEdit) -> None:
+    await db.fetch(query("save_shadow_edit"), **id._asdict(), **edit._asdict())
+
+
+async def drop_edit(db: Transaction, id: CommentId) -> None:
+    await db.fetch(query("save_shadow_edit"), **id._asdict(), **dict.fromkeys(ShadowEdit._fields))

@@ -1,0 +1,124 @@
+from collections.abc import Collection, Sequence
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import EPOCH, query
+from app.domain.comments.records import Thread
+from app.domain.comments.thread_keys import key_digest
+from app.domain.ids import CommentId
+
+_COLUMNS = ", ".join(EPOCH if field == "epoch" else field for field in Thread._fields)
+
+
+async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
+    """A thread for each (site id, normal key). An unknown key gives an empty, unstored one."""
+    digests = [key_digest(site_id, key) for site_id, key in keys]
+    if await db.is_sharded():
+        rows = await _by_way_of_ids(db, digests)
+    else:
+        rows = await db.fetch(query("threads_by_digest", thread=_COLUMNS), digests=digests)
+    return [
+        _thread(row) if row.get("id") else Thread(site_id, key, key, digest, row["epoch"])
+        for (site_id, key), digest, row in zip(keys, digests, rows, strict=True)
+    ]
+
+
+async def _by_way_of_ids(db: Session, digests: Sequence[bytes]) -> list[Record]:
+    """Again if a merge comes between the two statements."""
+    while True:
+        keys = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+        ids = {key["thread_id"] for key in keys} - {None}
+        rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids) if ids else []
+        if not any(row["merged_into"] for row in rows):
+            found = {row["id"]: row for row in rows}
+            return [found.get(key["thread_id"], key) for key in keys]
+
+
+async def ids_by_digest(db: Session, digests: Sequence[bytes]) -> list[int | None]:
+    rows = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+    return [row["thread_id"] for row in rows]
+
+
+async def by_id(db: Session, ids: Collection[int]) -> dict[int, Thread]:
+    rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids)
+    return {row["id"]: _thread(row) for row in rows}
+
+
+async def homes(
+    db: Session, ids: Collection[CommentId]
+) -> dict[CommentId, tuple[Thread, CommentId]]:
+    """For each id, the thread that has its comment now, and its id there."""
+    found = await by_id(db, {id.thread_id for id in ids})
+    if targets := {thread.merged_into for thread in found.values() if thread.merged_into}:
+        found = await by_id(db, targets) | found
+    now = {id: found[id.thread_id].forward(id.number) for id in ids if id.thread_id in found}
+    return {old: (found[new.thread_id], new) for old, new in now.items()}
+
+
+async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
+    rows = await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
+    return {row["id"]: _thread(row) for row in rows}
+
+
+async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
+    digest = key_digest(site_id, key)
+    rows = await _lock_by_digest(db, digest)
+    # A thread can be merged away while this waits for its lock.
+    while not rows or rows[0]["merged_into"]:
+        await create(db, site_id, key)
+        rows = await _lock_by_digest(db, digest)
+    return _thread(rows[0])
+
+
+async def _lock_by_digest(db: Transaction, digest: bytes) -> list[Record]:
+    if not await db.is_sharded():
+        return await db.fetch(query("lock_thread_by_digest", thread=_COLUMNS), digest=digest)
+    ids = [id for id in await ids_by_digest(db, [digest]) if id]
+    return await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
+
+
+async def create(db: Session, site_id: int, key: str) -> bool:
+    """Returns False if the key is taken."""
+    digest = key_digest(site_id, key)
+    return bool(await db.fetch(query("create_thread"), site_id=site_id, key=key, digest=digest))
+
+
+async def give_up_on_slow_locks(db: Transaction) -> None:
+    await db.fetch(query("give_up_on_slow_locks"))
+
+
+async def locked_by_others(db: Session, ids: set[int]) -> set[int]:
+    return ids - {row["id"] for row in await db.fetch(query("free_threads"), thread_ids=ids)}
+
+
+async def adjust_counts(
+    db: Transaction, thread_id: int, *, added: int, public_change: int, top_level_change: int
+) -> None:
+    await db.fetch(
+        query("adjust_thread_counts"),
+        id=thread_id,
+        added=added,
+        public_change=public_change,
+        top_level_change=top_level_change,
+    )
+
+
+async def save_fields(db: Transaction, thread: Thread) -> None:
+    await db.fetch(query("save_thread_fields"), **thread._asdict())
+
+
+async def add_key(db: Transaction, thread: Thread, key: str) -> bool:
+    """Returns whether the key is the thread's now."""
+    digest = key_digest(thread.site_id, key)
+    [row] = await db.fetch(query("add_thread_key"), id=thread.id, key=key, digest=digest)
+    return bool(row["thread_id"] == thread.id)
+
+
+async def note_locked_branches(db: Transaction, thread_id: int) -> None:
+    await db.fetch(query("note_locked_branches"), id=thread_id)
+
+
+def _thread(row: Record) -> Thread:
+    # The paths come last, and as a list, which has no hash.
+    return Thread._make((*row[:-1], tuple(row[-1])))

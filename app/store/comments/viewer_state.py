@@ -1,0 +1,106 @@
+"""What viewers have done in the threads on their screens."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from asyncpg import Record
+
+from app.database.pool import Session
+from app.database.statements import array_literal, query
+from app.domain.comments.records import Thread, Vote
+from app.store.comments import threads
+from app.store.comments.overlays import HIDDEN
+
+# A thread may have been empty when its screen was read.
+_ID = "coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))"
+
+
+class Screen:
+    """The comments of one thread that a page shows. Many viewers share one."""
+
+    def __init__(self, thread: Thread, numbers: Collection[int]) -> None:
+        self.thread = thread
+        self.columns = {
+            "ids": thread.id,
+            "digests": thread.digest,
+            "numbers": array_literal(numbers),
+            "sizes": len(numbers),
+            "lowests": min(numbers, default=1),
+            "highests": max(numbers, default=0),
+        }
+
+
+@dataclass(slots=True)
+class Footprint:
+    # By (thread id, number). It may include comments that are not on screen.
+    votes: dict[tuple[int, int], Vote] = field(default_factory=dict)
+    has_written_since: bool = False
+    # Than the public does: they have hidden comments or shadow votes there.
+    sees_more: bool = False
+
+
+NO_FOOTPRINT = Footprint()
+
+
+async def read(db: Session, viewers: Sequence[tuple[int, list[Screen]]]) -> list[Footprint]:
+    """A footprint for each (user id, screens), in one statement."""
+    places: dict[Screen, int] = {}
+    pairs: dict[tuple[int, int], list[int]] = {}
+    for index, (user_id, screens) in enumerate(viewers):
+        for screen in screens:
+            place = places.setdefault(screen, len(places) + 1)
+            pairs.setdefault((user_id, place), []).append(index)
+
+    footprints = [NO_FOOTPRINT] * len(viewers)
+    if not (screens := list(places)):
+        return footprints
+    if await db.is_sharded():
+        rows = await _fetch_by_thread(db, screens, pairs)
+    else:
+        rows = await _fetch(db, _ID, screens, pairs)
+    up, down = Vote.UP, Vote.DOWN
+    for user_id, place, last_write, has_hidden, in_shadow, signed_numbers in rows:
+        thread = screens[place - 1].thread
+        votes = {(thread.id, abs(n) - 1): up if n > 0 else down for n in signed_numbers if n}
+        if in_shadow:
+            votes |= {(thread.id, number): Vote(value) for number, value in in_shadow}
+        for index in pairs[user_id, place]:
+            if footprints[index] is NO_FOOTPRINT:
+                footprints[index] = Footprint()
+            footprint = footprints[index]
+            footprint.votes |= votes
+            footprint.has_written_since |= (last_write or 0) > thread.last_sequence
+            footprint.sees_more |= bool(has_hidden or in_shadow)
+    return footprints
+
+
+async def _fetch_by_thread(
+    db: Session, screens: list[Screen], pairs: Collection[tuple[int, int]]
+) -> list[Record]:
+    ids: list[int | None] = [screen.thread.id for screen in screens]
+    if not all(ids):
+        stored = await threads.ids_by_digest(db, [screen.thread.digest for screen in screens])
+        ids = [known or found for known, found in zip(ids, stored, strict=True)]
+    by_thread = defaultdict(list)
+    for user_id, place in pairs:
+        if id := ids[place - 1]:
+            by_thread[id].append((user_id, place))
+    return [
+        row
+        for id, its_pairs in by_thread.items()
+        for row in await _fetch(db, ":thread_id::bigint", screens, its_pairs, thread_id=id)
+    ]
+
+
+async def _fetch(
+    db: Session, id: str, screens: list[Screen], pairs: Collection[tuple[int, int]], **given: int
+) -> list[Record]:
+    """For each (user id, place of a screen). `id` is the SQL for a screen's thread."""
+    return await db.fetch(
+        query("footprints", hidden=HIDDEN, id=id),
+        user_ids=[user_id for user_id, _ in pairs],
+        places=[place for _, place in pairs],
+        **{name: [screen.columns[name] for screen in screens] for name in screens[0].columns},
+        **given,
+    )

@@ -1,0 +1,1 @@
+"""Reads and writes for view, share and follow counts."""

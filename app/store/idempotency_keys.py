@@ -1,0 +1,39 @@
+"""Idempotency keys."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from app.database.pool import Session, Transaction
+from app.database.statements import query
+from app.domain.ids import CommentId
+from app.store.job_runs import delete_in_batches
+
+_LIFETIME = timedelta(hours=24)
+
+
+class Attempt(NamedTuple):
+    user_id: int
+    key: str
+    request_hash: bytes
+
+
+class Earlier(NamedTuple):
+    request_hash: bytes
+    result: CommentId
+
+
+async def earlier(db: Session, attempt: Attempt) -> Earlier | None:
+    for request_hash, *result in await db.fetch(query("earlier_request"), **attempt._asdict()):
+        return Earlier(request_hash, CommentId(*result))
+    return None
+
+
+async def claim(db: Transaction, attempt: Attempt, result: CommentId) -> bool:
+    rows = await db.fetch(
+        query("claim_idempotency_key"), **attempt._asdict(), **result._asdict(), lifetime=_LIFETIME
+    )
+    return bool(rows)
+
+
+async def trim(db: Session) -> None:
+    await delete_in_batches(db, query("trim_idempotency_keys"))

@@ -1,0 +1,1 @@
+"""Reads and writes for API keys, webhooks and the site's event feed."""

@@ -1,0 +1,109 @@
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, array_literal, query
+from app.domain import limits
+from app.domain.integrations.records import Delivery, DeliveryStatus, SiteEventKind, Webhook
+from app.domain.pagination import Stretch
+from app.store import pagination
+from app.store.job_runs import delete_in_batches
+from app.store.outbox import Happening
+
+_LOG_LIFETIME = timedelta(days=14)
+
+
+class WebhookChanges(NamedTuple):
+    """None leaves a value as it is."""
+
+    url: str | None = None
+    kinds: Collection[SiteEventKind] | None = None
+    is_active: bool | None = None
+
+
+async def add(db: Session, site_id: int, secret: str, fields: WebhookChanges) -> Webhook | None:
+    """None if the site has too many."""
+    given = {"site_id": site_id, "secret": secret, "most": limits.WEBHOOKS, **fields._asdict()}
+    return next(map(_webhook, await db.fetch(_query("add_webhook"), **given)), None)
+
+
+async def of_site(db: Session, site_id: int) -> list[Webhook]:
+    return list(map(_webhook, await db.fetch(_query("webhooks_of_site"), site_id=site_id)))
+
+
+async def change(db: Session, site_id: int, id: int, changes: WebhookChanges) -> Webhook | None:
+    rows = await db.fetch(_query("change_webhook"), site_id=site_id, id=id, **changes._asdict())
+    return next(map(_webhook, rows), None)
+
+
+async def drop(db: Session, site_id: int, id: int) -> bool:
+    return bool(await db.fetch(query("drop_webhook"), site_id=site_id, id=id))
+
+
+async def active(db: Session, id: int) -> tuple[Webhook, str] | None:
+    """With its site's slug."""
+    rows = await db.fetch(_query("active_webhook"), id=id)
+    return (_webhook(rows[0]), rows[0]["slug"]) if rows else None
+
+
+async def order_deliveries(db: Transaction, happenings: Sequence[Happening]) -> None:
+    site_ids, thread_ids, kinds, numbers, times = zip(*happenings, strict=True)
+    await db.fetch(
+        query("order_deliveries"),
+        site_ids=site_ids,
+        thread_ids=thread_ids,
+        kinds=kinds,
+        numbers=list(map(array_literal, numbers)),
+        times=times,
+    )
+
+
+async def with_work(db: Session) -> list[int]:
+    return [row["id"] for row in await db.fetch(query("webhooks_with_work"))]
+
+
+async def claim(db: Session, webhook_id: int, most: int, lease: timedelta) -> list[Delivery]:
+    rows = await db.fetch(_query("claim_deliveries"), webhook_id=webhook_id, most=most, lease=lease)
+    return sorted(map(_delivery, rows))
+
+
+async def record_attempt(
+    db: Session, id: int, status: DeliveryStatus, problem: str | None, delay: timedelta
+) -> None:
+    await db.fetch(query("record_attempt"), id=id, status=status, problem=problem, delay=delay)
+
+
+async def redeliver(db: Session, site_id: int, id: int) -> Delivery | None:
+    return next(map(_delivery, await db.fetch(_query("redeliver"), site_id=site_id, id=id)), None)
+
+
+async def deliveries(
+    db: Session, webhook_id: int, status: DeliveryStatus | None, stretch: Stretch
+) -> pagination.Keyed[Delivery]:
+    reading = _query("deliveries_of_webhook")
+    return await pagination.read(
+        db, reading, stretch, _delivery, webhook_id=webhook_id, status=status
+    )
+
+
+async def trim(db: Session) -> None:
+    await delete_in_batches(db, query("trim_deliveries"), lifetime=_LOG_LIFETIME)
+
+
+def _query(name: str) -> Query:
+    return query(name, webhook=", ".join(Webhook._fields), delivery=", ".join(Delivery._fields))
+
+
+def _webhook(row: Record) -> Webhook:
+    webhook = Webhook(*row[: len(Webhook._fields)])
+    return webhook._replace(kinds=list(map(SiteEventKind, webhook.kinds)))
+
+
+def _delivery(row: Record) -> Delivery:
+    delivery = Delivery(*row[-len(Delivery._fields) :])
+    return delivery._replace(
+        kind=SiteEventKind(delivery.kind), status=DeliveryStatus(delivery.status)
+    )

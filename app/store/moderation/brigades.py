@@ -1,0 +1,70 @@
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
+from app.domain.comments.records import Vote
+from app.domain.ids import CommentId
+from app.domain.moderation.records import Brigade, BrigadeStatus
+from app.domain.pagination import Stretch
+from app.store import pagination
+
+_COLUMNS = "id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at"
+
+
+class Burst(NamedTuple):
+    """New accounts' votes on one comment, in one direction."""
+
+    comment: CommentId
+    direction: int
+    votes: int
+    first_vote_at: datetime
+    last_vote_at: datetime
+    site_slug: str
+
+
+async def bursts(db: Session, ids: Collection[CommentId], since: datetime) -> list[Burst]:
+    rows = await db.fetch(query("newcomers_votes"), **id_columns(ids), since=since)
+    return [Burst(comment_id_in(row), *row[2:]) for row in rows]
+
+
+async def flag(db: Transaction, site_id: int, burst: Burst) -> int | None:
+    """The id of the brigade that is new or has grown."""
+    columns = {**burst.comment._asdict(), **burst._asdict()}
+    rows = await db.fetch(query("flag_brigade"), site_id=site_id, **columns)
+    return rows[0]["id"] if rows else None
+
+
+async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Brigade]:
+    rows = await db.fetch(query("brigades_by_id", brigade=_COLUMNS), site_id=site_id, ids=ids)
+    return {row["id"]: _brigade(row) for row in rows}
+
+
+async def of_site(
+    db: Session, site_id: int, status: BrigadeStatus, stretch: Stretch
+) -> pagination.Keyed[Brigade]:
+    reading = query("brigades_of_site", brigade=_COLUMNS)
+    return await pagination.read(db, reading, stretch, _brigade, site_id=site_id, status=status)
+
+
+async def decide(db: Transaction, site_id: int, id: int, status: BrigadeStatus) -> Brigade | None:
+    """None if it has that status already."""
+    deciding = query("decide_brigade", brigade=_COLUMNS)
+    rows = await db.fetch(deciding, site_id=site_id, id=id, status=status)
+    return _brigade(rows[0]) if rows else None
+
+
+async def void_votes(db: Transaction, brigade: Brigade, comment: CommentId) -> None:
+    await db.fetch(query("void_votes"), **brigade._asdict(), **comment._asdict())
+
+
+async def restore_votes(db: Transaction, id: int, comment: CommentId, weight: int) -> None:
+    await db.fetch(query("restore_votes"), id=id, **comment._asdict(), weight=weight)
+
+
+def _brigade(row: Record) -> Brigade:
+    id, _, _, direction, status, *rest = row[-len(Brigade._fields) - 1 :]
+    return Brigade(id, comment_id_in(row), Vote(direction), BrigadeStatus(status), *rest)

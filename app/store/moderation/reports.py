@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, query
+from app.domain.ids import CommentId
+from app.domain.moderation.records import Report, ReportReason
+from app.domain.pagination import Stretch
+from app.store import pagination
+
+_COLUMNS = "thread_id, number, user_id, reason, note, created_at"
+
+
+class NewReport(NamedTuple):
+    user_id: int
+    reason: ReportReason
+    note: str | None
+    is_established: bool
+    is_settled: bool
+
+
+class OpenReports(NamedTuple):
+    by_reason: dict[ReportReason, int]
+    by_established: int
+
+
+async def add(db: Transaction, id: CommentId, report: NewReport) -> bool:
+    return bool(await db.fetch(query("add_report"), **id._asdict(), **report._asdict()))
+
+
+async def still_open(db: Transaction, id: CommentId) -> OpenReports:
+    rows = await db.fetch(query("open_reports"), **id._asdict())
+    by_reason = {ReportReason(row["reason"]): row["reports"] for row in rows}
+    return OpenReports(by_reason, sum(row["established"] for row in rows))
+
+
+async def settle(db: Transaction, id: CommentId) -> None:
+    await db.fetch(query("settle_reports"), **id._asdict())
+
+
+async def on_comments(
+    db: Session, ids: Sequence[CommentId], stretch: Stretch
+) -> dict[CommentId, pagination.Keyed[Report]]:
+    reading = query("reports_on_comments", report=_COLUMNS)
+    return await pagination.read_for_comments(db, reading, stretch, _report, ids)
+
+
+async def by_user(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[Report]:
+    reading = query("reports_by_user", report=_COLUMNS)
+    return await pagination.read(db, reading, stretch, _report, user_id=user_id)
+
+
+def _report(row: Record) -> Report:
+    reason = ReportReason(row["reason"])
+    return Report(comment_id_in(row), row["user_id"], reason, row["note"], row["created_at"])

@@ -1,0 +1,110 @@
+from collections.abc import Collection
+from typing import NamedTuple
+
+import orjson
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query, statement
+from app.domain import limits
+from app.domain.ids import CommentId
+from app.domain.moderation.records import WAITING, Review, ReviewStatus
+from app.domain.moderation.verdicts import Signal, SignalKind
+from app.domain.pagination import Stretch
+from app.store import pagination
+
+_COLUMNS = "id, thread_id, number, status, score, signals, decided_revision, since"
+_OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}
+_NEWEST_FIRST = {"sign": "-", "beyond": "<", "direction": "DESC"}
+
+
+class Outcome(NamedTuple):
+    status: ReviewStatus
+    score: float
+    signals: tuple[Signal, ...]
+    decided_revision: int | None = None
+
+
+class DecidedText(NamedTuple):
+    text: str
+    was_removed: bool
+    signals: tuple[Signal, ...]
+
+
+async def by_comment(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Review]:
+    rows = await db.fetch(query("reviews_by_comment", review=_COLUMNS), **id_columns(ids))
+    return {review.comment: review for review in map(_review, rows)}
+
+
+async def of(db: Session, id: CommentId) -> Review | None:
+    return (await by_comment(db, [id])).get(id)
+
+
+async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Review]:
+    rows = await db.fetch(query("reviews_by_id", review=_COLUMNS), site_id=site_id, ids=ids)
+    return {review.id: review for review in map(_review, rows)}
+
+
+async def save(db: Transaction, site_id: int, id: CommentId, outcome: Outcome) -> int:
+    signals = orjson.dumps([signal._asdict() for signal in outcome.signals]).decode()
+    columns = {**id._asdict(), **outcome._asdict(), "signals": signals}
+    [row] = await db.fetch(query("save_review"), site_id=site_id, waiting=WAITING, **columns)
+    return int(row["id"])
+
+
+async def withdraw(db: Transaction, thread_id: int, numbers: Collection[int]) -> list[int]:
+    rows = await db.fetch(query("withdraw_reviews"), thread_id=thread_id, numbers=numbers)
+    return [row["id"] for row in rows]
+
+
+async def queue(
+    db: Session, site_id: int, statuses: set[ReviewStatus], newest_first: bool, stretch: Stretch
+) -> pagination.Keyed[Review]:
+    order = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
+    named = {f"status{index}": status for index, status in enumerate(statuses)}
+    parts = [
+        statement("reviews_in_status", review=_COLUMNS, status=f":{name}", **order)
+        for name in named
+    ]
+    if not parts:
+        return []
+    reading = query("review_queue", parts=" UNION ALL ".join(parts))
+    return await pagination.read(db, reading, stretch, _review, site_id=site_id, **named)
+
+
+async def count(db: Session, site_id: int, statuses: set[ReviewStatus]) -> int:
+    [row] = await db.fetch(
+        query("count_reviews"), site_id=site_id, statuses=statuses, most=limits.QUEUE_COUNT
+    )
+    return int(row[0])
+
+
+async def decided_texts(db: Session, site_id: int, most: int) -> list[DecidedText]:
+    rows = await db.fetch(query("decided_texts"), site_id=site_id, most=most)
+    return [
+        DecidedText(body, status == ReviewStatus.REMOVED, _signals(signals))
+        for body, status, signals in reversed(rows)
+    ]
+
+
+async def ordinary_texts(db: Session, site_id: int, most: int) -> list[str]:
+    return [row[0] for row in await db.fetch(query("ordinary_texts"), site_id=site_id, most=most)]
+
+
+def _review(row: Record) -> Review:
+    return Review(
+        row["id"],
+        comment_id_in(row),
+        ReviewStatus(row["status"]),
+        row["score"],
+        _signals(row["signals"]),
+        row["decided_revision"],
+        row["since"],
+    )
+
+
+def _signals(text: str) -> tuple[Signal, ...]:
+    return tuple(
+        Signal(SignalKind(signal["kind"]), signal["score"], signal["detail"])
+        for signal in orjson.loads(text)
+    )

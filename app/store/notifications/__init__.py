@@ -1,0 +1,1 @@
+"""Reads and writes for notifications and email."""

@@ -1,0 +1,60 @@
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from app.database import queue_claims
+from app.database.pool import Session
+from app.database.statements import comment_id_in, query
+from app.domain.ids import CommentId
+from app.domain.notifications.records import NotificationKind
+from app.store.job_runs import Span
+
+# With the delay doubling, the last comes after about 17 hours.
+_RETRIES, _FIRST_DELAY = 10, timedelta(minutes=1)
+
+
+class Letter(NamedTuple):
+    comment: CommentId
+    user_id: int
+    kind: NotificationKind
+
+
+class Recipient(NamedTuple):
+    email: str
+    unsubscribe_secret: UUID
+    site_slug: str
+
+
+async def claim(db: Session) -> Letter | None:
+    delays = {"retries": _RETRIES, "first_delay": _FIRST_DELAY}
+    for row in await queue_claims.claim(db, "claim_mail", "due_mail", 1, delays):
+        return Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
+    return None
+
+
+async def finish(db: Session, letter: Letter) -> None:
+    await db.fetch(query("finish_mail"), **letter.comment._asdict(), user_id=letter.user_id)
+
+
+async def recipient(db: Session, user_id: int) -> Recipient | None:
+    rows = await db.fetch(query("mail_recipient"), user_id=user_id)
+    return Recipient(*rows[0]) if rows else None
+
+
+async def moderators_to_tell(db: Session, span: Span) -> dict[int, int]:
+    """By user id, how many comments are held on their site."""
+    site_ids = [row[0] for row in await db.fetch(query("sites_that_held"), **span._asdict())]
+    rows = await db.fetch(query("moderators_to_tell"), site_ids=site_ids) if site_ids else []
+    return dict(map(tuple, rows))
+
+
+async def is_wanted(db: Session, user_id: int) -> bool:
+    return bool((await db.fetch(query("wants_email"), user_id=user_id))[0][0])
+
+
+async def set_wanted(db: Session, user_id: int, wants_email: bool) -> None:
+    await db.fetch(query("set_wants_email"), user_id=user_id, wants_email=wants_email)
+
+
+async def unsubscribe(db: Session, secret: UUID) -> None:
+    await db.fetch(query("unsubscribe"), secret=secret)

@@ -1,0 +1,87 @@
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import timedelta
+
+from asyncpg import Record
+
+from app.database import queue_claims
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query
+from app.domain import limits
+from app.domain.comments.records import Comment, Thread
+from app.domain.ids import CommentId
+from app.domain.notifications.records import Notification, NotificationKind
+from app.domain.pagination import Stretch
+from app.store import pagination
+from app.store.comments.search import PUBLIC
+
+
+async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
+    """Those of a name who have commented in the thread or, failing that, the site's only one."""
+    rows = await db.fetch(
+        query("users_named"), site_id=thread.site_id, thread_id=thread.id, names=names
+    )
+    here: dict[str, list[int]] = defaultdict(list)
+    anywhere: dict[str, list[int]] = defaultdict(list)
+    for name, id, is_here in rows:
+        (here if is_here else anywhere)[name].append(id)
+    return {name: ids if len(ids) == 1 else [] for name, ids in anywhere.items()} | here
+
+
+async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> None:
+    await db.fetch(
+        query("add_notifications"),
+        **comment.id._asdict(),
+        parent=comment.parent,
+        author_id=comment.author and comment.author.id,
+        mentioned=mentioned,
+    )
+
+
+async def add_request(db: Transaction, thread_id: int, user_id: int) -> None:
+    await db.fetch(
+        query("add_request_notification"),
+        thread_id=thread_id,
+        user_id=user_id,
+        days=limits.ANSWER_REQUEST_DAYS,
+    )
+
+
+async def unread_of(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
+    """The (site id, user id) of each inbox where one of the comments is unread."""
+    return set(map(tuple, await db.fetch(query("unread_of_comments"), **id_columns(ids))))
+
+
+async def are_withheld(db: Session) -> bool:
+    return bool((await db.fetch(query("has_withheld_notifications")))[0][0])
+
+
+async def release(
+    db: Transaction, most: int, patience: timedelta, by_mail: bool
+) -> set[tuple[int, int]]:
+    """Returns the (site id, user id) of each inbox that has grown."""
+    given = {"patience": patience, "by_mail": by_mail}
+    rows = await queue_claims.claim(
+        db, "release_notifications", "ready_notifications", most, given, public=PUBLIC
+    )
+    return {(row["site_id"], row["user_id"]) for row in rows}
+
+
+async def of_user(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[Notification]:
+    reading = query("inbox_of_user", public=PUBLIC)
+    return await pagination.read(db, reading, stretch, _notification, user_id=user_id)
+
+
+async def count_unread(db: Session, user_id: int) -> int:
+    counting = query("count_unread", public=PUBLIC)
+    return int((await db.fetch(counting, user_id=user_id, most=limits.UNREAD_COUNT))[0][0])
+
+
+async def mark_read(db: Transaction, user_id: int, turns: Collection[int] | None) -> bool:
+    return bool((await db.fetch(query("mark_read"), user_id=user_id, turns=turns))[0][0])
+
+
+def _notification(row: Record) -> Notification:
+    return Notification(
+        row["turn"], comment_id_in(row), NotificationKind(row["kind"]), row["is_read"]
+    )

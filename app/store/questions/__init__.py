@@ -1,0 +1,1 @@
+"""Reads and writes for questions, topics, follows and feeds."""

@@ -1,0 +1,71 @@
+from datetime import timedelta
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, query
+from app.domain import limits
+from app.domain.pagination import Stretch
+from app.domain.questions.records import AnswerRequest, RequestStatus
+from app.store import pagination
+
+_STATUS = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
+_COLUMNS = ", ".join([*AnswerRequest._fields[:-1], _STATUS])
+_SENT = {"whose": "requester_id = :user_id", "other": "user_id"}
+# A question's thread has a title for as long as the question is public.
+_RECEIVED = {
+    "whose": "user_id = :user_id AND NOT shadowed AND title IS NOT NULL",
+    "other": "requester_id",
+}
+
+
+async def add(
+    db: Transaction, thread_id: int, user_id: int, requester_id: int, shadowed: bool
+) -> AnswerRequest:
+    [row] = await db.fetch(
+        _query("add_answer_request"),
+        thread_id=thread_id,
+        user_id=user_id,
+        requester_id=requester_id,
+        shadowed=shadowed,
+        lifetime=timedelta(days=limits.ANSWER_REQUEST_DAYS),
+    )
+    return _request(row)
+
+
+async def made_by(db: Session, thread_id: int, requester_id: int) -> dict[int, AnswerRequest]:
+    """By the id of whom each asks."""
+    given = {"thread_id": thread_id, "requester_id": requester_id}
+    rows = await db.fetch(_query("own_answer_requests"), **given)
+    return {row["user_id"]: _request(row) for row in rows}
+
+
+async def settle(db: Transaction, thread_id: int, user_id: int, status: RequestStatus) -> None:
+    given = {"thread_id": thread_id, "user_id": user_id, "status": status}
+    await db.fetch(query("settle_answer_requests"), **given)
+
+
+async def latest(db: Session, thread_id: int, user_id: int) -> AnswerRequest | None:
+    rows = await db.fetch(_query("latest_answer_request"), thread_id=thread_id, user_id=user_id)
+    return next(map(_request, rows), None)
+
+
+async def expire(db: Transaction, thread_id: int) -> None:
+    await db.fetch(query("expire_answer_requests"), thread_id=thread_id)
+
+
+async def of_user(
+    db: Session, user_id: int, sent: bool, status: RequestStatus | None, stretch: Stretch
+) -> pagination.Keyed[AnswerRequest]:
+    reading = _query("answer_requests_of_user", status=_STATUS, **_SENT if sent else _RECEIVED)
+    given = {"user_id": user_id, "status": status, "before": stretch.before}
+    return await pagination.read(db, reading, stretch, _request, **given)
+
+
+def _query(name: str, **pieces: str) -> Query:
+    return query(name, request=_COLUMNS, **pieces)
+
+
+def _request(row: Record) -> AnswerRequest:
+    request = AnswerRequest(*row[-len(AnswerRequest._fields) :])
+    return request._replace(status=RequestStatus(request.status))

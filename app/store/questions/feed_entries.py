@@ -1,0 +1,68 @@
+"""What happened lately in topics, questions and users' names: the truth behind Redis's indexes."""
+
+from collections.abc import Collection
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import comment_id_in, id_columns, query, statement
+from app.domain.ids import CommentId
+from app.domain.questions.feed import MOST_OF_ONE_QUESTION, Activity, FollowKind, Source
+from app.store.comments.search import PUBLIC
+
+# Of a user's comments, so that one who only writes under articles costs no more than another.
+_MOST_SEARCHED = 500
+
+
+async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
+    await db.fetch(query("note_topic_activity"), thread_ids=thread_ids)
+
+
+async def recent(
+    db: Session, sources: Collection[Source], most: int
+) -> dict[Source, list[Activity]]:
+    """Newest first, by one short index scan for each."""
+    found: dict[Source, list[Activity]] = {source: [] for source in sources}
+    bounds = {"most": most, "most_of_one": MOST_OF_ONE_QUESTION, "most_searched": _MOST_SEARCHED}
+    read = _read_one_by_one if await db.is_sharded() else _read_together
+    for kind in FollowKind:
+        if ids := [source.id for source in sources if source.kind is kind]:
+            for id, row in await read(db, kind, ids, bounds):
+                found[Source(kind, id)].append(Activity(row["seniority"], comment_id_in(row)))
+    return {source: sorted(activities)[:most] for source, activities in found.items()}
+
+
+async def _read_together(
+    db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
+) -> list[tuple[int, Record]]:
+    active = f"({statement('active_questions', id='wanted.source_id')})"
+    one = statement(f"activity_of_{kind}", id="wanted.source_id", public=PUBLIC, active=active)
+    rows = await db.fetch(query("activity_of_sources", one=one), ids=ids, **bounds)
+    return [(row[0], row) for row in rows]
+
+
+async def _read_one_by_one(
+    db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
+) -> list[tuple[int, Record]]:
+    """Citus runs no lateral join that looks across shards."""
+    active = "unnest(:thread_ids::bigint[])"
+    reading = query(f"activity_of_{kind}", id=":id::bigint", public=PUBLIC, active=active)
+    found = []
+    for id in ids:
+        thread_ids = []
+        if kind is FollowKind.TOPIC:
+            rows = await db.fetch(query("active_questions", id=":id"), id=id, **bounds)
+            thread_ids = [row[0] for row in rows]
+        rows = await db.fetch(reading, id=id, thread_ids=thread_ids, **bounds)
+        found += [(id, row) for row in rows]
+    return found
+
+
+async def hot_ranks(
+    db: Session, ids: Collection[CommentId], user_id: int
+) -> dict[CommentId, float]:
+    """Of those that are public, and not the user's own."""
+    rows = await db.fetch(
+        query("ranks_for_feed", public=PUBLIC), user_id=user_id, **id_columns(ids)
+    )
+    return {comment_id_in(row): row["hot_rank"] for row in rows}

@@ -1,0 +1,80 @@
+from app.database.pool import Session, Transaction
+from app.database.statements import query, statement
+from app.domain.comments.listing import Branch
+from app.domain.comments.paths import TOP, Place
+from app.domain.comments.records import Thread
+from app.domain.comments.thread_keys import key_digest
+from app.domain.pagination import Stretch
+from app.domain.questions.records import Closer
+from app.store import pagination
+from app.store.comments import comments
+from app.store.comments.comments import Draft, NewComment
+from app.store.comments.search import PUBLIC, TITLE, Range
+
+_MOST_WORDS = 12
+_CANDIDATES_EACH = 100
+_MATCHES_OF_ALL, _MATCHES_OF_ONE = 10_000, 300
+_SHORTEST_PREFIX = 3
+
+
+async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
+    """No list has a question's own text, and no count."""
+    unlisted = Branch(TOP, TOP, "", is_public=False)
+    await comments.add(db, thread, NewComment(draft, Place(TOP, 0, ""), unlisted))
+    await note_change(db, thread.id)
+
+
+async def note_change(db: Transaction, thread_id: int) -> bool:
+    """Returns whether the thread's title changed."""
+    noting = query("note_question", public=PUBLIC, title=TITLE)
+    return bool(await db.fetch(noting, thread_id=thread_id))
+
+
+async def close(db: Transaction, thread_id: int, closed_by: Closer | None) -> None:
+    await db.fetch(query("close_question"), id=thread_id, closed_by=closed_by)
+
+
+async def duplicate(db: Session, target: Thread, key: str) -> int | None:
+    digest = key_digest(target.site_id, key)
+    rows = await db.fetch(query("duplicate_by_digest"), target=target.id, digest=digest)
+    return rows[0]["id"] if rows else None
+
+
+async def unpin_answers(db: Transaction, thread_id: int) -> list[int]:
+    return [row["number"] for row in await db.fetch(query("unpin_answers"), thread_id=thread_id)]
+
+
+async def newest(db: Session, among: Range, stretch: Stretch) -> pagination.Keyed[int]:
+    name = "questions_of_site" if among.topic_id is None else "questions_of_topic"
+    reading = query(name, **among.pieces)
+    return await pagination.read(db, reading, stretch, lambda row: row[1], **among.parameters)
+
+
+async def similar(db: Session, title: str, among: Range, stretch: Stretch) -> pagination.Keyed[int]:
+    stems = [row[0] for row in await db.fetch(query("words_of_title"), title=title)][:_MOST_WORDS]
+    if not stems:
+        return []
+    words = ["'{}'".format(stem.replace("\\", "\\\\").replace("'", "''")) for stem in stems]
+    if title[-1].isalnum() and len(stems[-1]) >= _SHORTEST_PREFIX:
+        words[-1] += ":*"  # It may still be being typed.
+    terms = {"all_words": " & ".join(words)} | {f"word{n}": word for n, word in enumerate(words)}
+    candidates = " UNION ".join(
+        statement(
+            "titles_with_term",
+            title=TITLE,
+            term=f":{name}",
+            most_matches=str(_MATCHES_OF_ALL if name == "all_words" else _MATCHES_OF_ONE),
+            **among.pieces,
+        )
+        for name in terms
+    )
+    return await pagination.read(
+        db,
+        query("similar_questions", candidates=candidates),
+        stretch,
+        lambda row: row[1],
+        any_word=" | ".join(words),
+        most_each=_CANDIDATES_EACH,
+        **terms,
+        **among.parameters,
+    )

@@ -1,0 +1,63 @@
+from collections import defaultdict
+from collections.abc import Collection
+
+from asyncpg import Record
+
+from app.database.pool import Session, Transaction
+from app.database.statements import Query, query
+from app.domain.comments.records import Comment
+from app.domain.pagination import Stretch
+from app.domain.questions.records import Topic
+from app.store import pagination
+
+
+async def save(
+    db: Transaction, site_id: int, slug: str, name: str, description: str | None
+) -> bool:
+    """Returns whether anything changed."""
+    fields = {"slug": slug, "name": name, "description": description}
+    return bool(await db.fetch(query("save_topic"), site_id=site_id, **fields))
+
+
+async def drop(db: Transaction, site_id: int, slug: str) -> int | None:
+    rows = await db.fetch(query("drop_topic"), site_id=site_id, slug=slug)
+    return rows[0]["id"] if rows else None
+
+
+async def by_slug(db: Session, site_id: int, slugs: Collection[str]) -> dict[str, Topic]:
+    """In a transaction, they stay until it ends."""
+    name = "hold_topics" if isinstance(db, Transaction) else "topics_by_slug"
+    rows = await db.fetch(_query(name), site_id=site_id, slugs=slugs)
+    return {row["slug"]: _topic(row) for row in rows}
+
+
+async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Topic]:
+    rows = await db.fetch(_query("topics_by_id"), site_id=site_id, ids=ids)
+    return {row["id"]: _topic(row) for row in rows}
+
+
+async def of_site(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[Topic]:
+    return await pagination.read(db, _query("topics_of_site"), stretch, _topic, site_id=site_id)
+
+
+async def of_questions(db: Session, thread_ids: Collection[int]) -> dict[int, list[Topic]]:
+    found = defaultdict(list)
+    for row in await db.fetch(_query("topics_of_questions"), thread_ids=thread_ids):
+        found[row["thread_id"]].append(_topic(row))
+    return found
+
+
+async def file(db: Transaction, question: Comment, topics: Collection[Topic]) -> bool:
+    """Under these and no others. Returns whether anything changed."""
+    given = {"thread_id": question.thread_id, "topic_ids": [topic.id for topic in topics]}
+    left = await db.fetch(query("unfile_question"), **given)
+    joined = await db.fetch(query("file_question"), seniority=question.seniority, **given)
+    return bool(left or joined)
+
+
+def _query(name: str) -> Query:
+    return query(name, topic=", ".join(Topic._fields))
+
+
+def _topic(row: Record) -> Topic:
+    return Topic(*row[-len(Topic._fields) :])

@@ -1,0 +1,127 @@
+"""Stages an archive's records in temporary tables, and moves them into a site."""
+
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import asyncpg
+
+from app.database.pool import Transaction
+from app.database.statements import query
+from app.domain.comments.listing import Branch
+from app.domain.comments.paths import Place
+from app.domain.comments.ranks import FULL_WEIGHT, Ranks, Tally
+from app.domain.errors import Conflict
+from app.store.accounts.users import hashed_subject
+from app.store.comments.search import TITLE
+from app.store.transfer.archive_export import records_query
+
+# What is staged beside a record's own fields.
+_ADDED_COLUMNS = {
+    "thread": ", NULL::bytea AS first_digest, NULL::bytea[] AS digests, NULL::bigint AS id",
+    "comment": ", NULL::text AS body_html, NULL::text AS shadow_html",
+    "brigade": ", NULL::integer AS id",
+}
+# The statements that a type needs before and after its own.
+_BEFORE = {
+    "thread": ("number_staged_threads", "load_thread_keys"),
+    "brigade": ("number_staged_brigades",),
+}
+_AFTER = {
+    "user": ("note_user_ids", "analyze_user_ids", "load_links", "load_mail_choices"),
+    "comment": ("load_answer_views",),
+    "follow": ("load_thread_counts",),
+}
+_PLACEMENT_COLUMNS = (
+    *("line", "is_public", "listed", "reply_count"),
+    *(Place._fields + Tally._fields + Ranks._fields),
+)
+
+
+class Outline(NamedTuple):
+    """A staged comment without its text. The counts include its staged votes."""
+
+    line: int
+    number: int
+    parent: int | None
+    state: str
+    shadowed: bool
+    created_at: datetime
+    upvotes: int
+    downvotes: int
+    up_weight: int
+    down_weight: int
+
+
+class Placement(NamedTuple):
+    line: int
+    branch: Branch
+    place: Place
+    tally: Tally
+    ranks: Ranks
+
+
+async def create_staging(db: Transaction, site_id: int, types: Collection[str]) -> None:
+    for type in types:
+        records = records_query(type)
+        creating = query(
+            "create_staging", type=type, records=records.text, added=_ADDED_COLUMNS.get(type, "")
+        )
+        await db.fetch(creating._replace(parameters=records.parameters), site_id=site_id)
+    await db.fetch(query("create_staged_placements"))
+
+
+async def stage(db: Transaction, type: str, rows: Sequence[Mapping[str, object]]) -> None:
+    await db.copy(f"staged_{type}", list(rows[0]), (tuple(row.values()) for row in rows))
+
+
+async def finish_staging(db: Transaction, types: Collection[str]) -> None:
+    for type in types:
+        await db.fetch(query("analyze_staged", type=type))
+
+
+async def outlines_by_thread(db: Transaction) -> AsyncIterator[list[Outline]]:
+    """Each thread's, by number."""
+    thread, outlines = None, list[Outline]()
+    async for rows in db.batches(query("staged_outlines"), full_weight=FULL_WEIGHT):
+        for its_thread, *fields in rows:
+            if outlines and its_thread != thread:
+                yield outlines
+                outlines = []
+            thread = its_thread
+            outlines.append(Outline(*fields))
+    yield outlines
+
+
+async def stage_placements(db: Transaction, placements: Iterable[Placement]) -> None:
+    rows = (
+        (line, branch.is_public, branch.listed, branch.reply_count, *place, *tally, *ranks)
+        for line, branch, place, tally, ranks in placements
+    )
+    await db.copy("staged_placement", _PLACEMENT_COLUMNS, rows)
+
+
+async def arrivals(db: Transaction, site_id: int) -> dict[int, bool]:
+    """The ids of the users who are there before the import, and whether each follows anything."""
+    return {row[0]: row[1] for row in await db.fetch(query("arrivals"), site_id=site_id)}
+
+
+async def load(db: Transaction, site_id: int, types: Iterable[str]) -> None:
+    """A type must come after those that it refers to."""
+    await finish_staging(db, ["placement"])
+    hashed = hashed_subject("users.provider", "users.subject")
+    try:
+        for row in await db.fetch(query("erased_arrivals", hashed=hashed), site_id=site_id):
+            await db.fetch(query("erase_arrival"), **row)
+        for type in types:
+            for name in (*_BEFORE.get(type, ()), f"load_{type}", *_AFTER.get(type, ())):
+                await db.fetch(query(name, title=TITLE), site_id=site_id)
+    except (asyncpg.UniqueViolationError, asyncpg.DeadlockDetectedError):
+        raise Conflict("somebody wrote to the site during the import") from None
+    except (asyncpg.DataError, asyncpg.ProgramLimitExceededError) as error:
+        raise Conflict(f"a {type} has a value too large to store: {error.args[0]}") from None
+
+
+async def loaded_thread_ids(db: Transaction) -> AsyncIterator[list[int]]:
+    async for rows in db.batches(query("staged_thread_ids")):
+        yield [row["id"] for row in rows]

@@ -1,0 +1,96 @@
+"""The staged comments that one transaction writes. Threads are named by their position in it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from app.domain.comments.bulk_placement import NOWHERE, Link
+from app.domain.comments.records import State
+from app.domain.transfer.records import Destination, ImportedAuthor
+from app.store.comments.comments import Draft
+from app.store.transfer.staging.file import StagedFile
+
+# CROSS JOIN fixes SQLite's order of joins.
+_OF_HOME = "FROM threads CROSS JOIN comments ON thread = ref WHERE home = :home"
+_IS_STORED = """EXISTS (
+    SELECT 1 FROM stored WHERE stored.thread = :thread AND stored.source_id = comments.source_id
+)"""
+_TAKE_FRESH = f"""INSERT OR IGNORE INTO fresh
+    SELECT :thread, comments.source_id, nullif(nullif(parent_id, ''), threads.source_id), author,
+        state, comments.rowid
+    {_OF_HOME} AND NOT {_IS_STORED}
+    ORDER BY created_at, comments.rowid"""
+_AUTHORS = "SELECT subject, name, email FROM authors WHERE subject IN (SELECT author FROM fresh)"
+_ERASE = """UPDATE fresh SET state = 'deleted', author = NULL
+    WHERE (SELECT is_erased FROM authors WHERE subject = author)"""
+_LINKS = f"""SELECT fresh.thread, fresh.state = 'published', fresh.parent_id IS NOT NULL,
+        coalesce(parent.rowid - 1, {NOWHERE}), path
+    FROM fresh
+    LEFT JOIN fresh AS parent ON parent.thread = fresh.thread AND parent.source_id = fresh.parent_id
+    LEFT JOIN stored ON stored.thread = fresh.thread AND stored.source_id = fresh.parent_id
+    ORDER BY fresh.rowid"""
+_DRAFTS = """SELECT fresh.state, user_id, body, body_html, created_at, edited_at, fresh.source_id,
+        upvotes, downvotes
+    FROM fresh CROSS JOIN comments ON comments.rowid = comment
+    LEFT JOIN authors ON subject = fresh.author
+    ORDER BY fresh.rowid"""
+_HIDDEN = """SELECT fresh.rowid - 1, fresh.state,
+        fresh.state <> 'deleted' AND body IS NOT NULL, is_spam
+    FROM fresh CROSS JOIN comments ON comments.rowid = comment
+    WHERE fresh.state <> 'published'
+    ORDER BY fresh.rowid"""
+
+
+class StagedBatch:
+    def __init__(self, file: StagedFile) -> None:
+        self._db = file.db
+        self._db.execute("DELETE FROM stored")
+        self._db.execute("DELETE FROM fresh")
+
+    def note_stored(self, paths: Iterable[Any]) -> None:
+        """Takes rows of (thread, source id, path)."""
+        self._db.executemany("INSERT INTO stored VALUES (?, ?, ?)", map(tuple, paths))
+
+    def take_fresh(self, destinations: Sequence[Destination]) -> int:
+        """Picks the comments that are not stored, and returns how many are."""
+        stored = 0
+        for thread, destination in enumerate(destinations):
+            names = {"thread": thread, "home": destination.key}
+            self._db.execute(_TAKE_FRESH, names)
+            counting = f"SELECT count(*) {_OF_HOME} AND {_IS_STORED}"
+            stored += self._db.execute(counting, names).fetchone()[0]
+        return stored
+
+    def authors(self, most: int) -> Iterator[list[ImportedAuthor]]:
+        cursor = self._db.execute(_AUTHORS)
+        while rows := cursor.fetchmany(most):
+            yield [ImportedAuthor(*row) for row in rows]
+
+    def note_users(
+        self, authors: Iterable[ImportedAuthor], ids: Mapping[str, int], erased: Collection[str]
+    ) -> None:
+        self._db.executemany(
+            "UPDATE authors SET user_id = ?, is_erased = ? WHERE subject = ?",
+            [(ids.get(subject), subject in erased, subject) for subject, _, _ in authors],
+        )
+
+    def blank_erased(self) -> int:
+        """Makes placeholders of erased authors' comments, and returns how many there are."""
+        return self._db.execute(_ERASE).rowcount
+
+    def links(self) -> Iterator[Link]:
+        return map(Link._make, self._db.execute(_LINKS))
+
+    def drafts(self) -> Iterator[Draft]:
+        """In the order of the links."""
+        for state, author_id, body, html, created, edited, *rest in self._db.execute(_DRAFTS):
+            if state == State.DELETED:
+                body = html = edited = None
+            created_at = datetime.fromtimestamp(created, UTC)
+            edited_at = None if edited is None else datetime.fromtimestamp(edited, UTC)
+            yield Draft(State(state), author_id, body, html, created_at, edited_at, None, *rest)
+
+    def hidden(self) -> Iterator[tuple[int, State, bool, bool]]:
+        """The position and state of each, whether it has text, and whether it was spam."""
+        for position, state, has_text, is_spam in self._db.execute(_HIDDEN):
+            yield position, State(state), has_text, is_spam

@@ -1,0 +1,141 @@
+"""All the records of one file, and which of our threads each of its threads goes into."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from app.domain.transfer.records import Destination, ImportedComment, ImportedThread, Skip
+
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+PRAGMA cache_size = -32000;
+CREATE TABLE comments (
+    thread TEXT, source_id TEXT, parent_id TEXT, author TEXT, state TEXT, is_spam, created_at REAL,
+    edited_at REAL, upvotes, downvotes, body TEXT, body_html TEXT, UNIQUE (thread, source_id)
+);
+CREATE TABLE authors (subject TEXT PRIMARY KEY, name TEXT, email TEXT, user_id, is_erased);
+-- `home` is a key of the thread that it goes into.
+CREATE TABLE threads (
+    ref TEXT PRIMARY KEY, keys TEXT, title TEXT, url TEXT, source_id TEXT, is_closed, is_hidden,
+    attached_to TEXT, size, home TEXT
+);
+CREATE INDEX threads_by_home ON threads (home);
+CREATE TABLE claims (key TEXT PRIMARY KEY, home TEXT);
+CREATE INDEX claims_by_home ON claims (home);
+-- Of the batch in hand: what is imported already, and what is new, oldest first.
+CREATE TABLE stored (thread INTEGER, source_id TEXT, path TEXT, PRIMARY KEY (thread, source_id));
+CREATE TABLE fresh (
+    thread INTEGER, source_id TEXT, parent_id TEXT, author TEXT, state TEXT, comment INTEGER,
+    UNIQUE (thread, source_id)
+);
+"""
+_ADD_AUTHOR = """INSERT INTO authors (subject, name, email) VALUES (?, ?, ?)
+    ON CONFLICT (subject) DO UPDATE SET email = excluded.email WHERE email IS NULL"""
+_HIDE_ATTACHED = """UPDATE threads SET is_hidden = true WHERE attached_to IS NOT NULL
+    AND attached_to NOT IN (SELECT ref FROM threads WHERE NOT is_hidden)"""
+_MEASURE = "UPDATE threads SET size = (SELECT count(*) FROM comments WHERE thread = ref)"
+_TOTALS = """SELECT (SELECT count(*) FROM comments), total(size), total(size * is_hidden),
+    total(size = 0), count(*) FROM threads"""
+
+
+class StagedFile:
+    def __init__(self, provider: str) -> None:
+        self.provider = provider
+        self.skipped: Counter[Skip] = Counter()
+        # The comments to write, and the threads that have none.
+        self.size = self.empty_threads = 0
+        self._added = 0
+        self.db = sqlite3.connect("")
+        self.db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def add_comment(self, comment: ImportedComment, body_html: str | None) -> None:
+        self._added += 1
+        if comment.author:
+            self.db.execute(_ADD_AUTHOR, comment.author)
+        self.db.execute(
+            "INSERT OR REPLACE INTO comments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(comment.thread, comment.source_id, comment.parent_source_id),
+                *(comment.author and comment.author.subject, comment.state.value, comment.is_spam),
+                comment.created_at.timestamp(),
+                comment.edited_at and comment.edited_at.timestamp(),
+                *(comment.upvotes, comment.downvotes, comment.body, body_html),
+            ),
+        )
+
+    def add_thread(self, thread: ImportedThread) -> None:
+        self.db.execute(
+            """INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)
+            ON CONFLICT (ref) DO UPDATE SET is_hidden = is_hidden OR excluded.is_hidden""",
+            (
+                *(thread.ref, json.dumps(thread.keys), thread.title, thread.url, thread.source_id),
+                *(thread.is_closed, thread.is_hidden, thread.attached_to),
+            ),
+        )
+
+    def finish(self) -> None:
+        """Drops the threads that are not to be imported. A file's only one needs no comments."""
+        self.db.execute(_HIDE_ATTACHED)
+        self.db.execute(_MEASURE)
+        distinct, placed, hidden, empty, threads = map(int, self.db.execute(_TOTALS).fetchone())
+        self.skipped[Skip.REPEATED] += self._added - distinct
+        self.skipped[Skip.UNKNOWN_PAGE] += distinct - placed
+        self.skipped[Skip.HIDDEN_PAGE] += hidden
+        self.size, self.empty_threads = placed - hidden, empty if threads > 1 else 0
+        self.db.execute("DELETE FROM threads WHERE is_hidden OR (size = 0 AND ?)", [threads > 1])
+
+    def count_pages(self) -> int:
+        """Threads with the same first key are one page."""
+        counting = "SELECT count(DISTINCT coalesce(json_extract(keys, '$[0]'), ref)) FROM threads"
+        return int(self.db.execute(counting).fetchone()[0])
+
+    def lacks_keys(self) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM threads WHERE keys = '[]'").fetchone())
+
+    def set_key(self, key: str) -> None:
+        self.db.execute("UPDATE threads SET keys = ?", [json.dumps([key])])
+
+    def thread_keys(self, most: int) -> Iterator[dict[str, list[str]]]:
+        """The keys of each thread by its ref, some at a time."""
+        cursor = self.db.execute("SELECT ref, keys FROM threads ORDER BY rowid")
+        while rows := cursor.fetchmany(most):
+            yield {ref: json.loads(keys) for ref, keys in rows}
+
+    def settle(self, ref: str, keys: Sequence[str], stored: Mapping[str, str]) -> int:
+        """Sends a thread where the first of its keys that is in use leads, and claims the others.
+
+        `stored` has the home of each key that is stored. Returns how many keys lead elsewhere.
+        """
+        homes = {key: stored.get(key) or self._claimant(key) for key in keys}
+        home = next(filter(None, homes.values()), keys[0])
+        self.db.executemany(
+            "INSERT INTO claims VALUES (?, ?)", [(key, home) for key in keys if not homes[key]]
+        )
+        self.db.execute("UPDATE threads SET home = ? WHERE ref = ?", (home, ref))
+        return sum(other not in (None, home) for other in homes.values())
+
+    def _claimant(self, key: str) -> str | None:
+        row = self.db.execute("SELECT home FROM claims WHERE key = ?", [key]).fetchone()
+        return row[0] if row else None
+
+    def destinations(self) -> Iterator[tuple[Destination, int]]:
+        """Each with its number of comments. Every thread must have been settled."""
+        rows = self.db.execute(
+            "SELECT home, title, url, is_closed, size FROM threads ORDER BY home, rowid"
+        )
+        for home, group in groupby(rows, lambda row: row[0]):
+            _, titles, urls, closed, sizes = zip(*group, strict=True)
+            claims = self.db.execute(
+                "SELECT key FROM claims WHERE home = ? AND key <> home", [home]
+            )
+            title, url = (next(filter(None, values), None) for values in (titles, urls))
+            yield Destination(home, [key for (key,) in claims], title, url, all(closed)), sum(sizes)
+
+    def count_authors(self) -> int:
+        """Those of the comments that have been written."""
+        return int(self.db.execute("SELECT total(NOT is_erased) FROM authors").fetchone()[0])

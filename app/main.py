@@ -40,7 +40,7 @@ def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASG
             reporting(services.db, exporter),
             Admission(services).running() as admission,
         ):
-            calm_the_collector()
+            tune_garbage_collector()
             _give_up_after_sigterm(services.replicas.give_up)
             yield {
                 "services": services,
@@ -58,11 +58,11 @@ async def work(settings: Settings, stopped: asyncio.Event, exporter: socket.sock
         running_jobs(services),
         reporting(services.db, exporter),
     ):
-        calm_the_collector()
+        tune_garbage_collector()
         await stopped.wait()
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     # What start-up made lives for good. Collections that walk it stall every request.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

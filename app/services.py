@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
-from app.access.gate import Gate
+from app.access.authenticator import Authenticator
 from app.access.rate_limits import RateLimits
 from app.counters.reader import Counters
 from app.counters.watch import CountWatch
 from app.database.pool import Database, open_database
 from app.database.redis import OptionalRedis, open_redis
 from app.database.replicas import Replicas
-from app.database.write_queues import Turns
+from app.database.write_queues import WriteQueues
 from app.realtime.hub import Hub
 from app.realtime.inboxes import Inboxes
 from app.settings import Settings
@@ -28,13 +28,13 @@ class Services:
     redis: OptionalRedis
     hub: Hub
     inboxes: Inboxes
-    gate: Gate
+    auth: Authenticator
     rate_limits: RateLimits
     counters: Counters
     count_watch: CountWatch
-    thread_turns: Turns
+    write_queues: WriteQueues
     # So that searches, which can be slow, leave the pool to readers.
-    search_turns: asyncio.Semaphore = field(
+    search_slots: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_SEARCHES_AT_ONCE)
     )
 
@@ -66,9 +66,9 @@ async def open_services(
                 redis,
                 hub,
                 Inboxes(hub),
-                Gate(db, settings),
+                Authenticator(db, settings),
                 RateLimits(redis, settings),
                 counters,
                 CountWatch(counters),
-                Turns(settings.max_operations),
+                WriteQueues(settings.max_operations),
             )

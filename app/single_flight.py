@@ -8,7 +8,7 @@ Key = TypeVar("Key", bound=Hashable)
 Outcome = TypeVar("Outcome")
 
 
-class Flights(Generic[Key, Outcome]):
+class SingleFlight(Generic[Key, Outcome]):
     def __init__(self) -> None:
         self._running: dict[Key, asyncio.Task[Outcome]] = {}
 

@@ -28,7 +28,7 @@ async def stop(*tasks: asyncio.Task[Any]) -> None:
 
 
 @contextmanager
-def heeding_cancellation() -> Iterator[None]:
+def reraising_cancellation() -> Iterator[None]:
     """Raises any that the block has swallowed."""
     task = asyncio.current_task()
     assert task

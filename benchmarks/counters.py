@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 from app.counters import buckets
 from app.database.redis import key_prefix
 from app.domain import limits
-from app.domain.counters.records import Counts, Reading
+from app.domain.counters.records import Counts, CountsSnapshot
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
 from benchmarks.report import Report
@@ -41,7 +41,7 @@ def batches(size: int) -> Iterator[range]:
 
 async def fill_packed(redis: Redis, size: int) -> None:
     for ids in batches(size):
-        readings = [Reading(id, 1, False, counts_of(id)) for id in ids]
+        readings = [CountsSnapshot(id, 1, False, counts_of(id)) for id in ids]
         await buckets.store(redis, _EPOCH, await buckets.lease(redis, _EPOCH), readings, _LIFETIME)
 
 

@@ -15,13 +15,13 @@ from app.execution.documents import Documents
 from app.execution.plans import Plans
 from app.execution.requests import Request
 from app.execution.templates import render
-from app.main import calm_the_collector
+from app.main import tune_garbage_collector
 from app.resolvers.roots import schema
 from app.schema.comments.tree import CommentTree
 from app.schema.context import Context
 from app.services import open_services
 from app.settings import Settings
-from app.store.comments.viewer_state import NO_FOOTPRINT
+from app.store.comments.viewer_state import NO_VIEWER_STATE
 from benchmarks.load import Call, connect, in_turn
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report
@@ -61,7 +61,7 @@ async def over_http(rig: Rig, report: Report) -> None:
 async def execution_alone(rig: Rig, report: Report) -> None:
     """Both executors run on loaders that hold the whole page already."""
     async with open_services(Settings(**rig.settings)) as services:
-        caller = Caller(await services.gate.site(DEFAULT_SITE), None)
+        caller = Caller(await services.auth.site(DEFAULT_SITE), None)
         operation = await Documents(schema._schema).prepare(Request(PAGE, {"key": "page"}, None))
         plan, warm = Plans(schema).of(operation), Context(services, caller, None)
 
@@ -73,7 +73,7 @@ async def execution_alone(rig: Rig, report: Report) -> None:
 
         async def planned() -> bytes:
             return await (await render(plan, operation, caller, make_context)).fill(
-                None, NO_FOOTPRINT
+                None, NO_VIEWER_STATE
             )
 
         async def stock() -> bytes:
@@ -81,7 +81,7 @@ async def execution_alone(rig: Rig, report: Report) -> None:
                 await reference.execute(schema._schema, operation, make_context(caller, None))
             ).encode()
 
-        calm_the_collector()
+        tune_garbage_collector()
         assert await planned() == await stock()
         times = {"from rows": await _milliseconds(planned, stock)}
 

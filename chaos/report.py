@@ -5,7 +5,7 @@ from collections import Counter
 
 # A recount's repair counts as a failure, or it would hide the drift.
 _BAD_LINE = re.compile(r"^.*(?:Traceback|INTERNAL|\bERROR\b|Warning|Corrected the vote).*", re.M)
-_MOST_SHOWN = 20
+_MAX_SHOWN = 20
 
 
 class Report:
@@ -23,6 +23,6 @@ class Report:
 
     def __str__(self):
         counts = ", ".join(f"{count:,} {name}" for name, count in sorted(self.counts.items()))
-        shown = [f"VIOLATION: {text[:400]}" for text in self.violations][:_MOST_SHOWN]
+        shown = [f"VIOLATION: {text[:400]}" for text in self.violations][:_MAX_SHOWN]
         verdict = f"{self.violations.total()} violations"
         return "\n".join([*self.lines, f"Load: {counts}", *shown, verdict])

@@ -28,7 +28,7 @@ _PAGE = """query Page%d($key: String!, $sort: CommentSort, $limit: Int) { thread
 _WATCHED_COUNTS = "subscription($key: String!) { threadCounts(keys: [$key]) { views } }"
 _SAMPLE_SECONDS, _COLUMNS = 2, 10
 # Flat: over the second half of the run, a fitted line rises by no more than the larger of these.
-_MOST_MEGABYTES, _MOST_SHARE = 1, 0.02
+_MAX_MEGABYTES, _MAX_SHARE = 1, 0.02
 
 
 class Visitors:
@@ -121,7 +121,7 @@ async def soak(logs, report, rng, seconds):
 def judge(report, name, megabytes, must_be_flat=True):
     late = megabytes[len(megabytes) // 2 :]
     growth = statistics.linear_regression(range(len(late)), late).slope * len(late)
-    is_flat = growth <= max(_MOST_MEGABYTES, _MOST_SHARE * statistics.mean(late))
+    is_flat = growth <= max(_MAX_MEGABYTES, _MAX_SHARE * statistics.mean(late))
     shown = [megabytes[(len(megabytes) - 1) * part // _COLUMNS] for part in range(1, _COLUMNS + 1)]
     verdict = ("flat" if is_flat else "growing") if must_be_flat else "not judged"
     columns = "".join(f"{each:7.1f}" for each in shown)

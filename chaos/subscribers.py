@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import websockets
 
-from app.domain.events import PAGE_LAG_SECONDS
+from app.domain.events import CACHE_LAG_SECONDS
 from chaos.client import Away, data_of
 from tests.support.live import EVENTS, MODERN, Mirror
 
@@ -33,7 +33,7 @@ class Subscriber:
     async def load(self):
         self._cursor = await self._client.cursor(self.key)
         # The thread takes several requests, and none may get a page from before the cursor.
-        await asyncio.sleep(PAGE_LAG_SECONDS)
+        await asyncio.sleep(CACHE_LAG_SECONDS)
         self.mirror = await read_thread(self._client, self.key)
 
     async def follow(self):

@@ -26,7 +26,7 @@ from gql.transport.websockets import WebsocketsTransport
 
 Json = dict[str, Any]
 
-MOST_KEYS = 100
+MAX_KEYS = 100
 SHOWN = "fragment Shown on Comment { id depth state score replyCount author { name } body }"
 PAGE = """(sort: OLD, first: 100, after: $after) {
   nodes { ...Shown } pageInfo { hasNextPage endCursor }
@@ -81,8 +81,8 @@ async def set_title(session: AsyncClientSession, key: str, title: str) -> None:
 
 
 async def print_counts(session: AsyncClientSession, keys: list[str]) -> None:
-    for start in range(0, len(keys), MOST_KEYS):
-        for thread in (await run(session, COUNTS, keys=keys[start : start + MOST_KEYS]))["threads"]:
+    for start in range(0, len(keys), MAX_KEYS):
+        for thread in (await run(session, COUNTS, keys=keys[start : start + MAX_KEYS]))["threads"]:
             show(f"{thread['commentCount']:>6} {thread['key']}")
 
 

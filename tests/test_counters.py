@@ -14,7 +14,7 @@ from app.actions.counters.flush_views import flush_views
 from app.counters import buckets, pending, reader
 from app.counters.shards import BUCKET_THREADS
 from app.database import redis
-from app.domain.counters.records import MOST, Counts, Reading
+from app.domain.counters.records import MAX_COUNT, Counts, CountsSnapshot
 from app.domain.ids import comment_id
 from app.services import open_services
 from app.settings import Settings
@@ -279,7 +279,7 @@ async def test_a_late_loader_lowers_no_count(world, own_site, key, monkeypatch, 
 
 async def test_versions_wrap_around(world):
     for version, views, kept in ((2**32 - 1, 1, 1), (2**32, 2, 2), (2**32 - 1, 1, 2)):
-        reading = Reading(1, version, False, Counts(views=views))
+        reading = CountsSnapshot(1, version, False, Counts(views=views))
         await buckets.store(world.redis, 1, await buckets.lease(world.redis, 1), [reading], 60)
         assert await buckets.read(world.redis, 1, [1]) == {1: Counts(views=kept)}
 
@@ -297,10 +297,12 @@ async def test_comments_and_follows_rise_and_fall_and_counts_saturate(world, own
     await user.delete(comment)
     await becomes(user, key, Counts(follows=1))
 
-    await world.sql.execute("UPDATE thread_counts SET views = $2 WHERE thread_id = $1", id, MOST)
+    await world.sql.execute(
+        "UPDATE thread_counts SET views = $2 WHERE thread_id = $1", id, MAX_COUNT
+    )
     await view(user, key)
     await world.flush()
-    assert await read(user, key) == [Counts(views=MOST, follows=1)]
+    assert await read(user, key) == [Counts(views=MAX_COUNT, follows=1)]
 
 
 async def test_a_merge_moves_what_is_flushed_and_what_is_pending(world, own_site):

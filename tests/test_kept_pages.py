@@ -170,10 +170,10 @@ async def test_concurrent_votes_and_lookups_share_statements(stores, statements_
 
 async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monkeypatch, alice, key):
     for module, name in [
-        ("execution.documents", "_KEPT_BYTES"),
-        ("execution.plans", "_KEPT_BYTES"),
-        ("execution.persisted", "_KEPT_BYTES"),
-        ("web.http", "_KEPT_REQUEST_BYTES"),
+        ("execution.documents", "_CACHE_BYTES"),
+        ("execution.plans", "_CACHE_BYTES"),
+        ("execution.persisted", "_CACHE_BYTES"),
+        ("web.http", "_REQUEST_CACHE_BYTES"),
     ]:
         monkeypatch.setattr(f"app.{module}.{name}", 100_000)
     for _ in range(5):

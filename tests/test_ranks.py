@@ -2,13 +2,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.domain.comments.ranks import Tally, rank
+from app.domain.comments.ranks import VoteTally, rank
 
 NOW = datetime(2024, 5, 1, tzinfo=UTC)
 
 
 def ranks(upvotes, downvotes, created_at=NOW):
-    return rank(Tally.of_full_votes(upvotes, downvotes), created_at)
+    return rank(VoteTally.of_full_votes(upvotes, downvotes), created_at)
 
 
 @pytest.mark.parametrize(

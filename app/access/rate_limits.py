@@ -28,7 +28,7 @@ class Usage(NamedTuple):
     resets_in: float
 
 
-class Activity(Enum):
+class LimitedAction(Enum):
     POST = auto()
     EDIT = auto()
     REPORT = auto()
@@ -65,28 +65,28 @@ class RateLimits:
     def __init__(self, redis: OptionalRedis, settings: Settings) -> None:
         self._is_on = settings.rate_limits
         self._rates = {
-            Activity.POST: limits.parse(settings.post_rate),
-            Activity.EDIT: limits.parse(settings.post_rate),
-            Activity.REPORT: limits.parse(settings.post_rate),
-            Activity.VOTE: limits.parse(settings.vote_rate),
-            Activity.PREVIEW: limits.parse(settings.post_rate),
-            Activity.SEARCH: limits.parse(settings.vote_rate),
-            Activity.CURATE: limits.parse(settings.vote_rate),
-            Activity.FEED: limits.parse(settings.vote_rate),
-            Activity.FOLLOW: limits.parse(settings.vote_rate),
-            Activity.REQUEST: limits.parse(settings.post_rate),
-            Activity.VIEW: limits.parse(settings.view_rate),
-            Activity.FIRST_VIEW: limits.parse(settings.first_view_rate),
-            Activity.FIRST_VIEW_ON_SITE: limits.parse(settings.site_first_view_rate),
-            Activity.GUEST_SIGN_IN: limits.parse(settings.guest_rate),
+            LimitedAction.POST: limits.parse(settings.post_rate),
+            LimitedAction.EDIT: limits.parse(settings.post_rate),
+            LimitedAction.REPORT: limits.parse(settings.post_rate),
+            LimitedAction.VOTE: limits.parse(settings.vote_rate),
+            LimitedAction.PREVIEW: limits.parse(settings.post_rate),
+            LimitedAction.SEARCH: limits.parse(settings.vote_rate),
+            LimitedAction.CURATE: limits.parse(settings.vote_rate),
+            LimitedAction.FEED: limits.parse(settings.vote_rate),
+            LimitedAction.FOLLOW: limits.parse(settings.vote_rate),
+            LimitedAction.REQUEST: limits.parse(settings.post_rate),
+            LimitedAction.VIEW: limits.parse(settings.view_rate),
+            LimitedAction.FIRST_VIEW: limits.parse(settings.first_view_rate),
+            LimitedAction.FIRST_VIEW_ON_SITE: limits.parse(settings.site_first_view_rate),
+            LimitedAction.GUEST_SIGN_IN: limits.parse(settings.guest_rate),
         }
         self._shared = MovingWindowRateLimiter(_SharedStorage(redis))
         self._local = MovingWindowRateLimiter(MemoryStorage())
         self._redis = redis
 
-    async def spend(self, spender: str, activity: Activity) -> None:
+    async def hit(self, rate_limit_key: str, activity: LimitedAction) -> None:
         if self._is_on:
-            await self._wherever_possible(partial(self._spend, spender, activity))
+            await self._wherever_possible(partial(self._hit, rate_limit_key, activity))
 
     async def charge(self, key: ApiKey, points: int) -> Usage:
         """Adds to what the key has spent in this minute of the clock."""
@@ -104,10 +104,10 @@ class RateLimits:
             return await count(self._shared)
         return await count(self._local)
 
-    async def _spend(
-        self, spender: str, activity: Activity, limiter: MovingWindowRateLimiter
+    async def _hit(
+        self, rate_limit_key: str, activity: LimitedAction, limiter: MovingWindowRateLimiter
     ) -> None:
-        rate, counter = self._rates[activity], (activity.name, spender)
+        rate, counter = self._rates[activity], (activity.name, rate_limit_key)
         if not await limiter.hit(rate, *counter):
             window = await limiter.get_window_stats(rate, *counter)
             raise RateLimited(window.reset_time - time.time())

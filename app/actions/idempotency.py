@@ -9,17 +9,19 @@ from app.domain.errors import Conflict
 from app.domain.ids import CommentId
 from app.domain.text import check_text
 from app.store import idempotency_keys
-from app.store.idempotency_keys import Attempt
+from app.store.idempotency_keys import IdempotentRequest
 
 
-def attempt_of(viewer: Viewer, key: str | None, *request: str) -> Attempt | None:
+def idempotent_request(viewer: Viewer, key: str | None, *request: str) -> IdempotentRequest | None:
     if key is None:
         return None
     check_text("idempotencyKey", key, limits.IDEMPOTENCY_KEY_CHARACTERS)
-    return Attempt(viewer.user.id, key, hashlib.sha256("\0".join(request).encode()).digest())
+    return IdempotentRequest(
+        viewer.user.id, key, hashlib.sha256("\0".join(request).encode()).digest()
+    )
 
 
-async def earlier_result(db: Session, attempt: Attempt) -> CommentId | None:
+async def earlier_result(db: Session, attempt: IdempotentRequest) -> CommentId | None:
     earlier = await idempotency_keys.earlier(db, attempt)
     if earlier and earlier.request_hash != attempt.request_hash:
         raise Conflict("This idempotency key was used for a different comment.")

@@ -17,10 +17,10 @@ from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, Thread
 from app.domain.comments.visibility import can_find
 from app.domain.errors import NotFound
-from app.domain.events import DESK_KEY, Entry, Event, Kind
+from app.domain.events import DESK_KEY, Event, EventKind, SiteLogEntry
 from app.domain.ids import CommentId
-from app.domain.moderation.records import Deed
-from app.domain.permissions import check_not_duplicate, signed_in
+from app.domain.moderation.records import AuditEntry
+from app.domain.permissions import check_not_duplicate, require_viewer
 from app.services import Services
 from app.store import events
 from app.store.accounts import users
@@ -28,7 +28,7 @@ from app.store.comments import comments, threads
 from app.store.counters import thread_counts
 from app.store.moderation import audit
 
-_MOST_NOTICES = 20
+_MAX_NOTICES = 20
 
 
 @dataclass
@@ -37,38 +37,47 @@ class Write:
     writer: Viewer | None
     events: list[Event] = field(default_factory=list)
     # For sites' own logs, by site id and the log's key.
-    entries: dict[tuple[int, str], list[Entry]] = field(default_factory=lambda: defaultdict(list))
+    entries: dict[tuple[int, str], list[SiteLogEntry]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     # The threads whose packed counters must be read again.
     recounted: set[int] = field(default_factory=set)
 
     async def emit(
-        self, kind: Kind, changes: Mapping[Thread, Sequence[int]], in_name_of: User | None = None
+        self,
+        kind: EventKind,
+        changes: Mapping[Thread, Sequence[int]],
+        in_name_of: User | None = None,
     ) -> None:
         """The writer's next read has the change, on any process."""
         writer = in_name_of or (self.writer.user if self.writer else None)
         self.events += await events.append(self.db, kind, changes, writer.id if writer else None)
 
-    def tell_moderators(self, site_id: int, kind: Kind, id: int) -> None:
-        self.log(site_id, DESK_KEY, Entry(kind, (id,)))
+    def tell_moderators(self, site_id: int, kind: EventKind, id: int) -> None:
+        self.log(site_id, DESK_KEY, SiteLogEntry(kind, (id,)))
 
-    def log(self, site_id: int, key: str, entry: Entry) -> None:
+    def log(self, site_id: int, key: str, entry: SiteLogEntry) -> None:
         self.entries[site_id, key].append(entry)
 
-    async def audit(self, caller: Caller, deed: Deed) -> None:
-        await audit.add(self.db, caller.site.id, signed_in(caller.viewer).user.id or None, deed)
+    async def audit(self, caller: Caller, entry: AuditEntry) -> None:
+        await audit.add(
+            self.db, caller.site.id, require_viewer(caller.viewer).user.id or None, entry
+        )
 
     async def lock_comment(self, caller: Caller, id: CommentId) -> tuple[Thread, Comment]:
-        return found_by(caller, *await self.lock_any_comment(id))
+        return require_comment(caller, *await self.lock_any_comment(id))
 
     async def find_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
         id = CommentId(thread_id, TOP)
         thread = (await threads.by_id(self.db, [thread_id])).get(thread_id)
-        return found_by(caller, thread, (await comments.by_id(self.db, [id])).get(id), "question")
+        return require_comment(
+            caller, thread, (await comments.by_id(self.db, [id])).get(id), "question"
+        )
 
     async def lock_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
         """One that has not been merged into another."""
         found = await self.lock_any_comment(CommentId(thread_id, TOP))
-        thread, question = found_by(caller, *found, "question")
+        thread, question = require_comment(caller, *found, "question")
         check_not_duplicate(thread)
         return thread, question
 
@@ -78,7 +87,7 @@ class Write:
 
     async def lock_any_comment(self, id: CommentId) -> tuple[Thread | None, Comment | None]:
         """After a merge, the comment has another id than the one asked for."""
-        while home := (await threads.homes(self.db, [id])).get(id):
+        while home := (await threads.resolve_merges(self.db, [id])).get(id):
             before, now = home
             thread = (await threads.lock(self.db, [before.id]))[before.id]
             if thread.merged_into == before.merged_into:
@@ -99,8 +108,8 @@ async def writing(services: Services, writer: Viewer | None = None) -> AsyncIter
 async def _append_entries(write: Write) -> None:
     """Last of all, because a whole site shares a log's lock."""
     for (site_id, key), entries in sorted(write.entries.items()):
-        if key == DESK_KEY and len(entries) > _MOST_NOTICES:
-            entries = [Entry(Kind.RESYNC)]
+        if key == DESK_KEY and len(entries) > _MAX_NOTICES:
+            entries = [SiteLogEntry(EventKind.RESYNC)]
         log = await threads.lock_or_create(write.db, site_id, key)
         write.events += await events.append_to_log(write.db, log, entries)
 
@@ -108,7 +117,7 @@ async def _append_entries(write: Write) -> None:
 @asynccontextmanager
 async def writing_as(services: Services, caller: Caller, thread: str | int) -> AsyncIterator[Write]:
     """A user's write to the thread with this key or id."""
-    turn = services.thread_turns.take((caller.site.id, thread))
+    turn = services.write_queues.take((caller.site.id, thread))
     async with turn, writing(services, caller.viewer) as write:
         yield write
 
@@ -119,7 +128,7 @@ async def find_user(db: Session, caller: Caller, id: int) -> User:
     raise NotFound("There is no such user.")
 
 
-def found_by(
+def require_comment(
     caller: Caller, thread: Thread | None, comment: Comment | None, noun: str = "comment"
 ) -> tuple[Thread, Comment]:
     if thread and comment and thread.site_id == caller.site.id and can_find(caller.viewer, comment):

@@ -36,7 +36,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
                 file.write(lines)
 
         async def export(services: Services) -> Counter[str]:
-            site = await services.gate.site(arguments.site)
+            site = await services.auth.site(arguments.site)
             return await export_site(services.db, site.slug, write)
 
         counts = with_services(ready, export)
@@ -52,7 +52,7 @@ def import_archive(settings: Settings, arguments: Namespace) -> None:
     dry_run = arguments.dry_run
 
     async def load(services: Services) -> Counter[str]:
-        site = await services.gate.site(arguments.site)
+        site = await services.auth.site(arguments.site)
         return await import_site(services, site, read_archive(arguments.file), dry_run)
 
     try:

@@ -102,11 +102,11 @@ def parse_arguments() -> argparse.Namespace:
     train.add_argument("--dry-run", action="store_true", help="print the figures, and save nothing")
 
     key = command("key", "key", "Create or revoke a partner's API key; or list all.", *_STORAGE)
-    deed = key.add_mutually_exclusive_group()
-    deed.add_argument(
+    entry = key.add_mutually_exclusive_group()
+    entry.add_argument(
         "--create", metavar="NAME", help="print a new key, which is never shown again"
     )
-    deed.add_argument("--revoke", metavar="ID", help="an id from the list")
+    entry.add_argument("--revoke", metavar="ID", help="an id from the list")
     key.add_argument("--scopes", default="read", help=f"of {', '.join(Scope)}; default: read")
     key.add_argument(
         "--budget", type=int, default=limits.DEFAULT_KEY_BUDGET, help="points a minute"

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from app.access import tokens
-from app.actions.comments.post import Post, post_comment
+from app.actions.comments.post import PostRequest, post_comment
 from app.actions.transfer.importing import import_staged, stage
 from app.cli.demo_questions import add_questions
 from app.domain.accounts.caller import Caller
@@ -16,7 +16,7 @@ from app.domain.transfer.records import (
     ImportedComment,
     ImportedRecord,
     ImportedThread,
-    Source,
+    ImportSource,
 )
 from app.services import Services
 from app.store.moderation import reviews
@@ -73,8 +73,8 @@ async def set_up_demo(services: Services) -> str:
                 downvotes=downvotes,
             )
         )
-    site = await services.gate.site(DEFAULT_SITE)
-    with stage(Source("demo", records)) as staged:
+    site = await services.auth.site(DEFAULT_SITE)
+    with stage(ImportSource("demo", records)) as staged:
         await import_staged(services, site, staged)
     if not await reviews.count(services.db, site.id, set(ReviewStatus)):
         await _fill_the_queue(services, site)
@@ -84,10 +84,10 @@ async def set_up_demo(services: Services) -> str:
 
 async def _sign_in(services: Services, site: Site, name: str, role: Role) -> Caller:
     token = tokens.sign(site, name, name, role, timedelta(minutes=1))
-    return Caller(site, await services.gate.viewer(site, f"Bearer {token}"))
+    return Caller(site, await services.auth.viewer(site, f"Bearer {token}"))
 
 
 async def _fill_the_queue(services: Services, site: Site) -> None:
     for name, body in _DOUBTFUL.items():
         caller = await _sign_in(services, site, name, Role.MEMBER)
-        await post_comment(services, caller, Post(DEMO_KEY, None, body, None))
+        await post_comment(services, caller, PostRequest(DEMO_KEY, None, body, None))

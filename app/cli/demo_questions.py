@@ -4,10 +4,10 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from app.actions.comments.post import Post, post_comment
+from app.actions.comments.post import PostRequest, post_comment
 from app.actions.comments.vote import vote_comment
 from app.actions.questions.answer_requests import request_answer
-from app.actions.questions.ask import Asking, ask_question
+from app.actions.questions.ask import AskRequest, ask_question
 from app.actions.questions.curate import accept_answer
 from app.actions.questions.follow import follow
 from app.actions.questions.topics import save_topic
@@ -17,7 +17,7 @@ from app.domain.comments.paths import TOP
 from app.domain.comments.records import Vote
 from app.domain.errors import ThreadlineError
 from app.domain.ids import CommentId, TopicId
-from app.domain.permissions import signed_in
+from app.domain.permissions import require_viewer
 from app.domain.questions.records import QuestionText
 from app.services import Services
 from app.store.comments import threads
@@ -122,15 +122,15 @@ async def _add_topics(services: Services, sign_in: SignIn) -> None:
 async def _add_question(services: Services, sign_in: SignIn, seed: _Seed) -> None:
     asker = await sign_in(seed.asker, Role.MEMBER)
     text = QuestionText(seed.title, seed.details)
-    id = await ask_question(services, asker, Asking(text, seed.topics, None))
+    id = await ask_question(services, asker, AskRequest(text, seed.topics, None))
     key = (await threads.by_id(services.db, [id]))[id].first_key
     for name, body in seed.answers.items():
         author = await sign_in(name, Role.MEMBER)
-        answer = await post_comment(services, author, Post(key, None, body, None))
+        answer = await post_comment(services, author, PostRequest(key, None, body, None))
         await vote_comment(services, author, CommentId(id, TOP), Vote.UP)
         if name == seed.accepted:
             await vote_comment(services, asker, answer, Vote.UP)
             await accept_answer(services, asker, answer, True)
     if seed.invited:
         invited = await sign_in(seed.invited, Role.MEMBER)
-        await request_answer(services, asker, id, signed_in(invited.viewer).user.id)
+        await request_answer(services, asker, id, require_viewer(invited.viewer).user.id)

@@ -90,7 +90,7 @@ def _import(
     task = bar.add_task("Opening the database", total=staged.size)
 
     async def write(services: Services) -> ImportSummary:
-        site = await services.gate.site(arguments.site)
+        site = await services.auth.site(arguments.site)
         bar.update(task, description="Comparing" if arguments.dry_run else "Importing")
         advance = partial(bar.advance, task)
         return await import_staged(

@@ -9,12 +9,12 @@ from app.domain.accounts.identity import OPERATOR
 from app.domain.errors import SetupError
 from app.domain.ids import RecordKind, parse_record_id, record_id
 from app.domain.integrations.records import ApiKey, Scope
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.services import Services
 from app.settings import Settings
 from app.store.integrations import api_keys
 
-_MOST_LISTED = 10_000
+_MAX_LISTED = 10_000
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -24,7 +24,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
         raise SetupError(f"--scopes: must be among {', '.join(Scope)}") from None
 
     async def report(services: Services) -> str:
-        caller = Caller(await services.gate.site(arguments.site), OPERATOR)
+        caller = Caller(await services.auth.site(arguments.site), OPERATOR)
         if arguments.create is not None:
             return (await create_key(services, caller, arguments.create, scopes, arguments.budget))[
                 1
@@ -33,7 +33,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
             id = parse_record_id(RecordKind.API_KEY, "--revoke", arguments.revoke)
             return _line(await revoke_key(services, caller, id))
         found = await api_keys.of_site(
-            services.db, caller.site.id, Stretch("keys", _MOST_LISTED, None)
+            services.db, caller.site.id, PageRequest("keys", _MAX_LISTED, None)
         )
         return "\n".join(_line(key) for _, key in found) or "The site has no keys."
 

@@ -32,12 +32,12 @@ def run(settings: Settings, arguments: Namespace) -> None:
         if not arguments.slug:
             return "\n".join(await sites.slugs(services.db))
         if not arguments.create:
-            site = await services.gate.site(arguments.slug)
+            site = await services.auth.site(arguments.slug)
         if writes:
             site = await save_site(services, arguments.slug, changes)
         if arguments.rotate is not None:
             await rotate_secret(services, Caller(site, OPERATOR), arguments.rotate)
-            site = await services.gate.site(arguments.slug)
+            site = await services.auth.site(arguments.slug)
         return json.dumps({name: getattr(site, name) for name in _SHOWN}, indent=2)
 
     with prepared(settings) as ready:

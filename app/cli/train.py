@@ -15,8 +15,8 @@ from app.store.moderation import checks, reviews
 from app.store.moderation.reviews import DecidedText
 from app.transfer.labelled import read_labelled
 
-_MOST_DECISIONS = 20_000
-_MOST_ORDINARY = 2_000
+_MAX_DECISIONS = 20_000
+_MAX_ORDINARY = 2_000
 _SIGNS_OF_SPAM = {
     SignalKind.SPAM,
     SignalKind.MANY_LINKS,
@@ -33,13 +33,13 @@ def run(settings: Settings, arguments: Namespace) -> None:
         raise SetupError("--reset has no dry run")
 
     async def reset(services: Services) -> None:
-        await checks.drop_heads(services.db, (await services.gate.site(arguments.site)).id)
+        await checks.drop_heads(services.db, (await services.auth.site(arguments.site)).id)
         print(f"The site {arguments.site} uses the shipped heads.")
 
     async def refit(services: Services) -> None:
-        db, site = services.db, await services.gate.site(arguments.site)
-        examples = from_file or _by_label(await reviews.decided_texts(db, site.id, _MOST_DECISIONS))
-        ordinary = await reviews.ordinary_texts(db, site.id, _MOST_ORDINARY)
+        db, site = services.db, await services.auth.site(arguments.site)
+        examples = from_file or _by_label(await reviews.decided_texts(db, site.id, _MAX_DECISIONS))
+        ordinary = await reviews.ordinary_texts(db, site.id, _MAX_ORDINARY)
         heads = await asyncio.to_thread(_fit, settings.classifier_model, examples, ordinary)
         if arguments.dry_run:
             print("Nothing was saved.")

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Sequence
 from redis.asyncio import Redis
 
 from app.counters.shards import BUCKET_THREADS, SHARDS, TICK, shard_key, shard_of
-from app.domain.counters.records import MOST, Counts, Reading
+from app.domain.counters.records import MAX_COUNT, Counts, CountsSnapshot
 
 _HEADER_BYTES = 8
 # The version, comments, views, follows and shares. Counts leave their top bits free for flags.
 _RECORD = struct.Struct(">5I")
-_FLAG = MOST + 1
+_FLAG = MAX_COUNT + 1
 _BUCKET_BYTES = _HEADER_BYTES + BUCKET_THREADS * _RECORD.size
 
 _LEASE = TICK + "return redis.call('GET', KEYS[1]) or tick(KEYS[1])"
@@ -70,7 +70,7 @@ async def read(redis: Redis, epoch: int, thread_ids: Sequence[int]) -> dict[int,
             _, comments, views, follows, shares = _RECORD.unpack(record)
             is_served, is_merged = comments & _FLAG, views & _FLAG
             if is_served and not is_merged:
-                found[id] = Counts(comments & MOST, views, follows, shares)
+                found[id] = Counts(comments & MAX_COUNT, views, follows, shares)
     return found
 
 
@@ -83,7 +83,11 @@ async def lease(redis: Redis, epoch: int) -> list[bytes]:
 
 
 async def store(
-    redis: Redis, epoch: int, leases: list[bytes], readings: Iterable[Reading], seconds: float
+    redis: Redis,
+    epoch: int,
+    leases: list[bytes],
+    readings: Iterable[CountsSnapshot],
+    seconds: float,
 ) -> None:
     """A new bucket lasts for the seconds however much it is used, which bounds any staleness."""
     shards: dict[int, dict[str, bytes]] = defaultdict(lambda: defaultdict(bytes))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from redis.asyncio import Redis
 
 from app.counters.shards import SHARDS, TICK, shard_key, shard_of
-from app.domain.counters.records import Gain
+from app.domain.counters.records import CountsDelta
 
 # What is counted is one of these, or the number of an answer that was viewed.
 VIEW, SHARE = "view", "share"
@@ -49,7 +49,7 @@ _DROP = "if redis.call('HGET', KEYS[1], 'number') == ARGV[1] then redis.call('DE
 class Batch(NamedTuple):
     shard: int
     number: int
-    gains: dict[int, Gain]
+    gains: dict[int, CountsDelta]
 
 
 async def record(
@@ -81,7 +81,7 @@ async def drop(redis: Redis, epoch: int, batches: Collection[Batch]) -> None:
 def _batch(shard: int, flat: list[bytes]) -> Batch:
     sums = dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
     number = sums.pop("number")
-    gains: dict[int, Gain] = defaultdict(lambda: Gain(number))
+    gains: dict[int, CountsDelta] = defaultdict(lambda: CountsDelta(number))
     for field, count in sums.items():
         thread_id, item = field.split(":")
         gain = gains[int(thread_id)]

@@ -10,7 +10,7 @@ from app.counters import buckets
 from app.database.pool import Database
 from app.database.redis import OptionalRedis, RedisAway
 from app.domain.comments.records import Thread
-from app.domain.counters.records import Counts, Reading
+from app.domain.counters.records import Counts, CountsSnapshot
 from app.domain.errors import Unavailable
 from app.store.counters import thread_counts
 
@@ -18,7 +18,7 @@ _KNOWN_KEYS = 100_000
 # Nothing announces a key's first thread, so its absence is believed only for a moment.
 _ABSENCE_SECONDS = 3
 # Any beyond these heal when their buckets expire.
-_MOST_BEHIND = 100_000
+_MAX_BEHIND = 100_000
 _BATCH = 1_000
 
 
@@ -78,7 +78,7 @@ class Counters:
 
     def is_behind(self, thread_ids: Collection[int]) -> bool:
         """Whether Redis may lack a change of which only this process knows."""
-        is_full = len(self._behind) >= _MOST_BEHIND
+        is_full = len(self._behind) >= _MAX_BEHIND
         return is_full or any(id in self._behind or id in self._catching_up for id in thread_ids)
 
     async def catch_up(self) -> None:
@@ -109,7 +109,7 @@ class Counters:
         return None
 
     async def _store(
-        self, epoch: int, leases: list[bytes] | None, readings: Collection[Reading]
+        self, epoch: int, leases: list[bytes] | None, readings: Collection[CountsSnapshot]
     ) -> None:
         if leases:
             with suppress(RedisAway), self._redis.attempt() as redis:
@@ -118,5 +118,5 @@ class Counters:
         self._fall_behind([reading.thread_id for reading in readings])
 
     def _fall_behind(self, thread_ids: Collection[int]) -> None:
-        if len(self._behind) < _MOST_BEHIND:
+        if len(self._behind) < _MAX_BEHIND:
             self._behind.update(thread_ids)

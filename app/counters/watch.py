@@ -11,7 +11,7 @@ from functools import partial
 
 from app.counters.reader import Counters
 from app.database.batching import in_batches
-from app.database.pool import patiently
+from app.database.pool import retry_until_available
 from app.domain.counters.records import Counts
 from app.domain.errors import Unavailable
 
@@ -37,7 +37,7 @@ class CountWatch:
 
     async def changes(self, epoch: int, digests: Sequence[bytes]) -> AsyncGenerator[list[Counts]]:
         """The counts at once, and then whenever they differ. A slow reader skips to the latest."""
-        shown = await patiently(partial(self._counters.read, epoch, digests))
+        shown = await retry_until_available(partial(self._counters.read, epoch, digests))
         self._watchers.add(watcher := _Watcher(epoch, digests, shown))
         self._poller = self._poller or asyncio.create_task(self._keep_polling(), context=Context())
         try:

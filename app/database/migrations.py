@@ -45,7 +45,7 @@ async def migrate_database(url: str) -> None:
         pending, later = await migration_gap(fetch)
         # Otherwise it takes no turn, so that a process which froze in one holds nobody up.
         if pending:
-            async with _turn_to_migrate(url):
+            async with _migration_lock(url):
                 await migrate.apply(connection, _MIGRATIONS, schema_name="public", logger=_log)
             _, later = await migration_gap(fetch)
     except (BadMigrationError, asyncpg.PostgresError) as error:
@@ -77,7 +77,7 @@ async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
 
 
 @asynccontextmanager
-async def _turn_to_migrate(url: str) -> AsyncIterator[None]:
+async def _migration_lock(url: str) -> AsyncIterator[None]:
     """In a transaction on a connection of its own: behind a pooler, a session holds no lock."""
     holder = await _connect(url)
     try:

@@ -91,7 +91,7 @@ class Database:
             await self.fetch(query("ping"))
         return bool(self._is_sharded)
 
-    def together(
+    def batched(
         self,
         run: Callable[[Database, list[Item]], Awaitable[Sequence[T | Exception]]],
         item: Item,
@@ -230,7 +230,7 @@ async def _answers(url: str) -> bool:
     return True
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry_until_available(attempt: Callable[[], Awaitable[T]]) -> T:
     """Tries until the database is back, for work that must be neither skipped nor failed."""
     while True:
         try:

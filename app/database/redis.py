@@ -11,7 +11,7 @@ from redis.exceptions import RedisClusterException, RedisError
 
 from app.database.redis_cluster import Cluster
 from app.settings import cluster_seeds
-from app.tasks import heeding_cancellation
+from app.tasks import reraising_cancellation
 
 REDIS_ERRORS = (RedisError, RedisClusterException, OSError)
 
@@ -40,7 +40,7 @@ class OptionalRedis:
         if self.is_resting:
             raise RedisAway
         try:
-            with heeding_cancellation():
+            with reraising_cancellation():
                 yield self.client
         except (*REDIS_ERRORS, StorageError) as error:
             self._resting_until = time.monotonic() + _REST_SECONDS

@@ -39,13 +39,13 @@ class Cluster(RedisCluster):
         super().__init__(**options)
         # A node's pool raises when it runs out. A pipeline follows a redirection by a single
         # command, so the two kinds cannot wait in one line.
-        self._command_turns = asyncio.Semaphore(connections // 2)
-        self.pipeline_turns = asyncio.Semaphore(connections // 2)
+        self._command_slots = asyncio.Semaphore(connections // 2)
+        self.pipeline_slots = asyncio.Semaphore(connections // 2)
         # For a turn and then an answer, however many nodes are tried on the way.
         self.patience = 2 * seconds
 
     async def execute_command(self, *args: Any, **kwargs: Any) -> Any:
-        async with asyncio.timeout(self.patience), self._command_turns:
+        async with asyncio.timeout(self.patience), self._command_slots:
             return await super().execute_command(*args, **kwargs)
 
     def pipeline(self, transaction: Any = None, shard_hint: Any = None) -> ClusterPipeline:
@@ -81,5 +81,5 @@ class _Pipeline(ClusterPipeline):
         self, raise_on_error: bool = True, allow_redirections: bool = True
     ) -> list[Any]:
         cluster = self.cluster_client
-        async with asyncio.timeout(cluster.patience), cluster.pipeline_turns:
+        async with asyncio.timeout(cluster.patience), cluster.pipeline_slots:
             return await super().execute(raise_on_error, allow_redirections)

@@ -17,8 +17,8 @@ from app.database.batching import Batcher, Batchers, Item
 from app.database.pool import Database, Session
 from app.database.statements import EPOCH, Query, query
 from app.domain.errors import Unavailable
-from app.single_flight import Flights
-from app.telemetry import tally
+from app.single_flight import SingleFlight
+from app.telemetry import meters
 
 # Under steady writes a healthy replica is always a moment behind, so it is asked a few times.
 _PAUSES = (0, 0.001, 0.004, 0.015)
@@ -26,46 +26,46 @@ _PATIENCE_SECONDS = 0.1
 _REST_SECONDS = 1
 
 T = TypeVar("T")
-Run = Callable[[Session, list[Item]], Awaitable[Sequence[T | Exception]]]
+BatchFunction = Callable[[Session, list[Item]], Awaitable[Sequence[T | Exception]]]
 
 
 class Reader(Session, Protocol):
     """What it reads is no older than its first statement."""
 
-    def together(self, run: Run[Item, T], item: Item) -> asyncio.Future[T]: ...
+    def batched(self, run: BatchFunction[Item, T], item: Item) -> asyncio.Future[T]: ...
 
 
-class Mark(NamedTuple):
+class WalPosition(NamedTuple):
     """A place in a database's write-ahead log. The epoch tells whose log it is."""
 
     epoch: int
     position: int
 
 
-async def primary_mark(db: Session) -> Mark:
-    return Mark(*(await db.fetch(query("flushed_position", epoch=EPOCH)))[0])
+async def primary_position(db: Session) -> WalPosition:
+    return WalPosition(*(await db.fetch(query("flushed_position", epoch=EPOCH)))[0])
 
 
-async def replica_mark(db: Session) -> Mark | None:
+async def replica_position(db: Session) -> WalPosition | None:
     """None for a server that is no replica."""
     rows = await db.fetch(query("replayed_position", epoch=EPOCH))
-    return Mark(*rows[0]) if rows else None
+    return WalPosition(*rows[0]) if rows else None
 
 
 class Replicas:
     def __init__(self, primary: Database, replicas: Sequence[Database]) -> None:
         self._primary = primary
-        self._in_turn = deque(replicas)
+        self._rotation = deque(replicas)
         self._resting_until = dict.fromkeys(replicas, 0.0)
-        self._catching_up = Flights[Database, bool]()
+        self._catching_up = SingleFlight[Database, bool]()
         self._choices = Batcher[None, Database](self._choose_for_all)
         self._batchers = Batchers[Session](self.reader)
 
     def reader(self) -> Reader:
         """For one operation."""
-        return _FreshReader(self, self._primary) if self._in_turn else self._primary
+        return _FreshReader(self, self._primary) if self._rotation else self._primary
 
-    def together(self, run: Run[Item, T], item: Item) -> asyncio.Future[T]:
+    def batched(self, run: BatchFunction[Item, T], item: Item) -> asyncio.Future[T]:
         """As `Database.together`, with a reader for each batch."""
         return self._batchers.submit(run, item)
 
@@ -74,7 +74,7 @@ class Replicas:
 
     def give_up(self) -> None:
         """On the primary too."""
-        for db in (self._primary, *self._in_turn):
+        for db in (self._primary, *self._rotation):
             db.give_up()
 
     def rest(self, replica: Database) -> None:
@@ -82,16 +82,16 @@ class Replicas:
 
     async def _choose_for_all(self, askers: list[None]) -> list[Database]:
         chosen = await self._choose()
-        tally.counts["reads", "primary" if chosen is self._primary else "replica"] += len(askers)
+        meters.counts["reads", "primary" if chosen is self._primary else "replica"] += len(askers)
         return [chosen] * len(askers)
 
     async def _choose(self) -> Database:
-        self._in_turn.rotate()
+        self._rotation.rotate()
         mark = None
-        for replica in self._in_turn:
+        for replica in self._rotation:
             if replica in self._catching_up or time.monotonic() < self._resting_until[replica]:
                 continue
-            mark = mark or await primary_mark(self._primary)
+            mark = mark or await primary_position(self._primary)
             # Left to finish, because cancelling a statement waits for the server too.
             asking = self._catching_up.start(replica, partial(_catches_up, replica, mark))
             await asyncio.wait([asking], timeout=_PATIENCE_SECONDS)
@@ -101,10 +101,10 @@ class Replicas:
         return self._primary
 
 
-async def _catches_up(replica: Database, wanted: Mark) -> bool:
+async def _catches_up(replica: Database, wanted: WalPosition) -> bool:
     for pause in _PAUSES:
         await asyncio.sleep(pause)
-        mark = await replica_mark(replica)
+        mark = await replica_position(replica)
         if mark and mark.epoch == wanted.epoch and mark.position >= wanted.position:
             return True
     return False
@@ -119,8 +119,8 @@ class _FreshReader:
         self._choice: asyncio.Future[Database] | None = None
         self._has_failed_over = False
 
-    def together(self, run: Run[Item, T], item: Item) -> asyncio.Future[T]:
-        return self._replicas.together(run, item)
+    def batched(self, run: BatchFunction[Item, T], item: Item) -> asyncio.Future[T]:
+        return self._replicas.batched(run, item)
 
     async def is_sharded(self) -> bool:
         return await self._primary.is_sharded()

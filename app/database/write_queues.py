@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 
 from app.domain.errors import Overloaded
-from app.telemetry import tally
+from app.telemetry import meters
 
 
-class Turns:
+class WriteQueues:
     def __init__(self, max_operations: int) -> None:
         self._longest = max_operations // 4
         # A thread has a queue for its id and for each key, and an import can lock many threads.
@@ -25,7 +25,7 @@ class Turns:
     async def take(self, thread: Hashable) -> AsyncIterator[None]:
         length = self._lengths[thread]
         if length >= self._longest or (length and self.waiting >= self._most_waiting):
-            tally.counts["shed", "thread"] += 1
+            meters.counts["shed", "thread"] += 1
             raise Overloaded("Too many writes are waiting for this thread.")
         self._lengths[thread] += 1
         try:

@@ -23,14 +23,16 @@ _VERBS = {NotificationKind.REPLY: "replied to you", NotificationKind.MENTION: "m
 _POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
 
 
-class Content(NamedTuple):
+class EmailContent(NamedTuple):
     subject: str
     text: str
     html: str
     link: str | None
 
 
-def about_comment(kind: NotificationKind, site: Site, thread: Thread, comment: Comment) -> Content:
+def about_comment(
+    kind: NotificationKind, site: Site, thread: Thread, comment: Comment
+) -> EmailContent:
     name = comment.author.name if comment.author else "Someone"
     where = _one_line(thread.title or thread.key)
     if kind is NotificationKind.ANSWER_REQUEST:
@@ -40,17 +42,19 @@ def about_comment(kind: NotificationKind, site: Site, thread: Thread, comment: C
     page = thread.url or _page_of(site, thread.key)
     link = page and f"{page.partition('#')[0]}#comment-{comment_id(*comment.id)}"
     html = f"<blockquote>{comment.body_html}</blockquote>"
-    return Content(subject, comment.body or "", html, link)
+    return EmailContent(subject, comment.body or "", html, link)
 
 
-def about_queue(slug: str, held: int, public_url: str) -> Content:
+def about_queue(slug: str, held: int, public_url: str) -> EmailContent:
     """It has no comment's text, because the role that it goes by may be out of date."""
     subject = f"{held:,} held {'comment is' if held == 1 else 'comments are'} waiting on {slug}"
     fragment = "" if slug == DEFAULT_SITE else f"#{urlencode({'site': slug})}"
-    return Content(subject, "", "", f"{public_url}/admin{fragment}")
+    return EmailContent(subject, "", "", f"{public_url}/admin{fragment}")
 
 
-def compose(content: Content, sender: str, to: str, unsubscribe_url: str) -> EmailMessage | None:
+def compose(
+    content: EmailContent, sender: str, to: str, unsubscribe_url: str
+) -> EmailMessage | None:
     """None if `to`, which comes from a token, is not one plain address."""
     if not (address := _ADDRESS.fullmatch(to)):
         return None

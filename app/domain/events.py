@@ -5,48 +5,48 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from app.domain.errors import BadInput
-from app.domain.opaque import seal, unseal
+from app.domain.opaque import decode_opaque, encode_opaque
 
 # How far a kept page may be behind its thread's log: within the second that is promised.
-PAGE_LAG_SECONDS = 0.9
+CACHE_LAG_SECONDS = 0.9
 
 # A site's own logs are stored as threads, and so get the same order, replay and delivery. No client
 # can name them, because a key must not be blank.
 LOG_KEYS = DESK_KEY, FEED_KEY, INBOXES_KEY = ("", " ", "  ")
 
-_MOST_MERGED = 500
+_MAX_MERGED = 500
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!B16sqQ")
 
 
-class Position(NamedTuple):
+class LogPosition(NamedTuple):
     thread_digest: bytes
     epoch: int
     sequence: int
 
     @property
     def cursor(self) -> str:
-        return seal(_CURSOR.pack(_FORMAT_VERSION, *self))
+        return encode_opaque(_CURSOR.pack(_FORMAT_VERSION, *self))
 
     @classmethod
-    def parse(cls, cursor: str) -> "Position":
+    def parse(cls, cursor: str) -> "LogPosition":
         try:
-            version, *fields = _CURSOR.unpack(unseal(cursor))
+            version, *fields = _CURSOR.unpack(decode_opaque(cursor))
         except (ValueError, struct.error):
             version = None
         if version != _FORMAT_VERSION:
             raise BadInput("after", "is not an event cursor")
         return cls(*fields)
 
-    def at(self, sequence: int) -> "Position":
-        return Position(self.thread_digest, self.epoch, sequence)
+    def at(self, sequence: int) -> "LogPosition":
+        return LogPosition(self.thread_digest, self.epoch, sequence)
 
-    def leads_to(self, other: "Position") -> bool:
+    def leads_to(self, other: "LogPosition") -> bool:
         """Whether `other` is this position, or a later one in the same log."""
         return other == self.at(other.sequence) and self.sequence <= other.sequence
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     COMMENT_ADDED = "comment_added"
     COMMENT_CHANGED = "comment_changed"
     COUNTS_CHANGED = "counts_changed"
@@ -58,10 +58,10 @@ class Kind(StrEnum):
     INBOX_CHANGED = "inbox_changed"
 
 
-class Entry(NamedTuple):
+class SiteLogEntry(NamedTuple):
     """An event that has yet to get its place in one of a site's own logs."""
 
-    kind: Kind
+    kind: EventKind
     numbers: tuple[int, ...] = ()
     about: int | None = None
 
@@ -70,8 +70,8 @@ class Event(NamedTuple):
     """Says what changed and never how, so a replay cannot leak text that was removed since."""
 
     thread_id: int
-    position: Position
-    kind: Kind
+    position: LogPosition
+    kind: EventKind
     numbers: tuple[int, ...] = ()
     # In the site's feed, the thread. In the log of inboxes, the user.
     about: int | None = None
@@ -82,9 +82,13 @@ def with_counts_merged(events: list[Event]) -> list[Event]:
     merged: list[Event] = []
     for event in events:
         last = merged[-1] if merged else None
-        if last and last.kind is event.kind is Kind.COUNTS_CHANGED and last.about == event.about:
+        if (
+            last
+            and last.kind is event.kind is EventKind.COUNTS_CHANGED
+            and last.about == event.about
+        ):
             numbers = tuple(dict.fromkeys(last.numbers + event.numbers))
-            if len(numbers) <= _MOST_MERGED:
+            if len(numbers) <= _MAX_MERGED:
                 merged[-1] = event._replace(numbers=numbers)
                 continue
         merged.append(event)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from app.domain.errors import BadInput
-from app.domain.opaque import seal, unseal
+from app.domain.opaque import decode_opaque, encode_opaque
 
 
 class CommentId(NamedTuple):
@@ -50,30 +50,30 @@ class RecordKind(StrEnum):
 
 
 def record_id(kind: RecordKind, number: int) -> str:
-    return seal(f"{kind}:{number}".encode())
+    return encode_opaque(f"{kind}:{number}".encode())
 
 
 # A busy thread is rendered again and again, with much the same hundreds of ids.
 @lru_cache(maxsize=20_000)
 def comment_id(thread_id: int, number: int) -> str:
-    return seal(b"c:%d:%d" % (thread_id, number))
+    return encode_opaque(b"c:%d:%d" % (thread_id, number))
 
 
 def thread_id(site_id: int, first_key: str) -> str:
-    return seal(f"t:{site_id}:{first_key}".encode())
+    return encode_opaque(f"t:{site_id}:{first_key}".encode())
 
 
 @lru_cache(maxsize=20_000)
 def user_id(number: int) -> str:
-    return seal(b"u:%d" % number)
+    return encode_opaque(b"u:%d" % number)
 
 
 def question_id(thread_id: int) -> str:
-    return seal(b"q:%d" % thread_id)
+    return encode_opaque(b"q:%d" % thread_id)
 
 
 def topic_id(number: int) -> str:
-    return seal(b"o:%d" % number)
+    return encode_opaque(b"o:%d" % number)
 
 
 # The digit counts keep a forged number within its column's range.
@@ -128,6 +128,6 @@ def parse_record_id(kind: RecordKind, field: str, text: str) -> int:
 
 def _content(text: str) -> str:
     try:
-        return unseal(text).decode()
+        return decode_opaque(text).decode()
     except ValueError:
         return ""

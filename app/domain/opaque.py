@@ -6,14 +6,14 @@ from binascii import b2a_base64
 _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 
-def seal(content: bytes) -> str:
+def encode_opaque(content: bytes) -> str:
     """Unpadded base64url. A page has hundreds of ids, so this skips the `base64` wrappers."""
     return b2a_base64(content).translate(_URL_SAFE, b"=\n").decode()
 
 
-def unseal(text: str) -> bytes:
+def decode_opaque(text: str) -> bytes:
     """Raises ValueError for anything that `seal` would not have written."""
     content = urlsafe_b64decode(text + "==")
-    if seal(content) != text:
+    if encode_opaque(content) != text:
         raise ValueError("not in canonical form")
     return content

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from app.domain import limits
 from app.domain.errors import BadInput
-from app.domain.opaque import seal, unseal
+from app.domain.opaque import decode_opaque, encode_opaque
 
 # Up to three numbers, which rise along the list.
-Key = tuple[int, ...]
+ListKey = tuple[int, ...]
 
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!BI3q")
@@ -19,26 +19,26 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 _LATEST = 10**17
 
 
-class Stretch(NamedTuple):
+class PageRequest(NamedTuple):
     """The first `size` items after a key."""
 
     list_name: str
     size: int
-    after: Key | None
+    after: ListKey | None
 
     @classmethod
-    def of(cls, list_name: str, first: int | None, cursor: str | None) -> "Stretch":
+    def of(cls, list_name: str, first: int | None, cursor: str | None) -> "PageRequest":
         size = limits.DEFAULT_PAGE if first is None else first
-        stretch = cls(list_name, limits.in_range("first", size, 0, limits.PAGE), None)
+        page_request = cls(list_name, limits.in_range("first", size, 0, limits.PAGE), None)
         if cursor is None:
-            return stretch
+            return page_request
         try:
-            key = _CURSOR.unpack(unseal(cursor))[2:]
+            key = _CURSOR.unpack(decode_opaque(cursor))[2:]
         except (ValueError, struct.error):
             key = ()
-        if stretch.cursor(key) != cursor or max(map(abs, key)) > _BOUND:
+        if page_request.cursor(key) != cursor or max(map(abs, key)) > _BOUND:
             raise BadInput("after", "is not a cursor of this list")
-        return stretch._replace(after=key)
+        return page_request._replace(after=key)
 
     @property
     def bounds(self) -> dict[str, object]:
@@ -51,6 +51,6 @@ class Stretch(NamedTuple):
         seniority = self.after[0] if self.after else -_BOUND
         return _EPOCH + timedelta(microseconds=min(max(-seniority, 0), _LATEST))
 
-    def cursor(self, key: Key) -> str:
+    def cursor(self, key: ListKey) -> str:
         name = zlib.crc32(self.list_name.encode())
-        return seal(_CURSOR.pack(_FORMAT_VERSION, name, *(*key, 0, 0, 0)[:3]))
+        return encode_opaque(_CURSOR.pack(_FORMAT_VERSION, name, *(*key, 0, 0, 0)[:3]))

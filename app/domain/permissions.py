@@ -12,33 +12,33 @@ from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
 from app.domain.integrations.records import Scope
 
 
-def signed_in(viewer: Viewer | None) -> Viewer:
+def require_viewer(viewer: Viewer | None) -> Viewer:
     if viewer is None:
         raise Unauthenticated("Sign in first: send a token as `Authorization: Bearer ...`.")
     return viewer
 
 
-def as_moderator(viewer: Viewer | None) -> Viewer:
-    if not (viewer := signed_in(viewer)).moderates:
+def require_moderator(viewer: Viewer | None) -> Viewer:
+    if not (viewer := require_viewer(viewer)).moderates:
         raise Forbidden("Only a moderator can do this.")
     return viewer
 
 
-def as_admin(viewer: Viewer | None) -> Viewer:
-    if (viewer := signed_in(viewer)).role is not Role.ADMIN:
+def require_admin(viewer: Viewer | None) -> Viewer:
+    if (viewer := require_viewer(viewer)).role is not Role.ADMIN:
         raise Forbidden("Only an admin can do this.")
     return viewer
 
 
-def as_operator(viewer: Viewer | None, site: Site) -> Viewer:
-    viewer = as_admin(viewer)
+def require_operator(viewer: Viewer | None, site: Site) -> Viewer:
+    viewer = require_admin(viewer)
     if site.slug != DEFAULT_SITE:
         raise Forbidden("Only an admin of the default site can do this.")
     return viewer
 
 
-def as_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
-    if not _is_partner(viewer := signed_in(viewer), scope):
+def require_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
+    if not _is_partner(viewer := require_viewer(viewer), scope):
         raise Forbidden(
             f"Only a moderator, or an API key with the scope {scope.name}, can do this."
         )
@@ -49,9 +49,9 @@ def _is_partner(viewer: Viewer, scope: Scope) -> bool:
     return viewer.moderates or (viewer.key is not None and scope in viewer.key.scopes)
 
 
-def as_owner(viewer: Viewer | None, user_id: int) -> Viewer:
+def require_owner(viewer: Viewer | None, user_id: int) -> Viewer:
     """For a user's personal data."""
-    viewer = signed_in(viewer)
+    viewer = require_viewer(viewer)
     if (viewer.user.id != user_id or viewer.key) and viewer.role is not Role.ADMIN:
         raise Forbidden("Only that user or an admin can do this.")
     return viewer
@@ -67,7 +67,7 @@ def check_may_write(viewer: Viewer | None) -> None:
         raise Forbidden("This API key does not have the scope WRITE.")
 
 
-def admit(viewer: Viewer, standing: Standing) -> bool:
+def check_standing(viewer: Viewer, standing: Standing) -> bool:
     """Refuses a user who may not write now. Returns whether they are shadow-banned."""
     check_may_write(viewer)
     if standing.erasure is Erasure.RUNNING:
@@ -120,7 +120,7 @@ def _is_closed_for(viewer: Viewer | None, thread: Thread) -> bool:
     return bool(thread.closed_by) and not (viewer and viewer.moderates)
 
 
-def curates(viewer: Viewer, question: Comment) -> bool:
+def is_curator(viewer: Viewer, question: Comment) -> bool:
     """By accepting an answer, choosing its topics, and closing it."""
     return viewer.moderates or (is_author(viewer, question) and question.state is not State.REMOVED)
 
@@ -128,7 +128,7 @@ def curates(viewer: Viewer, question: Comment) -> bool:
 def can_curate(viewer: Viewer | None, thread: Thread, question: Comment) -> bool:
     return (
         viewer is not None
-        and curates(viewer, question)
+        and is_curator(viewer, question)
         and not thread.merged_into
         and (viewer.moderates or can_write(viewer, thread, question.path))
     )
@@ -143,7 +143,7 @@ def can_reply(viewer: Viewer | None, thread: Thread, comment: Comment) -> bool:
     return can_comment(viewer, thread, comment.path) and takes_replies_from(viewer, comment)
 
 
-def can_judge(viewer: Viewer | None, comment: Comment) -> bool:
+def can_vote_or_report(viewer: Viewer | None, comment: Comment) -> bool:
     """By a vote or a report."""
     return (
         viewer is not None

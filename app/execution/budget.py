@@ -9,9 +9,9 @@ from app.domain.errors import TooCostly
 class Budget:
     def __init__(self) -> None:
         self.rows_left = limits.LOADED_ROWS
-        self._comments_left = limits.ANSWER_COMMENTS
-        self._values_left = limits.ANSWER_VALUES
-        self._characters_left = limits.ANSWER_CHARACTERS
+        self._comments_left = limits.RESPONSE_COMMENTS
+        self._values_left = limits.RESPONSE_VALUES
+        self._characters_left = limits.RESPONSE_CHARACTERS
 
     def spend_rows(self, rows: int) -> None:
         self.rows_left -= rows
@@ -35,11 +35,11 @@ class Budget:
         if self.rows_left < 0:
             problem = f"loads more than {limits.LOADED_ROWS:,} comments"
         elif self._comments_left < 0:
-            problem = f"returns more than {limits.ANSWER_COMMENTS:,} comments"
+            problem = f"returns more than {limits.RESPONSE_COMMENTS:,} comments"
         elif self._values_left < 0:
-            problem = f"returns more than {limits.ANSWER_VALUES:,} values"
+            problem = f"returns more than {limits.RESPONSE_VALUES:,} values"
         elif self._characters_left < 0:
-            problem = f"returns more than {limits.ANSWER_CHARACTERS:,} characters"
+            problem = f"returns more than {limits.RESPONSE_CHARACTERS:,} characters"
         else:
             return
         raise TooCostly(f"This operation {problem}. Ask for less at once.")

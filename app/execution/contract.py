@@ -10,7 +10,7 @@ from strawberry.types.field import StrawberryField
 
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, Thread, Vote
-from app.domain.events import Event, Position
+from app.domain.events import Event, LogPosition
 from app.execution.budget import Budget
 from app.realtime.hub import Hub, ThreadKey
 
@@ -30,7 +30,7 @@ class Context(Protocol):
         """Each as it was before any of its comments was read."""
 
     @property
-    def may_be_kept(self) -> bool:
+    def is_cacheable(self) -> bool:
         """Whether those threads' events tell of every change to what was read."""
 
 
@@ -39,12 +39,12 @@ MakeContext = Callable[[Caller, KnownVotes | None], Context]
 
 
 @dataclass(frozen=True)
-class Feed:
+class EventSource:
     """What a subscription's resolver returns: which events, and how to show each."""
 
     hub: Hub
     key: ThreadKey
-    after: Position | None
+    after: LogPosition | None
     show: Callable[[Event], object]
 
     async def __aiter__(self) -> AsyncGenerator[object]:

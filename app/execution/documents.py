@@ -20,17 +20,17 @@ from graphql.execution.values import VariableValues
 
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
-from app.execution.answers import Refusal
 from app.execution.requests import Request
+from app.execution.results import RequestError
 from app.execution.shape import check_shape
-from app.single_flight import Flights
+from app.single_flight import SingleFlight
 
 # The most that a parsed document takes for each character of its text.
 _BYTES_PER_CHARACTER = 200
 # A plan has a step for each field, with fragments spread.
 _BYTES_PER_FIELD = 2_000
-_KEPT_BYTES = 48 * 2**20
-_MOST_ERRORS = 10
+_CACHE_BYTES = 48 * 2**20
+_MAX_ERRORS = 10
 
 
 class Operation(NamedTuple):
@@ -53,8 +53,8 @@ class _Checked(NamedTuple):
 class Documents:
     def __init__(self, schema: GraphQLSchema) -> None:
         self._schema = schema
-        self._valid = LRUCache[str, _Checked](_KEPT_BYTES, lambda checked: checked.size)
-        self._checking = Flights[str, _Checked]()
+        self._valid = LRUCache[str, _Checked](_CACHE_BYTES, lambda checked: checked.size)
+        self._checking = SingleFlight[str, _Checked]()
 
     def knows(self, request: Request) -> bool:
         return request.query in self._valid or request.query in self._checking
@@ -66,12 +66,12 @@ class Documents:
         document = checked.document
         definition = get_operation_ast(document, request.operation_name)
         if definition is None:
-            raise Refusal([BadInput("operationName", "must name one operation of the query")])
+            raise RequestError([BadInput("operationName", "must name one operation of the query")])
         variables = get_variable_values(
-            self._schema, definition.variable_definitions or (), request.variables, _MOST_ERRORS
+            self._schema, definition.variable_definitions or (), request.variables, _MAX_ERRORS
         )
         if isinstance(variables, list):
-            raise Refusal(
+            raise RequestError(
                 [GraphQLError(error.message, error.nodes) for error in variables], "variables"
             )
         return Operation(
@@ -92,13 +92,13 @@ class Documents:
         try:
             document = _parse(query)
             fields = check_shape(document)
-            errors = validate(self._schema, document, max_errors=_MOST_ERRORS)
+            errors = validate(self._schema, document, max_errors=_MAX_ERRORS)
         except RecursionError:
-            raise Refusal([TooCostly("The query is nested too deeply.")]) from None
+            raise RequestError([TooCostly("The query is nested too deeply.")]) from None
         except (GraphQLError, TooCostly) as error:
-            raise Refusal([error]) from None
+            raise RequestError([error]) from None
         if errors:
-            raise Refusal([GraphQLError(error.message, error.nodes) for error in errors])
+            raise RequestError([GraphQLError(error.message, error.nodes) for error in errors])
         return _Checked(document, len(query) * _BYTES_PER_CHARACTER + fields * _BYTES_PER_FIELD)
 
 

@@ -8,33 +8,33 @@ from typing import NamedTuple
 import strawberry
 from graphql import OperationType
 
-from app.database.pool import patiently
+from app.database.pool import retry_until_available
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site
 from app.domain.comments.visibility import sees_all_hidden
 from app.domain.errors import TooCostly, Unavailable
 from app.execution import reference
-from app.execution.answers import Result, cause_of
-from app.execution.contract import Feed, MakeContext
+from app.execution.contract import EventSource, MakeContext
 from app.execution.documents import Documents, Operation
-from app.execution.groups import Group, Member, Outlet, new_shelf
+from app.execution.groups import Sink, Subscriber, SubscriberGroup, new_rendered_events
 from app.execution.metering import metered, until_revoked
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
 from app.execution.requests import Request
-from app.execution.response_cache import KeptPages, Page
+from app.execution.response_cache import CachedResponse, ResponseCache
+from app.execution.results import Result, cause_of
 from app.execution.steps import Run
 from app.execution.templates import NeedsReference, Template, render
 from app.services import Services
 from app.store.comments import viewer_state
-from app.store.comments.viewer_state import NO_FOOTPRINT, Footprint
-from app.telemetry import tally, visits
+from app.store.comments.viewer_state import NO_VIEWER_STATE, ViewerState
+from app.telemetry import meters, traces
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     body: bytes
     # Set if every anonymous reader gets this same answer.
-    page: Page | None = None
+    page: CachedResponse | None = None
 
 
 class Engine:
@@ -49,13 +49,15 @@ class Engine:
         self._documents = Documents(self._schema)
         self._plans = Plans(schema)
         self.request_from = PersistedQueries().request_from
-        self._pages = KeptPages(services.db, services.settings.page_cache_mb * 2**20, self._render)
+        self._pages = ResponseCache(
+            services.db, services.settings.page_cache_mb * 2**20, self._render
+        )
         self._keeps_pages = services.settings.page_cache_mb > 0
-        self._groups: dict[object, Group] = {}
-        self._shelf = new_shelf()
+        self._groups: dict[object, SubscriberGroup] = {}
+        self._shelf = new_rendered_events()
         # For an anonymous reader: the answer, if there is one that needs no waiting.
-        self.ready_page = self._pages.take
-        self.has_page = self._pages.is_at_hand
+        self.cached_response = self._pages.take
+        self.has_cached_response = self._pages.is_at_hand
         self.knows_document = self._documents.knows
 
     async def prepare(self, request: Request, site: Site) -> Operation:
@@ -63,7 +65,7 @@ class Engine:
         page = self._pages.peek(site, request)
         return page.operation if page else await self._documents.prepare(request)
 
-    async def execute(self, operation: Operation, caller: Caller) -> Answer:
+    async def execute(self, operation: Operation, caller: Caller) -> Response:
         if not (key := caller.viewer and caller.viewer.key):
             return await self._execute(operation, caller)
 
@@ -71,9 +73,9 @@ class Engine:
             return (await self._execute(operation, caller)).body
 
         fields = self._plans.of(operation).root_fields
-        return Answer(await metered(self._services, key, operation.type, fields, run))
+        return Response(await metered(self._services, key, operation.type, fields, run))
 
-    async def _execute(self, operation: Operation, caller: Caller) -> Answer:
+    async def _execute(self, operation: Operation, caller: Caller) -> Response:
         if self._is_fast and operation.type is OperationType.QUERY:
             is_own = sees_all_hidden(caller.viewer) or self._plans.of(operation).is_private
             is_shared = self._keeps_pages and not is_own
@@ -83,8 +85,8 @@ class Engine:
                 return await answer(operation, caller)
         if self._is_fast and operation.type is OperationType.MUTATION:
             # A write that has begun is finished, even if its socket closes.
-            return Answer((await asyncio.shield(self._mutate(operation, caller))).encode())
-        return Answer((await self._by_reference(operation, caller)).encode())
+            return Response((await asyncio.shield(self._mutate(operation, caller))).encode())
+        return Response((await self._by_reference(operation, caller)).encode())
 
     async def _mutate(self, operation: Operation, caller: Caller) -> Result:
         plan, outcome = self._plans.of(operation), None
@@ -108,22 +110,24 @@ class Engine:
             self._schema, operation, self._make_context(caller, None), root
         )
 
-    async def _afresh(self, operation: Operation, caller: Caller) -> Answer:
-        tally.counts["kept_pages", "own"] += 1
+    async def _afresh(self, operation: Operation, caller: Caller) -> Response:
+        meters.counts["kept_pages", "own"] += 1
         template = await self._render(operation, caller)
-        return Answer(await template.fill(caller.viewer, await self._footprint(template, caller)))
+        return Response(
+            await template.fill(caller.viewer, await self._viewer_state(template, caller))
+        )
 
-    async def _from_kept_page(self, operation: Operation, caller: Caller) -> Answer:
+    async def _from_kept_page(self, operation: Operation, caller: Caller) -> Response:
         page = await self._pages.get(caller.site, operation)
         if caller.viewer is None:
-            return Answer(page.body, page if page.template.may_be_kept else None)
-        footprint = await self._footprint(page.template, caller)
-        if footprint.sees_more:
+            return Response(page.body, page if page.template.is_cacheable else None)
+        viewer_state = await self._viewer_state(page.template, caller)
+        if viewer_state.sees_more:
             return await self._afresh(operation, caller)
-        if footprint.has_written_since:
+        if viewer_state.has_written_since:
             page = await self._pages.get(caller.site, operation, lag=0)
-            footprint = await self._footprint(page.template, caller)
-        return Answer(await page.template.fill(caller.viewer, footprint))
+            viewer_state = await self._viewer_state(page.template, caller)
+        return Response(await page.template.fill(caller.viewer, viewer_state))
 
     async def _render(
         self, operation: Operation, audience: Caller, root: object = None
@@ -132,32 +136,34 @@ class Engine:
             self._plans.of(operation), operation, audience, self._make_context, root
         )
 
-    async def _footprint(self, template: Template, caller: Caller) -> Footprint:
-        if caller.viewer is None or not template.screens:
-            return NO_FOOTPRINT
-        return await self._replicas.together(
-            viewer_state.read, (caller.viewer.user.id, template.screens)
+    async def _viewer_state(self, template: Template, caller: Caller) -> ViewerState:
+        if caller.viewer is None or not template.visible:
+            return NO_VIEWER_STATE
+        return await self._replicas.batched(
+            viewer_state.read, (caller.viewer.user.id, template.visible)
         )
 
-    async def subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
+    async def subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
         """Sends events until it is cancelled."""
-        run = partial(self._subscribe, operation, caller, outlet)
+        run = partial(self._subscribe, operation, caller, sink)
         key = caller.viewer and caller.viewer.key
         await (until_revoked(self._services, caller.site.id, key, run) if key else run())
 
-    async def _subscribe(self, operation: Operation, caller: Caller, outlet: Outlet) -> None:
-        feed = await reference.feed_of(self._schema, operation, self._make_context(caller, None))
-        if visit := visits.current.get():
-            visit.count()
-        if self._is_fast and isinstance(feed, Feed):
-            await self._serve_in_group(operation, caller, feed, outlet)
+    async def _subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
+        feed = await reference.event_source_of(
+            self._schema, operation, self._make_context(caller, None)
+        )
+        if trace := traces.current.get():
+            trace.count()
+        if self._is_fast and isinstance(feed, EventSource):
+            await self._serve_in_group(operation, caller, feed, sink)
         else:
-            async with aclosing(aiter(feed) if isinstance(feed, Feed) else feed) as events:
+            async with aclosing(aiter(feed) if isinstance(feed, EventSource) else feed) as events:
                 async for event in events:
-                    await outlet.send([await self._render_alone(operation, caller, event)])
+                    await sink.send([await self._render_alone(operation, caller, event)])
 
     async def _serve_in_group(
-        self, operation: Operation, caller: Caller, feed: Feed, outlet: Outlet
+        self, operation: Operation, caller: Caller, feed: EventSource, sink: Sink
     ) -> None:
         audience = caller if sees_all_hidden(caller.viewer) else Caller(caller.site, None)
         plan = self._plans.of(operation)
@@ -166,14 +172,14 @@ class Engine:
         async with feed.hub.follow(feed.key) as stream:
             group = self._groups.get(key)
             if group is None:
-                group = self._groups[key] = Group(
+                group = self._groups[key] = SubscriberGroup(
                     self._replicas,
                     self._shelf,
                     stream,
                     lambda event: self._render(operation, audience, feed.show(event)),
                 )
-            member = Member(
-                outlet,
+            member = Subscriber(
+                sink,
                 caller.viewer,
                 feed.after or stream.head,
                 lambda event: self._render_alone(operation, caller, feed.show(event)),
@@ -194,4 +200,4 @@ class Engine:
                     raise error
             return result.encode()
 
-        return await patiently(attempt)
+        return await retry_until_available(attempt)

@@ -10,35 +10,35 @@ from typing import Protocol
 
 from cachetools import TTLCache
 
-from app.database.pool import patiently
+from app.database.pool import retry_until_available
 from app.database.replicas import Replicas
 from app.domain.accounts.identity import Viewer
-from app.domain.events import Event, Position, with_counts_merged
+from app.domain.events import Event, LogPosition, with_counts_merged
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
-from app.single_flight import Flights
+from app.single_flight import SingleFlight
 from app.store.comments import viewer_state
-from app.store.comments.viewer_state import NO_FOOTPRINT, Footprint
-from app.telemetry import tally
+from app.store.comments.viewer_state import NO_VIEWER_STATE, ViewerState
+from app.telemetry import meters
 
 _EVENTS_AT_ONCE = 20
 _BYTES_AT_ONCE = 256 * 1024
 # After so many sockets, the process turns to its other work.
 _MEMBERS_AT_ONCE = 250
-_KEPT_BYTES = 32 * 2**20
+_CACHE_BYTES = 32 * 2**20
 _KEPT_SECONDS = 5
 
 # Events rendered lately, for members who are catching up. All groups share one.
-Shelf = TTLCache[object, Template]
+RenderedEvents = TTLCache[object, Template]
 
 log = logging.getLogger(__name__)
 
 
-def new_shelf() -> Shelf:
-    return TTLCache(_KEPT_BYTES, _KEPT_SECONDS, getsizeof=lambda template: template.size)
+def new_rendered_events() -> RenderedEvents:
+    return TTLCache(_CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda template: template.size)
 
 
-class Outlet(Protocol):
+class Sink(Protocol):
     """One subscription's way to its reader. Bodies given together go out together."""
 
     def offer(self, bodies: Sequence[bytes]) -> bool:
@@ -49,21 +49,21 @@ class Outlet(Protocol):
 
 
 @dataclass(eq=False, slots=True)
-class Member:
-    outlet: Outlet
+class Subscriber:
+    sink: Sink
     viewer: Viewer | None
-    position: Position
+    position: LogPosition
     # Renders an event for this member alone, with the reference executor.
     render_alone: Callable[[Event], Awaitable[bytes]]
 
 
-class Group:
+class SubscriberGroup:
     """Members who are up to date are served by one loop. The others catch up in their own tasks."""
 
     def __init__(
         self,
         replicas: Replicas,
-        shelf: Shelf,
+        shelf: RenderedEvents,
         stream: Stream,
         render: Callable[[Event], Awaitable[Template]],
     ) -> None:
@@ -72,8 +72,8 @@ class Group:
         self._render = render
         self._position = stream.head
         # Each with the future that wakes its own task when it falls behind.
-        self._in_step: dict[Member, asyncio.Future[None]] = {}
-        self._rendering = Flights[object, Template]()
+        self._in_step: dict[Subscriber, asyncio.Future[None]] = {}
+        self._rendering = SingleFlight[object, Template]()
         self._shelf = shelf
         self._mark = object()
         self.size = 0
@@ -83,7 +83,7 @@ class Group:
     def close(self) -> None:
         self._loop.cancel()
 
-    async def serve(self, member: Member) -> None:
+    async def serve(self, member: Subscriber) -> None:
         """Until cancelled."""
         while True:
             if member.position == self._position:
@@ -92,34 +92,36 @@ class Group:
                     await self._in_step[member]
                 finally:
                     self._in_step.pop(member, None)
-                await member.outlet.send([])
+                await member.sink.send([])
             await self._catch_up(member)
 
-    async def _catch_up(self, member: Member) -> None:
+    async def _catch_up(self, member: Subscriber) -> None:
         events = await self._events_after(member.position)
         try:
             burst = await self._burst(events)
-            footprint = await self._footprint(member, burst.values())
-            if not footprint.sees_more:
-                bodies = [await each.fill(member.viewer, footprint) for each in burst.values()]
+            viewer_state = await self._viewer_state(member, burst.values())
+            if not viewer_state.sees_more:
+                bodies = [await each.fill(member.viewer, viewer_state) for each in burst.values()]
                 member.position = list(burst)[-1].position
-                await member.outlet.send(bodies)
+                await member.sink.send(bodies)
                 return
         except NeedsReference:
             pass
         for event in events:
-            await member.outlet.send([await member.render_alone(event)])
+            await member.sink.send([await member.render_alone(event)])
             member.position = event.position
 
-    async def _footprint(self, member: Member, templates: Iterable[Template]) -> Footprint:
+    async def _viewer_state(self, member: Subscriber, templates: Iterable[Template]) -> ViewerState:
         if not member.viewer:
-            return NO_FOOTPRINT
-        asking = (member.viewer.user.id, [each for one in templates for each in one.screens])
-        return await patiently(partial(self._replicas.together, viewer_state.read, asking))
+            return NO_VIEWER_STATE
+        asking = (member.viewer.user.id, [each for one in templates for each in one.visible])
+        return await retry_until_available(
+            partial(self._replicas.batched, viewer_state.read, asking)
+        )
 
     async def _lead(self) -> None:
         while True:
-            members: list[Member] = []
+            members: list[Subscriber] = []
             try:
                 events = await self._events_after(self._position)
                 # Whoever joins from here on has these events already.
@@ -128,7 +130,7 @@ class Group:
                 while events and members:
                     burst = await self._burst(events)
                     await self._send_to_all(members, start, burst)
-                    tally.note_sent(events[0])
+                    meters.note_sent(events[0])
                     start, events = list(burst)[-1].position, events[len(burst) :]
             except NeedsReference:
                 pass
@@ -150,43 +152,45 @@ class Group:
         return burst
 
     async def _send_to_all(
-        self, members: list[Member], start: Position, burst: dict[Event, Template]
+        self, members: list[Subscriber], start: LogPosition, burst: dict[Event, Template]
     ) -> None:
         position, templates = list(burst)[-1].position, list(burst.values())
-        for_public = [await template.fill(None, NO_FOOTPRINT) for template in templates]
-        found = await self._footprints(members, templates)
+        for_public = [await template.fill(None, NO_VIEWER_STATE) for template in templates]
+        found = await self._viewer_states(members, templates)
         for count, member in enumerate(members, start=1):
             if member.position != start or member not in self._in_step:
                 continue
             bodies = for_public
             if viewer := member.viewer:
-                footprint = found[viewer.user.id]
-                if footprint.sees_more:
+                viewer_state = found[viewer.user.id]
+                if viewer_state.sees_more:
                     self._release(member)
                     continue
-                bodies = [await template.fill(viewer, footprint) for template in templates]
-            if member.outlet.offer(bodies):
+                bodies = [await template.fill(viewer, viewer_state) for template in templates]
+            if member.sink.offer(bodies):
                 member.position = position
             else:
                 self._release(member)
             if count % _MEMBERS_AT_ONCE == 0:
                 await asyncio.sleep(0)
 
-    async def _footprints(
-        self, members: list[Member], templates: list[Template]
-    ) -> dict[int, Footprint]:
-        screens = [screen for template in templates for screen in template.screens]
+    async def _viewer_states(
+        self, members: list[Subscriber], templates: list[Template]
+    ) -> dict[int, ViewerState]:
+        visible = [shown for template in templates for shown in template.visible]
         users = {member.viewer.user.id for member in members if member.viewer}
-        asking = [(user_id, screens) for user_id in users]
-        found = await patiently(lambda: viewer_state.read(self._replicas.reader(), asking))
+        asking = [(user_id, visible) for user_id in users]
+        found = await retry_until_available(
+            lambda: viewer_state.read(self._replicas.reader(), asking)
+        )
         return dict(zip(users, found, strict=True))
 
-    def _release(self, member: Member) -> None:
+    def _release(self, member: Subscriber) -> None:
         if (wake := self._in_step.pop(member, None)) and not wake.done():
             wake.set_result(None)
 
-    async def _events_after(self, position: Position) -> list[Event]:
-        events = await patiently(partial(self._stream.events_after, position))
+    async def _events_after(self, position: LogPosition) -> list[Event]:
+        events = await retry_until_available(partial(self._stream.events_after, position))
         return with_counts_merged(events)[:_EVENTS_AT_ONCE]
 
     async def _template(self, event: Event) -> Template:
@@ -197,7 +201,7 @@ class Group:
         return await self._rendering.join(key, partial(self._render_and_shelve, key, event))
 
     async def _render_and_shelve(self, key: object, event: Event) -> Template:
-        template = await patiently(partial(self._render, event))
+        template = await retry_until_available(partial(self._render, event))
         log.debug("Rendered an event of %d bytes", template.length)
         if template.size <= self._shelf.maxsize:
             self._shelf[key] = template

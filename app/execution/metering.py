@@ -8,10 +8,10 @@ from functools import partial
 import orjson
 from graphql import OperationType
 
-from app.database.pool import patiently
+from app.database.pool import retry_until_available
 from app.domain.errors import RateLimited, Unauthenticated
 from app.domain.integrations.records import ApiKey
-from app.execution.answers import Refusal
+from app.execution.results import RequestError
 from app.services import Services
 from app.store.integrations import api_keys
 from app.tasks import stop
@@ -56,13 +56,15 @@ async def until_revoked(
     task = asyncio.create_task(run())
     try:
         while not (await asyncio.wait([task], timeout=_REVOCATION_SECONDS))[0]:
-            stored = await patiently(partial(api_keys.by_id, services.db, site_id, key.id))
+            stored = await retry_until_available(
+                partial(api_keys.by_id, services.db, site_id, key.id)
+            )
             if not stored or stored.revoked_at:
-                raise Refusal([Unauthenticated("This API key has been revoked.")])
+                raise RequestError([Unauthenticated("This API key has been revoked.")])
         task.result()
     finally:
         await stop(task)
 
 
-def _refusal(seconds: float) -> Refusal:
-    return Refusal([RateLimited(seconds, "This key's budget is used up")])
+def _refusal(seconds: float) -> RequestError:
+    return RequestError([RateLimited(seconds, "This key's budget is used up")])

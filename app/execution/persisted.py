@@ -6,7 +6,7 @@ from app.domain import limits
 from app.domain.errors import BadInput, PersistedQueryNotFound
 from app.execution.requests import Request, check_parameters, query_hash
 
-_KEPT_BYTES = 8 * 2**20
+_CACHE_BYTES = 8 * 2**20
 _BYTES_PER_ENTRY = 400
 
 
@@ -15,7 +15,7 @@ class PersistedQueries:
 
     def __init__(self) -> None:
         self._queries = LRUCache[str, str](
-            _KEPT_BYTES, lambda query: _BYTES_PER_ENTRY + 4 * len(query)
+            _CACHE_BYTES, lambda query: _BYTES_PER_ENTRY + 4 * len(query)
         )
 
     def request_from(self, given: object) -> Request:

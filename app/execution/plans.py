@@ -38,7 +38,7 @@ from app.execution.contract import PRIVATE_FIELD, definition_of, is_viewer_field
 from app.execution.documents import Operation
 from app.execution.steps import Run, Step, Transform
 
-_KEPT_BYTES = 32 * 2**20
+_CACHE_BYTES = 32 * 2**20
 
 
 class Plan(NamedTuple):
@@ -62,7 +62,7 @@ class _Unsupported(Exception):
 class Plans:
     def __init__(self, schema: strawberry.Schema) -> None:
         self._schema = schema
-        self._kept = LRUCache[object, Plan](_KEPT_BYTES, lambda plan: min(plan.size, _KEPT_BYTES))
+        self._kept = LRUCache[object, Plan](_CACHE_BYTES, lambda plan: min(plan.size, _CACHE_BYTES))
 
     def of(self, operation: Operation) -> Plan:
         # Variables shape a plan only through @skip and @include, which take a Boolean.

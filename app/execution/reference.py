@@ -23,9 +23,9 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.utils.await_maybe import await_maybe
 
 from app.domain.errors import TooCostly
-from app.execution.answers import Refusal, Result
-from app.execution.contract import Context, Feed, is_viewer_field
+from app.execution.contract import Context, EventSource, is_viewer_field
 from app.execution.documents import Operation
+from app.execution.results import RequestError, Result
 
 
 async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
@@ -64,14 +64,14 @@ def _place_of(error: GraphQLError) -> tuple[list[int], list[int], str]:
     return list(error.positions or ()), [step for step in path if isinstance(step, int)], str(path)
 
 
-async def feed_of(
+async def event_source_of(
     schema: GraphQLSchema, operation: Operation, context: Context
-) -> Feed | AsyncGenerator[object]:
+) -> EventSource | AsyncGenerator[object]:
     """A Feed, which subscribers can share, or else the events of this one alone."""
     source = await await_maybe(create_source_event_stream(_Executor.of(schema, operation, context)))
     if isinstance(source, ExecutionResult):
-        raise Refusal(source.errors or ())
-    assert isinstance(source, Feed | AsyncGenerator)
+        raise RequestError(source.errors or ())
+    assert isinstance(source, EventSource | AsyncGenerator)
     return source
 
 

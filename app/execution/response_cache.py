@@ -13,14 +13,14 @@ from cachetools import FIFOCache
 from app.database.pool import Database
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site
-from app.domain.events import PAGE_LAG_SECONDS
+from app.domain.events import CACHE_LAG_SECONDS
 from app.execution.documents import Operation
 from app.execution.requests import Request
 from app.execution.templates import Template
-from app.single_flight import Flights
+from app.single_flight import SingleFlight
 from app.store.comments import threads
-from app.store.comments.viewer_state import NO_FOOTPRINT
-from app.telemetry import tally
+from app.store.comments.viewer_state import NO_VIEWER_STATE
+from app.telemetry import meters
 
 # For what changes without an event, such as a name.
 _LIFETIME_SECONDS = 60
@@ -36,7 +36,7 @@ Render = Callable[[Operation, Caller], Awaitable[Template]]
 log = logging.getLogger(__name__)
 
 
-class Page:
+class CachedResponse:
     def __init__(
         self, operation: Operation, template: Template, body: bytes, read_at: float
     ) -> None:
@@ -47,7 +47,7 @@ class Page:
         self.expires_at = read_at + _LIFETIME_SECONDS
         # The page has every event that was committed before this moment.
         self.true_at = read_at
-        self.pace = _Pace()
+        self.pace = _CheckRate()
 
     @property
     def size(self) -> int:
@@ -66,7 +66,7 @@ class Page:
         )
 
 
-class _Pace:
+class _CheckRate:
     """How often a page's heads are checked: for every request, until those come too quickly."""
 
     def __init__(self) -> None:
@@ -88,15 +88,15 @@ class _Pace:
         self._busy_until = now + _BUSY_SECONDS
 
 
-class KeptPages:
+class ResponseCache:
     def __init__(self, db: Database, most_bytes: int, render: Render) -> None:
         self._db = db
         self._render = render
         # First in, first out: no page is kept for long, and a lookup then changes nothing.
-        self._pages = FIFOCache[_Key, Page](most_bytes, lambda page: page.size)
-        self._refreshes = Flights[_Key, Page]()
+        self._pages = FIFOCache[_Key, CachedResponse](most_bytes, lambda page: page.size)
+        self._refreshes = SingleFlight[_Key, CachedResponse]()
 
-    def peek(self, site: Site, request: Request) -> Page | None:
+    def peek(self, site: Site, request: Request) -> CachedResponse | None:
         return self._pages.get((site.id, request.digest))
 
     def is_at_hand(self, site: Site, request: Request) -> bool:
@@ -105,11 +105,11 @@ class KeptPages:
         page = self._pages.get(key)
         return key in self._refreshes or (page is not None and time.monotonic() < page.expires_at)
 
-    def take(self, site: Site, request: Request) -> Page | None:
+    def take(self, site: Site, request: Request) -> CachedResponse | None:
         """The page, if it may be served now. A busy one is checked as it goes on being served."""
         now, key = time.monotonic(), (site.id, request.digest)
         page = self._pages.get(key)
-        if page is None or page.true_at < now - PAGE_LAG_SECONDS:
+        if page is None or page.true_at < now - CACHE_LAG_SECONDS:
             return None
         if page.pace.is_due(now) and key not in self._refreshes:
             if not page.pace.is_busy(now):
@@ -118,16 +118,18 @@ class KeptPages:
         page.pace.note_unchecked_read(now)
         return page
 
-    async def get(self, site: Site, operation: Operation, lag: float = PAGE_LAG_SECONDS) -> Page:
+    async def get(
+        self, site: Site, operation: Operation, lag: float = CACHE_LAG_SECONDS
+    ) -> CachedResponse:
         """A page that was true `lag` seconds ago, or later. Callers share one check or rebuild."""
         oldest, key = time.monotonic() - lag, (site.id, operation.request.digest)
         kept, page = self._pages.get(key), self.take(site, operation.request)
         while page is None or page.true_at < oldest:
             page = await self._refreshes.join(key, partial(self._refresh, key, site, operation))
-        tally.counts["kept_pages", "hit" if page is kept else "miss"] += 1
+        meters.counts["kept_pages", "hit" if page is kept else "miss"] += 1
         return page
 
-    async def _refresh(self, key: _Key, site: Site, operation: Operation) -> Page:
+    async def _refresh(self, key: _Key, site: Site, operation: Operation) -> CachedResponse:
         now, old = time.monotonic(), self._pages.get(key)
         if old and now < old.expires_at and await self._is_unchanged(old):
             page = old
@@ -138,17 +140,19 @@ class KeptPages:
         page.pace.note_check(now)
         return page
 
-    async def _is_unchanged(self, page: Page) -> bool:
+    async def _is_unchanged(self, page: CachedResponse) -> bool:
         read = page.template.threads
-        checks = [self._db.together(threads.by_key, (old.site_id, old.first_key)) for old in read]
+        checks = [self._db.batched(threads.by_key, (old.site_id, old.first_key)) for old in read]
         return [new.head for new in await asyncio.gather(*checks)] == [old.head for old in read]
 
-    async def _rebuild(self, key: _Key, site: Site, operation: Operation) -> Page:
+    async def _rebuild(self, key: _Key, site: Site, operation: Operation) -> CachedResponse:
         read_at = time.monotonic()
         template = await self._render(operation, Caller(site, None))
-        page = Page(operation, template, await template.fill(None, NO_FOOTPRINT), read_at)
+        page = CachedResponse(
+            operation, template, await template.fill(None, NO_VIEWER_STATE), read_at
+        )
         log.debug("Built a page of %d bytes", len(page.body))
         self._pages.pop(key, None)
-        if template.may_be_kept and page.size <= self._pages.maxsize:
+        if template.is_cacheable and page.size <= self._pages.maxsize:
             self._pages[key] = page
         return page

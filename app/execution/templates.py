@@ -12,12 +12,12 @@ from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site, Viewer
 from app.domain.comments.records import Vote
 from app.domain.errors import TooCostly
-from app.execution.answers import Result
 from app.execution.contract import KnownVotes, MakeContext, comment_of
 from app.execution.documents import Operation
 from app.execution.plans import Plan
+from app.execution.results import Result
 from app.execution.steps import SLOT_MARK, Run, Step
-from app.store.comments.viewer_state import Footprint, Screen
+from app.store.comments.viewer_state import ViewerState, VisibleComments
 
 # The objects behind a slot or a thread, apart from their text.
 _BYTES_PER_OBJECT = 1_500
@@ -51,7 +51,7 @@ async def render(
         [data] = await plan.run(run, [root])
     except TooCostly as overrun:
         template = Template(Result(None, [overrun]).encode(), run, audience.site, make_context)
-        template.may_be_kept = False
+        template.is_cacheable = False
         return template
     if run.has_failed:
         raise NeedsReference
@@ -64,7 +64,7 @@ class Template:
         self._make_context = make_context
         self._variables = run.variables
         self.threads = tuple(run.context.threads_read)
-        self.may_be_kept = run.context.may_be_kept and bool(self.threads)
+        self.is_cacheable = run.context.is_cacheable and bool(self.threads)
         self.length = len(marked)
         # Text at the even places, and slots at the odd.
         self._parts = marked.split(SLOT_MARK)
@@ -98,15 +98,15 @@ class Template:
         return places
 
     @cached_property
-    def screens(self) -> list[Screen]:
+    def visible(self) -> list[VisibleComments]:
         numbers = defaultdict(list)
         for thread_id, number in self._places.by_comment:
             numbers[thread_id].append(number)
-        return [Screen(thread, numbers[thread.id]) for thread in self.threads]
+        return [VisibleComments(thread, numbers[thread.id]) for thread in self.threads]
 
-    async def fill(self, viewer: Viewer | None, footprint: Footprint) -> bytes:
+    async def fill(self, viewer: Viewer | None, viewer_state: ViewerState) -> bytes:
         """Starts from what any stranger would get, and redoes only the slots that differ."""
-        stranger, votes = viewer and viewer.as_stranger, footprint.votes
+        stranger, votes = viewer and viewer.as_non_author, viewer_state.votes
         own = (
             self._places.personal + self._places.by_author.get(viewer.user.id, []) if viewer else []
         )

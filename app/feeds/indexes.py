@@ -10,7 +10,7 @@ from contextlib import suppress
 from app.database.pool import Session
 from app.database.redis import OptionalRedis, RedisAway, key_prefix
 from app.domain.ids import CommentId
-from app.domain.questions.feed import Activity, Source
+from app.domain.questions.feed import FeedCandidate, FollowTarget
 from app.store.questions import feed_entries
 
 _DEPTH = 100
@@ -27,7 +27,9 @@ class Indexes:
         self._redis = redis
         self._prefix = f"{key_prefix(epoch)}:activity"
 
-    async def read(self, db: Session, sources: Collection[Source]) -> dict[Source, list[Activity]]:
+    async def read(
+        self, db: Session, sources: Collection[FollowTarget]
+    ) -> dict[FollowTarget, list[FeedCandidate]]:
         most = min(max(_READ_IN_ALL // len(sources), _LEAST_READ), _DEPTH)
         found = await self._kept(sources, most)
         if missing := [source for source in sources if source not in found]:
@@ -37,7 +39,7 @@ class Indexes:
         return found
 
     async def add(
-        self, recent: Mapping[Source, Sequence[Activity]], are_whole: bool = False
+        self, recent: Mapping[FollowTarget, Sequence[FeedCandidate]], are_whole: bool = False
     ) -> None:
         mark = {_WHOLE: -math.inf} if are_whole else {}
         with suppress(RedisAway), self._redis.attempt() as redis:
@@ -50,14 +52,16 @@ class Indexes:
                     pipeline.expire(key, _LIFETIME_SECONDS, nx=not are_whole)
                 await pipeline.execute()
 
-    async def forget(self, sources: Collection[Source]) -> None:
+    async def forget(self, sources: Collection[FollowTarget]) -> None:
         with suppress(RedisAway), self._redis.attempt() as redis:
             async with redis.pipeline(transaction=False) as pipeline:
                 for source in sources:
                     pipeline.delete(self._key(source))
                 await pipeline.execute()
 
-    async def _kept(self, sources: Collection[Source], most: int) -> dict[Source, list[Activity]]:
+    async def _kept(
+        self, sources: Collection[FollowTarget], most: int
+    ) -> dict[FollowTarget, list[FeedCandidate]]:
         with suppress(RedisAway), self._redis.attempt() as redis:
             async with redis.pipeline(transaction=False) as pipeline:
                 for source in sources:
@@ -65,7 +69,7 @@ class Indexes:
                 indexes = await pipeline.execute()
             return {
                 source: [
-                    Activity(int(seniority), CommentId(*map(int, member.split(b":"))))
+                    FeedCandidate(int(seniority), CommentId(*map(int, member.split(b":"))))
                     for member, seniority in members[1:]
                 ]
                 for source, members in zip(sources, indexes, strict=True)
@@ -73,5 +77,5 @@ class Indexes:
             }
         return {}
 
-    def _key(self, source: Source) -> str:
+    def _key(self, source: FollowTarget) -> str:
         return f"{self._prefix}:{source.kind}:{source.id}"

@@ -7,9 +7,9 @@ from app.delivery import emails, smtp
 from app.domain.comments.visibility import can_read
 from app.services import Services
 from app.store.comments import comments
-from app.store.job_runs import Span
+from app.store.job_runs import TimeSpan
 from app.store.notifications import mail
-from app.store.notifications.mail import Letter, Recipient
+from app.store.notifications.mail import PendingEmail, Recipient
 
 log = logging.getLogger(__name__)
 
@@ -25,18 +25,18 @@ async def mail_notifications(services: Services) -> None:
         await mail.finish(services.db, letter)
 
 
-async def _mail_notification(services: Services, letter: Letter) -> None:
+async def _mail_notification(services: Services, letter: PendingEmail) -> None:
     found = (await comments.with_threads(services.db, [letter.comment])).get(letter.comment)
     if (
         found
         and can_read(None, found[1])
         and (to := await mail.recipient(services.db, letter.user_id))
     ):
-        site = await services.gate.site(to.site_slug)
+        site = await services.auth.site(to.site_slug)
         await _send(services, to, emails.about_comment(letter.kind, site, *found))
 
 
-async def tell_moderators(services: Services, span: Span) -> None:
+async def tell_moderators(services: Services, span: TimeSpan) -> None:
     for user_id, held in (await mail.moderators_to_tell(services.db, span)).items():
         if to := await mail.recipient(services.db, user_id):
             try:
@@ -49,7 +49,7 @@ async def tell_moderators(services: Services, span: Span) -> None:
                 log.warning("A notice to a moderator could not be sent: %s", error)
 
 
-async def _send(services: Services, to: Recipient, content: emails.Content) -> None:
+async def _send(services: Services, to: Recipient, content: emails.EmailContent) -> None:
     settings = services.settings
     assert settings.smtp_url
     assert settings.mail_from

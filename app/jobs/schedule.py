@@ -17,7 +17,7 @@ from app.database.redis import RedisAway
 from app.domain.errors import Unavailable
 from app.jobs import mail, upkeep
 from app.jobs.checks import check_jobs
-from app.jobs.webhooks import Courier
+from app.jobs.webhooks import WebhookSender
 from app.screening.model import LocalModel
 from app.services import Services
 from app.store import job_runs
@@ -45,17 +45,17 @@ async def _shared_jobs(services: Services) -> AsyncIterator[None]:
     """Those that any process can do for all."""
     upkeep_seconds = services.settings.upkeep_seconds
     model = LocalModel(services.settings.classifier_model)
-    courier = Courier(services)
+    webhook_sender = WebhookSender(services)
     # Each in a task of its own, so that a slow one delays no other.
     in_every_process: dict[str, Callable[[], Awaitable[None]]] = {
         "flush": partial(flush_votes, services),
         "relay": partial(relay_events, services),
         "notifications": partial(release_notifications, services),
-        "webhooks": courier.dispatch,
+        "webhooks": webhook_sender.dispatch,
         "erasure": partial(resume_erasures, services),
         **{f"{kind} check": job for kind, job in check_jobs(services, model).items()},
     }
-    in_turns = {
+    in_one_process = {
         upkeep.RECOUNT: (upkeep_seconds, upkeep.recount_active),
         upkeep.REPACK: (upkeep_seconds, upkeep.repack_counters),
         "views": (services.settings.counter_flush_seconds, lambda *_: flush_views(services)),
@@ -64,16 +64,16 @@ async def _shared_jobs(services: Services) -> AsyncIterator[None]:
     }
     if services.settings.smtp_url:
         in_every_process["mail"] = partial(mail.mail_notifications, services)
-        in_turns["notices"] = (upkeep_seconds * _UPKEEPS_PER_NOTICE, mail.tell_moderators)
+        in_one_process["notices"] = (upkeep_seconds * _UPKEEPS_PER_NOTICE, mail.tell_moderators)
     work = [_repeat(name, _BEAT_SECONDS, job) for name, job in in_every_process.items()] + [
         _repeat(name, seconds, partial(_take_turn, services, name, seconds, job))
-        for name, (seconds, job) in in_turns.items()
+        for name, (seconds, job) in in_one_process.items()
     ]
     try:
         async with in_background(*work):
             yield
     finally:
-        await stop(*courier.tasks.values())
+        await stop(*webhook_sender.tasks.values())
         await model.close()
 
 
@@ -97,11 +97,11 @@ async def _take_turn(
     services: Services,
     name: str,
     seconds: float,
-    job: Callable[[Services, job_runs.Span], Awaitable[None]],
+    job: Callable[[Services, job_runs.TimeSpan], Awaitable[None]],
 ) -> None:
     # Half the period is enough to tell this beat's turn from the last one's.
-    if span := await job_runs.take_turn(services.db, name, timedelta(seconds=seconds / 2)):
+    if span := await job_runs.claim_run(services.db, name, timedelta(seconds=seconds / 2)):
         # Then the next turn covers what is left.
         with suppress(RedisAway):
             await job(services, span)
-            await job_runs.finish_turn(services.db, name, span)
+            await job_runs.finish_run(services.db, name, span)

@@ -14,7 +14,7 @@ from app.domain.ids import comment_id, user_id
 from app.domain.moderation.domain_names import closest_listed, with_parents
 from app.domain.moderation.verdicts import Route, Signal, SignalKind, Verdict
 from app.domain.text import UNSTORABLE
-from app.screening.content import Content
+from app.screening.content import CommentContent
 from app.screening.model import LocalModel
 from app.services import Services
 from app.store.moderation import checks
@@ -23,14 +23,14 @@ from app.store.moderation.checks import Check
 _LISTED_SCORE = 0.9
 
 
-class Subject(NamedTuple):
+class CheckedComment(NamedTuple):
     check: Check
     thread: Thread
     comment: Comment
 
 
 async def classify(
-    services: Services, model: LocalModel, site: Site, subjects: list[Subject]
+    services: Services, model: LocalModel, site: Site, subjects: list[CheckedComment]
 ) -> list[Verdict]:
     own_heads = await checks.heads(services.db, site.id)
     texts = [subject.comment.body or "" for subject in subjects]
@@ -41,10 +41,12 @@ async def classify(
     ]
 
 
-async def look_up_links(services: Services, site: Site, subjects: list[Subject]) -> list[Verdict]:
+async def look_up_links(
+    services: Services, site: Site, subjects: list[CheckedComment]
+) -> list[Verdict]:
     allowed, verdicts = set(site.policy.allowed_domains), []
     for subject in subjects:
-        hosts = Content.of(subject.comment.body_html or "").hosts
+        hosts = CommentContent.of(subject.comment.body_html or "").hosts
         domains = {
             domain
             for host in hosts
@@ -66,7 +68,7 @@ class _ScorerAnswer(BaseModel, strict=True):
 
 
 async def ask_site_scorer(
-    services: Services, site: Site, subjects: list[Subject]
+    services: Services, site: Site, subjects: list[CheckedComment]
 ) -> list[Verdict | BaseException]:
     async def ask(thread: Thread, comment: Comment) -> Verdict:
         url, token = site.policy.scorer_url, site.policy.scorer_token

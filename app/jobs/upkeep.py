@@ -11,7 +11,7 @@ from app.domain.ids import CommentId
 from app.services import Services
 from app.store import events, idempotency_keys, job_runs
 from app.store.integrations import webhooks
-from app.store.job_runs import Span
+from app.store.job_runs import TimeSpan
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
 _EVENT_LIFETIME = timedelta(hours=24)
@@ -24,12 +24,12 @@ _EVENTS_A_STEP = 10_000
 RECOUNT, REPACK, BRIGADES, TRIM = "recount", "repack", "brigades", "trim"
 
 
-async def recount_active(services: Services, span: Span) -> None:
+async def recount_active(services: Services, span: TimeSpan) -> None:
     async for ids in _voted_on(services, RECOUNT, span):
         await flush_votes.recount(services, ids)
 
 
-async def repack_counters(services: Services, span: Span) -> None:
+async def repack_counters(services: Services, span: TimeSpan) -> None:
     """The relay does this sooner, but after its commit, and its process may die in between."""
     async for step in _steps(services, REPACK, span):
         ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
@@ -39,19 +39,19 @@ async def repack_counters(services: Services, span: Span) -> None:
             raise RedisAway
 
 
-async def watch_for_brigades(services: Services, span: Span) -> None:
+async def watch_for_brigades(services: Services, span: TimeSpan) -> None:
     async for ids in _voted_on(services, BRIGADES, span):
         await flag_brigades(services, ids)
 
 
-async def _voted_on(services: Services, job: str, span: Span) -> AsyncIterator[list[CommentId]]:
+async def _voted_on(services: Services, job: str, span: TimeSpan) -> AsyncIterator[list[CommentId]]:
     async for step in _steps(services, job, span):
         active = await events.recently_counted(services.db, step.since - _OVERLAP, step.until)
         for batch in in_batches(active, flush_votes.BATCH):
             yield batch
 
 
-async def trim(services: Services, span: Span) -> None:
+async def trim(services: Services, span: TimeSpan) -> None:
     async for step in _steps(services, TRIM, span, _EVENT_LIFETIME):
         await events.trim(services.db, *step, _EVENTS_KEPT)
     await idempotency_keys.trim(services.db)
@@ -59,8 +59,8 @@ async def trim(services: Services, span: Span) -> None:
 
 
 async def _steps(
-    services: Services, job: str, span: Span, age: timedelta = timedelta()
-) -> AsyncIterator[Span]:
+    services: Services, job: str, span: TimeSpan, age: timedelta = timedelta()
+) -> AsyncIterator[TimeSpan]:
     """The times of the events that reached an age in the span, a bounded number at once.
 
     Each step is stored as done, so a job that is far behind gains ground even if it is cut short.
@@ -68,6 +68,6 @@ async def _steps(
     since, until = span.since - age, span.until - age
     while since < until:
         end = await events.time_of_nth(services.db, since, until, _EVENTS_A_STEP) or until
-        yield Span(since, end)
-        await job_runs.finish_turn(services.db, job, Span(span.since, end + age))
+        yield TimeSpan(since, end)
+        await job_runs.finish_run(services.db, job, TimeSpan(span.since, end + age))
         since = end

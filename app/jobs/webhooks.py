@@ -25,7 +25,7 @@ _DELAYS = (5, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 86_400)
 log = logging.getLogger(__name__)
 
 
-class Courier:
+class WebhookSender:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._db = services.db

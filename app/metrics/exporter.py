@@ -37,8 +37,8 @@ def exporting(settings: Settings) -> Iterator[Exporter]:
         server, _ = start_http_server(port, host, registry)
     except OSError as error:
         raise SetupError(f"cannot serve metrics on {host}:{port}: {error.strerror}") from None
-    inlet, outlet = socket.socketpair(type=socket.SOCK_DGRAM)
-    threading.Thread(target=_receive, args=(outlet, totals), daemon=True).start()
+    inlet, sink = socket.socketpair(type=socket.SOCK_DGRAM)
+    threading.Thread(target=_receive, args=(sink, totals), daemon=True).start()
     with server, inlet:
         try:
             yield Exporter(inlet, [f"Metrics: {http_address(host, server.server_port)}/metrics"])
@@ -47,7 +47,7 @@ def exporting(settings: Settings) -> Iterator[Exporter]:
             inlet.send(b"")
 
 
-def _receive(outlet: socket.socket, totals: Totals) -> None:
-    with outlet:
-        while report := outlet.recv(_LONGEST_REPORT):
+def _receive(sink: socket.socket, totals: Totals) -> None:
+    with sink:
+        while report := sink.recv(_LONGEST_REPORT):
             totals.add(report)

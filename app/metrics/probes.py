@@ -73,7 +73,7 @@ async def _ask_database(settings: Settings, found: Found) -> None:
         found |= _up("postgresql", True)
         backlogs = await health.backlogs(db)
     depths = GaugeMetricFamily(
-        "threadline_queue_depth", f"What waits, up to {health.MOST_COUNTED}.", labels=("queue",)
+        "threadline_queue_depth", f"What waits, up to {health.MAX_COUNTED}.", labels=("queue",)
     )
     lags = GaugeMetricFamily(
         "threadline_queue_lag_seconds", "How long the oldest has been due.", labels=("queue",)

@@ -14,7 +14,7 @@ from app.database.pool import Session
 from app.domain.errors import Unavailable
 from app.store import health
 from app.tasks import in_background
-from app.telemetry import tally
+from app.telemetry import meters
 
 _BEAT_SECONDS = 1
 
@@ -39,24 +39,24 @@ async def _report(exporter: socket.socket) -> None:
 
 
 def _send(exporter: socket.socket) -> None:
-    parts = [list(part.items()) for part in (tally.counts, tally.timings, tally.levels)]
+    parts = [list(part.items()) for part in (meters.counts, meters.timings, meters.levels)]
     # What cannot be sent now goes with the next report.
     with suppress(OSError):
         exporter.send(orjson.dumps([os.getpid(), *parts]), socket.MSG_DONTWAIT)
-        tally.counts.clear()
-        tally.timings.clear()
+        meters.counts.clear()
+        meters.timings.clear()
 
 
 async def _time_events(db: Session) -> None:
     """By the event's age in the log, so that no two machines' clocks are compared."""
     while True:
         await asyncio.sleep(_BEAT_SECONDS)
-        if not tally.sent_events:
+        if not meters.sent_events:
             continue
-        event, sent_at = tally.sent_events.pop()
+        event, sent_at = meters.sent_events.pop()
         try:
             with suppress(Unavailable):
                 if (age := await health.age_of_event(db, event)) is not None:
-                    tally.observe(("event_lag",), max(age - (time.monotonic() - sent_at), 0))
+                    meters.observe(("event_lag",), max(age - (time.monotonic() - sent_at), 0))
         except Exception:
             log.exception("Could not time an event")

@@ -14,8 +14,8 @@ from prometheus_client.core import (
     Metric,
 )
 
-from app.telemetry.tally import BOUNDS, Series, new_timing
-from app.telemetry.visits import KINDS, OUTCOMES
+from app.telemetry.meters import BOUNDS, Series, new_timing
+from app.telemetry.traces import KINDS, OUTCOMES
 
 # A process that has not reported for so long is taken for dead.
 _SILENT_SECONDS = 4

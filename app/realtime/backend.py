@@ -13,12 +13,12 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
 from app.database.redis import REDIS_ERRORS
-from app.tasks import heeding_cancellation, stop
+from app.tasks import reraising_cancellation, stop
 
 RETRY_SECONDS = 0.5
 QUIET_SECONDS = 5
 _DRAIN_SECONDS = 1
-_MOST_UNSENT = 10_000
+_MAX_UNSENT = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class ReconnectingRedis(BroadcastBackend):
         self._channels: set[str] = set()
         self._channels_changed = asyncio.Event()
         self._received: asyncio.Queue[Event] = asyncio.Queue()
-        self._unsent: asyncio.Queue[Event] = asyncio.Queue(_MOST_UNSENT)
+        self._unsent: asyncio.Queue[Event] = asyncio.Queue(_MAX_UNSENT)
         self._tasks: list[asyncio.Task[None]] = []
         # None until the first attempt.
         self.is_connected: bool | None = None
@@ -94,7 +94,7 @@ class ReconnectingRedis(BroadcastBackend):
         while True:
             self._channels_changed.clear()
             wanted = set(self._channels)
-            with heeding_cancellation():
+            with reraising_cancellation():
                 if added := wanted - subscribed:
                     await pubsub.subscribe(*added)
                 if dropped := subscribed - wanted:
@@ -112,6 +112,6 @@ class ReconnectingRedis(BroadcastBackend):
             elif awaits_pong:
                 raise TimeoutError("no reply to a ping")
             else:
-                with heeding_cancellation():
+                with reraising_cancellation():
                     await pubsub.ping()
                 awaits_pong = True

@@ -11,10 +11,10 @@ import orjson
 from broadcaster import Broadcast
 from redis.asyncio import Redis
 
-from app.database.pool import Database, patiently
+from app.database.pool import Database, retry_until_available
 from app.domain.comments.records import Thread
 from app.domain.errors import Unavailable
-from app.domain.events import Event, Kind, Position
+from app.domain.events import Event, EventKind, LogPosition
 from app.realtime.sharded import backend_for
 from app.realtime.stream import Stream
 from app.store.comments import threads
@@ -57,12 +57,12 @@ class Hub:
             message = [event.thread_id, event.position.sequence, *event[2:]]
             await self._broadcast.publish(_channel(event.position), orjson.dumps(message).decode())
 
-    async def events(self, key: ThreadKey, after: Position | None) -> AsyncGenerator[Event]:
+    async def events(self, key: ThreadKey, after: LogPosition | None) -> AsyncGenerator[Event]:
         """Every event after a position, or from now on. Waits out a database that is away."""
         async with self.follow(key) as stream:
             position = after or stream.head
             while True:
-                for event in await patiently(partial(stream.events_after, position)):
+                for event in await retry_until_available(partial(stream.events_after, position)):
                     yield event
                     position = event.position
 
@@ -71,7 +71,7 @@ class Hub:
         """Yields the thread's stream, with a head no older than this call."""
         self._readers[key] += 1
         try:
-            await patiently(partial(self._confirm, [key]))
+            await retry_until_available(partial(self._confirm, [key]))
             yield self._streams[key]
         finally:
             self._readers[key] -= 1
@@ -91,12 +91,12 @@ class Hub:
 
     async def _confirm(self, keys: Collection[ThreadKey]) -> None:
         heads = {key: self._streams[key].head for key in keys if key in self._streams}
-        found = await asyncio.gather(*(self._db.together(threads.by_key, key) for key in keys))
+        found = await asyncio.gather(*(self._db.batched(threads.by_key, key) for key in keys))
         for key, thread in zip(keys, found, strict=True):
             if key in self._readers:
                 self._update(key, thread, heads.get(key, thread.head))
 
-    def _update(self, key: ThreadKey, thread: Thread, head_when_asked: Position) -> None:
+    def _update(self, key: ThreadKey, thread: Thread, head_when_asked: LogPosition) -> None:
         if stream := self._streams.get(key):
             channel = _channel(stream.head)
             stream.confirm(thread, head_when_asked)
@@ -107,15 +107,17 @@ class Hub:
             stream = self._streams[key] = Stream(self._db, thread)
         self._listeners[key] = asyncio.create_task(self._listen(stream, stream.head))
 
-    async def _listen(self, stream: Stream, start: Position) -> None:
+    async def _listen(self, stream: Stream, start: LogPosition) -> None:
         """Always drains, because broadcaster's queues are unbounded."""
         async with self._broadcast.subscribe(_channel(start)) as subscriber:
             while True:
                 message = (await subscriber.get()).message
                 thread_id, sequence, kind, numbers, about = orjson.loads(message)
-                stream.hear(Event(thread_id, start.at(sequence), Kind(kind), tuple(numbers), about))
+                stream.hear(
+                    Event(thread_id, start.at(sequence), EventKind(kind), tuple(numbers), about)
+                )
 
 
-def _channel(position: Position) -> str:
+def _channel(position: LogPosition) -> str:
     # The epoch keeps apart two databases that share a Redis.
     return f"threadline:events:{position.epoch}:{position.thread_digest.hex()}"

@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from typing import TypeVar
 
-from app.database.pool import patiently
-from app.domain.events import INBOXES_KEY, Position
+from app.database.pool import retry_until_available
+from app.domain.events import INBOXES_KEY, LogPosition
 from app.realtime.hub import Hub
 from app.realtime.stream import Stream
 
@@ -19,9 +19,9 @@ class _Ringer:
         self.bells: dict[int, set[asyncio.Event]] = defaultdict(set)
         self.task = asyncio.create_task(self._ring(stream, stream.head))
 
-    async def _ring(self, stream: Stream, position: Position) -> None:
+    async def _ring(self, stream: Stream, position: LogPosition) -> None:
         while True:
-            for event in await patiently(partial(stream.events_after, position)):
+            for event in await retry_until_available(partial(stream.events_after, position)):
                 position = event.position
                 # A gap is about nobody, and may have been about anybody.
                 for user_id in [event.about] if event.about else self.bells:

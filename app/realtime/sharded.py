@@ -19,7 +19,7 @@ from redis.exceptions import ResponseError
 from app.database.redis import REDIS_ERRORS
 from app.database.redis_cluster import Cluster
 from app.realtime.backend import QUIET_SECONDS, RETRY_SECONDS, ReconnectingRedis
-from app.tasks import heeding_cancellation
+from app.tasks import reraising_cancellation
 
 
 def backend_for(redis: Redis) -> ReconnectingRedis:
@@ -112,7 +112,7 @@ class _Link:
     async def _run(self) -> None:
         while True:
             try:
-                with heeding_cancellation():
+                with reraising_cancellation():
                     await self._connection.connect()  # type: ignore[no-untyped-call]
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._ask())
@@ -133,7 +133,7 @@ class _Link:
                 *(("SUNSUBSCRIBE", channel) for channel in self._confirmed - self._wanted),
             ]
             packed = self._connection.pack_commands([*commands, ("PING",)])
-            with heeding_cancellation():
+            with reraising_cancellation():
                 await self._connection.send_packed_command(packed, check_health=False)
             await _briefly(self._changed)
 

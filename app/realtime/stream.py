@@ -10,8 +10,8 @@ from cachetools import LRUCache
 
 from app.database.pool import Session
 from app.domain.comments.records import Thread
-from app.domain.events import PAGE_LAG_SECONDS, Event, Kind, Position
-from app.single_flight import Flights
+from app.domain.events import CACHE_LAG_SECONDS, Event, EventKind, LogPosition
+from app.single_flight import SingleFlight
 from app.store import events as event_log
 
 _RECENT_EVENTS = 256
@@ -33,8 +33,8 @@ class Stream:
         self._moved = asyncio.Event()
         # Stretches of the log for those who are further behind, by where each begins. They begin
         # at round numbers, so that readers with different cursors share them.
-        self._blocks = LRUCache[Position, list[Event]](_KEPT_BLOCKS)
-        self._reading = Flights[tuple[Position, int], list[Event]]()
+        self._blocks = LRUCache[LogPosition, list[Event]](_KEPT_BLOCKS)
+        self._reading = SingleFlight[tuple[LogPosition, int], list[Event]]()
 
     def hear(self, event: Event) -> None:
         """Takes an announcement, which may be late, repeated, or follow a lost one."""
@@ -45,21 +45,21 @@ class Stream:
         self._recent.append(event)
         self._move(event.thread_id, event.position)
 
-    def confirm(self, thread: Thread, head_when_asked: Position) -> None:
+    def confirm(self, thread: Thread, head_when_asked: LogPosition) -> None:
         """Takes the database's word, unless later events were heard while it answered."""
         if not (head_when_asked.leads_to(thread.head) and thread.head.leads_to(self.head)):
             self._recent.clear()
             self._move(thread.id, thread.head)
 
-    async def events_after(self, position: Position) -> list[Event]:
+    async def events_after(self, position: LogPosition) -> list[Event]:
         """Waits for the next events. If they cannot be replayed, one Resync stands for them."""
         events = await self._next_events(position)
-        if any(event.kind is Kind.RESYNC and not event.about for event in events):
+        if any(event.kind is EventKind.RESYNC and not event.about for event in events):
             # The reader will read the thread again, and must not get a kept page from before.
-            await asyncio.sleep(PAGE_LAG_SECONDS)
+            await asyncio.sleep(CACHE_LAG_SECONDS)
         return events
 
-    async def _next_events(self, position: Position) -> list[Event]:
+    async def _next_events(self, position: LogPosition) -> list[Event]:
         while position == self.head:
             await self._moved.wait()
         head = self.head
@@ -69,9 +69,9 @@ class Stream:
                 return list(self._recent)[-behind:]
             if logged := await self._replay(position, head):
                 return logged
-        return [Event(self._thread_id, head, Kind.RESYNC)]
+        return [Event(self._thread_id, head, EventKind.RESYNC)]
 
-    async def _replay(self, position: Position, head: Position) -> list[Event]:
+    async def _replay(self, position: LogPosition, head: LogPosition) -> list[Event]:
         """Nothing if the next event has been trimmed."""
         start = position.at(position.sequence // _BLOCK_EVENTS * _BLOCK_EVENTS)
         block = self._blocks.get(start)
@@ -82,14 +82,14 @@ class Stream:
         unbroken = takewhile(by_sequence.__contains__, count(position.sequence + 1))
         return [by_sequence[sequence] for sequence in unbroken]
 
-    async def _read(self, start: Position, through: int) -> list[Event]:
+    async def _read(self, start: LogPosition, through: int) -> list[Event]:
         block = self._blocks[start] = await event_log.between(
             self._db, self._thread_id, start, through
         )
         log.debug("Read %d events from the log", len(block))
         return block
 
-    def _move(self, thread_id: int, head: Position) -> None:
+    def _move(self, thread_id: int, head: LogPosition) -> None:
         self._thread_id, self.head = thread_id, head
         self._moved.set()
         self._moved.clear()

@@ -11,7 +11,7 @@ from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import User
 from app.domain.comments.overlay import Overlay
 from app.domain.comments.records import Comment, Thread, Vote
-from app.domain.comments.siblings import Page, Slice
+from app.domain.comments.siblings import SiblingPage, SiblingPageRequest
 from app.domain.comments.visibility import can_find
 from app.domain.ids import CommentId
 from app.execution.budget import Budget
@@ -27,7 +27,7 @@ class Loaders:
         self._budget = budget
         self.threads_read: dict[bytes, Thread] = {}
         # No event tells when a missing thread comes, or when a user is erased.
-        self.has_read_past_events = False
+        self.has_untracked_reads = False
         self._overlays: dict[int, Overlay] = {}
         self._comments: dict[tuple[int, int], Comment] = {}
 
@@ -39,7 +39,7 @@ class Loaders:
         self.viewer_vote = DataLoader(self._load_viewer_votes)
 
     # A query can ask for the same rows again and again, so they cost something each time.
-    async def pages(self, *slices: Slice) -> list[Page]:
+    async def pages(self, *slices: SiblingPageRequest) -> list[SiblingPage]:
         loaded = await self._pages.load(slices)
         self._budget.spend_comments(sum(len(page.comments) for page in loaded))
         return loaded
@@ -49,7 +49,7 @@ class Loaders:
         self._budget.spend_comments(len(ids))
         return list(filter(None, await self._comment.load_many(ids)))
 
-    async def take_in(self, found: list[Thread]) -> list[Thread]:
+    async def register_threads(self, found: list[Thread]) -> list[Thread]:
         """Gives threads as the viewer sees them, and as they were first read.
 
         Comments are read only after their thread, so its `eventCursor` is older than all of them.
@@ -70,22 +70,22 @@ class Loaders:
         return overlay.over(comment) if overlay else comment
 
     async def _load_overlays(self, user_id: int, thread_ids: list[int]) -> None:
-        asking = [self._db.together(overlays.exist, (id, user_id)) for id in thread_ids]
+        asking = [self._db.batched(overlays.exist, (id, user_id)) for id in thread_ids]
         if overlaid := list(compress(thread_ids, await asyncio.gather(*asking))):
             self._overlays = await overlays.read(self._db, user_id, set(overlaid)) | self._overlays
 
     async def _load_threads_by_key(self, keys: list[str]) -> list[Thread]:
-        return await self.take_in(
+        return await self.register_threads(
             await threads.by_key(self._db, [(self._site_id, key) for key in keys])
         )
 
     async def _load_threads_by_id(self, ids: list[int]) -> list[Thread | None]:
         stored = (await threads.by_id(self._db, ids)).values()
-        of_site = await self.take_in(
+        of_site = await self.register_threads(
             [thread for thread in stored if thread.site_id == self._site_id]
         )
         found = {thread.id: thread for thread in of_site}
-        self.has_read_past_events |= len(found) < len(ids)
+        self.has_untracked_reads |= len(found) < len(ids)
         return [found.get(id) for id in ids]
 
     async def _load_comments(self, ids: list[CommentId]) -> list[Comment | None]:
@@ -97,7 +97,9 @@ class Loaders:
             for comment in map(self._comments.get, ids)
         ]
 
-    async def _load_pages(self, levels: list[tuple[Slice, ...]]) -> list[list[Page]]:
+    async def _load_pages(
+        self, levels: list[tuple[SiblingPageRequest, ...]]
+    ) -> list[list[SiblingPage]]:
         budget, slices = self._budget, list(chain(*levels))
         loaded = await siblings.read(
             self._db, slices, max(budget.rows_left, 0), budget.spend_rows, self._overlays
@@ -111,7 +113,7 @@ class Loaders:
 
     async def _load_users(self, ids: list[int]) -> list[User | None]:
         found = await users.by_id(self._db, self._site_id, ids)
-        self.has_read_past_events = True
+        self.has_untracked_reads = True
         return [found.get(id) for id in ids]
 
     async def _load_viewer_votes(self, ids: list[CommentId]) -> list[Vote]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 import strawberry
 
 from app.domain import limits
-from app.domain.pagination import Key, Stretch
+from app.domain.pagination import ListKey, PageRequest
 
 Id = TypeVar("Id")
 Item = TypeVar("Item")
@@ -42,11 +42,16 @@ class Connection(Generic[Item]):
     page_info: PageInfo = strawberry.field(description="How to read on from this page.")
 
     @classmethod
-    def of(cls, stretch: Stretch, keyed: Sequence[tuple[Key, Item]], **more: Any) -> Self:
-        edges = [Edge(cursor=stretch.cursor(key), node=item) for key, item in keyed[: stretch.size]]
+    def of(
+        cls, page_request: PageRequest, keyed: Sequence[tuple[ListKey, Item]], **more: Any
+    ) -> Self:
+        edges = [
+            Edge(cursor=page_request.cursor(key), node=item)
+            for key, item in keyed[: page_request.size]
+        ]
         page_info = PageInfo(
-            has_next_page=len(keyed) > stretch.size,
-            has_previous_page=stretch.after is not None,
+            has_next_page=len(keyed) > page_request.size,
+            has_previous_page=page_request.after is not None,
             start_cursor=edges[0].cursor if edges else None,
             end_cursor=edges[-1].cursor if edges else None,
         )
@@ -54,8 +59,8 @@ class Connection(Generic[Item]):
 
 
 async def load_each(
-    load: Callable[[Id], Awaitable[Item | None]], keyed: Sequence[tuple[Key, Id]]
-) -> list[tuple[Key, Item]]:
+    load: Callable[[Id], Awaitable[Item | None]], keyed: Sequence[tuple[ListKey, Id]]
+) -> list[tuple[ListKey, Item]]:
     """Side by side, so that they share a loader's batch. Leaves out those that are not found."""
     found = await asyncio.gather(*(load(id) for _, id in keyed))
     return [(key, item) for (key, _), item in zip(keyed, found, strict=True) if item]

@@ -20,7 +20,7 @@ _BARE_HOST = re.compile(r"(?<![\w-])[\w-]++(?:\.[\w-]++)+", re.ASCII)
 _SHORTEST_REPEAT = 20
 
 
-class Content(NamedTuple):
+class CommentContent(NamedTuple):
     readings: list[list[str]]
     # The host of each link.
     links: list[str]
@@ -29,7 +29,7 @@ class Content(NamedTuple):
     fingerprint: int | None
 
     @classmethod
-    def of(cls, body_html: str) -> "Content":
+    def of(cls, body_html: str) -> "CommentContent":
         tags = " ".join(tag for tag in _TAG.findall(body_html) if tag.startswith("<a "))
         attributes = [(name, html.unescape(value)) for name, value in _ATTRIBUTE.findall(tags)]
         shown = html.unescape(_TAG.sub("", body_html.replace("<br>", " ")))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from app.domain.moderation.words import words_of
-from app.screening.content import Content
+from app.screening.content import CommentContent
 
 
 @dataclass(slots=True)
@@ -13,7 +13,7 @@ class _Node:
     following: dict[str, "_Node"] = field(default_factory=dict)
 
 
-def find_phrase(phrases: tuple[str, ...], content: Content) -> str | None:
+def find_phrase(phrases: tuple[str, ...], content: CommentContent) -> str | None:
     if not phrases:
         return None
     root = _trie(phrases)

@@ -10,7 +10,7 @@ from app.domain.moderation.domain_names import closest_listed
 from app.domain.moderation.policy import Policy, Premoderation
 from app.domain.moderation.verdicts import Route, Signal, SignalKind, Verdict
 from app.domain.questions.records import render_question
-from app.screening.content import Content
+from app.screening.content import CommentContent
 from app.screening.phrases import find_phrase
 
 _BANNED = 1.0
@@ -24,7 +24,7 @@ _EACH_REPEAT = 0.2
 _GOOD_FAITH = 2
 
 
-class Text(NamedTuple):
+class ScreenedText(NamedTuple):
     """A body, with all that can be told of it before the write's locks are taken."""
 
     body: str
@@ -34,15 +34,15 @@ class Text(NamedTuple):
     names_hosts: bool
 
 
-def read_text(body: str, policy: Policy, is_question: bool = False) -> Text:
+def screen_text(body: str, policy: Policy, is_question: bool = False) -> ScreenedText:
     """Slow on hostile Markdown, so callers keep it off the event loop."""
     html = render_question(body) if is_question else render_markdown(body)
-    content = Content.of(html)
+    content = CommentContent.of(html)
     signals = list(text_signals(content, policy))
-    return Text(body, html, signals, content.fingerprint, bool(content.hosts))
+    return ScreenedText(body, html, signals, content.fingerprint, bool(content.hosts))
 
 
-def text_signals(content: Content, policy: Policy) -> Iterator[Signal]:
+def text_signals(content: CommentContent, policy: Policy) -> Iterator[Signal]:
     if phrase := find_phrase(policy.banned_phrases, content):
         yield Signal(SignalKind.BANNED_PHRASE, _BANNED, phrase)
     if phrase := find_phrase(policy.watched_phrases, content):
@@ -60,7 +60,7 @@ def text_signals(content: Content, policy: Policy) -> Iterator[Signal]:
         yield Signal(SignalKind.MANY_LINKS, score, f"links: {links}")
 
 
-def judge(text: Text, author: User, standing: Standing, policy: Policy) -> Verdict:
+def judge(text: ScreenedText, author: User, standing: Standing, policy: Policy) -> Verdict:
     verdict = Verdict.of_all([*text.signals, *_author_signals(text, standing)], policy)
     if policy.premoderation is Premoderation.ALL:
         return verdict.at_least(Route.HOLD, SignalKind.PREMODERATION, "every comment")
@@ -69,7 +69,7 @@ def judge(text: Text, author: User, standing: Standing, policy: Policy) -> Verdi
     return verdict
 
 
-def _author_signals(text: Text, standing: Standing) -> Iterator[Signal]:
+def _author_signals(text: ScreenedText, standing: Standing) -> Iterator[Signal]:
     if text.fingerprint is not None and (copies := standing.fingerprints.count(text.fingerprint)):
         yield Signal(SignalKind.REPEAT, _rising(copies, _EACH_REPEAT), f"earlier copies: {copies}")
     removed, total = standing.removed, standing.removed + standing.published

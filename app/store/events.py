@@ -4,7 +4,7 @@ from datetime import datetime
 from app.database.pool import Session, Transaction
 from app.database.statements import array_literal, query, statement
 from app.domain.comments.records import Thread
-from app.domain.events import Entry, Event, Kind, Position
+from app.domain.events import Event, EventKind, LogPosition, SiteLogEntry
 from app.domain.ids import CommentId
 from app.store.job_runs import delete_in_batches
 
@@ -14,7 +14,7 @@ _TAKEN_COLUMNS = ("thread_ids", "site_ids", "sequences", "numbers")
 
 
 async def append(
-    db: Transaction, kind: Kind, changes: Mapping[Thread, Sequence[int]], writer_id: int | None
+    db: Transaction, kind: EventKind, changes: Mapping[Thread, Sequence[int]], writer_id: int | None
 ) -> list[Event]:
     """Logs one event in each thread, naming the comments that changed there."""
     columns: dict[str, object] = {
@@ -35,7 +35,9 @@ async def append(
     ]
 
 
-async def append_to_log(db: Transaction, log: Thread, entries: Sequence[Entry]) -> list[Event]:
+async def append_to_log(
+    db: Transaction, log: Thread, entries: Sequence[SiteLogEntry]
+) -> list[Event]:
     kinds, numbers, abouts = zip(*entries, strict=True)
     columns = {"kinds": kinds, "numbers": list(map(array_literal, numbers)), "abouts": abouts}
     await db.fetch(query("append_to_log"), id=log.id, last_sequence=log.last_sequence, **columns)
@@ -43,12 +45,12 @@ async def append_to_log(db: Transaction, log: Thread, entries: Sequence[Entry]) 
     return [Event(log.id, log.head.at(sequence), *entry) for sequence, entry in numbered]
 
 
-async def between(db: Session, thread_id: int, after: Position, through: int) -> list[Event]:
+async def between(db: Session, thread_id: int, after: LogPosition, through: int) -> list[Event]:
     rows = await db.fetch(
         query("events_between"), thread_id=thread_id, after=after.sequence, through=through
     )
     return [
-        Event(thread_id, after.at(sequence), Kind(kind), tuple(numbers), about)
+        Event(thread_id, after.at(sequence), EventKind(kind), tuple(numbers), about)
         for sequence, kind, numbers, about in rows
     ]
 

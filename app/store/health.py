@@ -6,7 +6,7 @@ from app.database.pool import Session
 from app.database.statements import query, statement
 from app.domain.events import Event
 
-MOST_COUNTED = 10_000
+MAX_COUNTED = 10_000
 _QUEUES = {
     "outbox": "waiting_in_outbox",
     "votes": "waiting_votes",
@@ -34,7 +34,7 @@ class Server(NamedTuple):
 
 async def backlogs(db: Session) -> dict[str, Backlog]:
     given = {
-        "most": MOST_COUNTED,
+        "most": MAX_COUNTED,
         "site_ids": [id for (id,) in await db.fetch(query("ids_of_sites"))],
         "webhook_ids": [id for (id,) in await db.fetch(query("ids_of_active_webhooks"))],
     }
@@ -52,8 +52,8 @@ async def age_of_event(db: Session, event: Event) -> float | None:
     return rows[0][0] if rows else None
 
 
-async def age_of_last_job_turn(db: Session) -> float | None:
-    age: float | None = (await db.fetch(query("age_of_last_job_turn")))[0][0]
+async def age_of_last_job_run(db: Session) -> float | None:
+    age: float | None = (await db.fetch(query("age_of_last_job_run")))[0][0]
     return age
 
 

@@ -11,24 +11,24 @@ from app.store.job_runs import delete_in_batches
 _LIFETIME = timedelta(hours=24)
 
 
-class Attempt(NamedTuple):
+class IdempotentRequest(NamedTuple):
     user_id: int
     key: str
     request_hash: bytes
 
 
-class Earlier(NamedTuple):
+class EarlierRequest(NamedTuple):
     request_hash: bytes
     result: CommentId
 
 
-async def earlier(db: Session, attempt: Attempt) -> Earlier | None:
+async def earlier(db: Session, attempt: IdempotentRequest) -> EarlierRequest | None:
     for request_hash, *result in await db.fetch(query("earlier_request"), **attempt._asdict()):
-        return Earlier(request_hash, CommentId(*result))
+        return EarlierRequest(request_hash, CommentId(*result))
     return None
 
 
-async def claim(db: Transaction, attempt: Attempt, result: CommentId) -> bool:
+async def claim(db: Transaction, attempt: IdempotentRequest, result: CommentId) -> bool:
     rows = await db.fetch(
         query("claim_idempotency_key"), **attempt._asdict(), **result._asdict(), lifetime=_LIFETIME
     )

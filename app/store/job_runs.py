@@ -7,18 +7,18 @@ from app.database.statements import Query, query
 _ROWS_A_DELETE = 5_000
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     since: datetime
     until: datetime
 
 
-async def take_turn(db: Session, job: str, interval: timedelta) -> Span | None:
-    rows = await db.fetch(query("take_job_turn"), job=job, interval=interval)
-    return Span(*rows[0]) if rows else None
+async def claim_run(db: Session, job: str, interval: timedelta) -> TimeSpan | None:
+    rows = await db.fetch(query("claim_job_run"), job=job, interval=interval)
+    return TimeSpan(*rows[0]) if rows else None
 
 
-async def finish_turn(db: Session, job: str, span: Span) -> None:
-    await db.fetch(query("finish_job_turn"), job=job, through=span.until)
+async def finish_run(db: Session, job: str, span: TimeSpan) -> None:
+    await db.fetch(query("finish_job_run"), job=job, through=span.until)
 
 
 async def delete_in_batches(db: Session, deleting: Query, **parameters: object) -> None:

@@ -3,13 +3,13 @@ from typing import NamedTuple
 
 from app.database.pool import Session, Transaction
 from app.database.statements import query
-from app.domain.events import Kind
+from app.domain.events import EventKind
 
 
-class Happening(NamedTuple):
+class OutboxEntry(NamedTuple):
     site_id: int
     thread_id: int
-    kind: Kind
+    kind: EventKind
     numbers: tuple[int, ...]
     created_at: datetime
 
@@ -18,12 +18,12 @@ async def has_events(db: Session) -> bool:
     return bool((await db.fetch(query("outbox_has_events")))[0][0])
 
 
-async def take(db: Transaction, most: int) -> list[Happening]:
+async def take(db: Transaction, most: int) -> list[OutboxEntry]:
     """Nothing while another process is at it."""
-    if not (await db.fetch(query("take_relay_turn")))[0][0]:
+    if not (await db.fetch(query("lock_relay")))[0][0]:
         return []
     return [
-        Happening(site_id, thread_id, Kind(kind), tuple(numbers), created_at)
+        OutboxEntry(site_id, thread_id, EventKind(kind), tuple(numbers), created_at)
         for site_id, thread_id, kind, numbers, created_at in await db.fetch(
             query("take_from_outbox"), most=most
         )

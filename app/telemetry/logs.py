@@ -8,7 +8,7 @@ from typing import Any
 
 from app.settings import Settings
 from app.telemetry import faults
-from app.telemetry.visits import current_id
+from app.telemetry.traces import current_id
 
 
 def configuration(settings: Settings) -> dict[str, Any]:

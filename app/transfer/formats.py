@@ -5,7 +5,7 @@ from gzip import GzipFile
 from io import BufferedReader
 from typing import Any
 
-from app.domain.transfer.records import Source
+from app.domain.transfer.records import ImportSource
 from app.transfer.disqus import read_disqus
 from app.transfer.hacker_news import read_hacker_news
 from app.transfer.reddit import read_reddit
@@ -26,7 +26,7 @@ def unpacked(file: BufferedReader) -> BufferedReader:
     return BufferedReader(stream, _HEAD_BYTES)
 
 
-def read_source(file: BufferedReader) -> Source:
+def read_source(file: BufferedReader) -> ImportSource:
     """The one place that knows every format. Reads nothing until the records are asked for."""
     head = file.peek()
     # Without its NULs, the markup of UTF-16 is ASCII.
@@ -34,14 +34,14 @@ def read_source(file: BufferedReader) -> Source:
     if markup.startswith(b"<"):
         return _xml_source(file, head)
     if (key := _TELLING_KEY.search(markup)) and not key[1]:
-        return Source("hackernews", read_hacker_news(file))
-    return Source("reddit", read_reddit(file))
+        return ImportSource("hackernews", read_hacker_news(file))
+    return ImportSource("reddit", read_reddit(file))
 
 
-def _xml_source(file: BufferedReader, head: bytes) -> Source:
+def _xml_source(file: BufferedReader, head: bytes) -> ImportSource:
     if (root := root_of(head)) is not None:
         if local_name(root) == "disqus":
-            return Source("disqus", read_disqus(file))
+            return ImportSource("disqus", read_disqus(file))
         if any("wordpress.org/export/" in namespace for namespace in root.nsmap.values()):
-            return Source("wordpress", read_wordpress(file))
+            return ImportSource("wordpress", read_wordpress(file))
     raise ValueError("not valid JSON, nor the XML that Disqus or WordPress exports")

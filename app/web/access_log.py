@@ -5,7 +5,7 @@ from time import monotonic
 
 from starlette.types import Scope
 
-from app.telemetry.visits import Visit
+from app.telemetry.traces import RequestTrace
 
 # Where a scope has the slug of its site, once that is known to exist.
 SITE = "threadline.site"
@@ -17,7 +17,7 @@ def is_on() -> bool:
     return log.isEnabledFor(logging.INFO)
 
 
-def write(scope: Scope, visit: Visit, status: int | None) -> None:
+def write(scope: Scope, trace: RequestTrace, status: int | None) -> None:
     """There is no status for an operation on a socket, or if the client has left."""
     if not is_on():
         return
@@ -27,9 +27,9 @@ def write(scope: Scope, visit: Visit, status: int | None) -> None:
         "method": scope.get("method", "SOCKET"),
         "route": route.replace("{slug}", scope.get(SITE, "{slug}")),
         "status": status,
-        "kind": visit.kind,
-        "outcome": visit.outcome,
-        "ms": round((monotonic() - visit.began_at) * 1000, 1),
+        "kind": trace.kind,
+        "outcome": trace.outcome,
+        "ms": round((monotonic() - trace.began_at) * 1000, 1),
     }
     words = ["-" if value is None else value for value in fields.values()]
     log.info("%s %s %s %s %s %s %s ms", *words, extra={"fields": fields})

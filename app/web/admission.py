@@ -9,7 +9,7 @@ from time import monotonic
 from app.domain.errors import Overloaded
 from app.services import Services
 from app.tasks import in_background
-from app.telemetry import tally
+from app.telemetry import meters
 
 _TICK_SECONDS = 0.1
 # So many operations may always run, however slow they are.
@@ -35,7 +35,7 @@ class Slots:
 
     def __enter__(self) -> None:
         if self.taken >= self.allowed:
-            tally.counts["shed", self._name if self.taken >= self.most else "slow"] += 1
+            meters.counts["shed", self._name if self.taken >= self.most else "slow"] += 1
             raise Overloaded("The server is too busy.")
         self.taken += 1
 
@@ -55,9 +55,9 @@ class Admission:
     def __init__(self, services: Services) -> None:
         settings = services.settings
         self.operations = Slots("operations", settings.max_operations)
-        self.page_readers = Slots("page_readers", settings.max_operations * _READERS_PER_OPERATION)
+        self.cache_readers = Slots("page_readers", settings.max_operations * _READERS_PER_OPERATION)
         self.connections = Slots("sockets", settings.max_sockets)
-        self._turns = services.thread_turns
+        self._turns = services.write_queues
         self._wait = settings.overload_seconds
         self._calm_at = monotonic()
         self._bad_ticks = 0
@@ -76,8 +76,8 @@ class Admission:
             await asyncio.sleep(_TICK_SECONDS)
             now, slots = monotonic(), self.operations
             lateness = max(now - due_at, 0)
-            tally.observe(("loop_lag",), lateness)
-            tally.levels["operations",] = slots.taken
+            meters.observe(("loop_lag",), lateness)
+            meters.levels["operations",] = slots.taken
             # Writers who wait for a thread have a bound of their own, and take no time.
             parked = self._turns.waiting
             self._judge(now, slots.taken - parked >= _FEW or lateness > self._wait / _TURNS)

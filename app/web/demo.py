@@ -28,7 +28,7 @@ async def _token(request: Request) -> Response:
     if name not in _USERS or not _is_local(request):
         return PlainTextResponse("Not Found", 404)
     services: Services = request.state.services
-    site = await services.gate.site(DEFAULT_SITE)
+    site = await services.auth.site(DEFAULT_SITE)
     token = tokens.sign(site, name, name, _USERS[name], timedelta(hours=1))
     return PlainTextResponse(token, headers={"cache-control": "no-store"})
 

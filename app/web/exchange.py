@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from app.domain import limits
 from app.domain.errors import TooCostly
-from app.telemetry.visits import ID_HEADER, Visit, request_id
+from app.telemetry.traces import ID_HEADER, RequestTrace, request_id
 
 Header = tuple[bytes, bytes]
 
@@ -36,15 +36,15 @@ class Exchange:
         self.accepts = self.header(b"accept")
         self.began_at = monotonic()
         self._id = request_id(self._headers.get(ID_HEADER))
-        self._visit: Visit | None = None
+        self._visit: RequestTrace | None = None
         self.status: int | None = None
         # For whatever response is sent.
         self.response_headers: list[Header] = [(ID_HEADER, self._id)]
 
-    def visit(self) -> Visit:
+    def trace(self) -> RequestTrace:
         """Call it before anything that may log or fail. A kept page does without one."""
         if self._visit is None:
-            self._visit = Visit("unread", self._id, self.began_at)
+            self._visit = RequestTrace("unread", self._id, self.began_at)
         return self._visit
 
     def header(self, name: bytes) -> str:

@@ -13,20 +13,20 @@ from starlette.types import Receive, Scope, Send
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import DEFAULT_SITE, Site
 from app.domain.errors import BadInput, ThreadlineError
-from app.execution.answers import Refusal
 from app.execution.documents import Operation
-from app.execution.engine import Answer, Engine
+from app.execution.engine import Engine, Response
 from app.execution.requests import Request, load_json
+from app.execution.results import RequestError
 from app.services import Services
-from app.telemetry import tally
+from app.telemetry import meters
 from app.web import access_log, explorer, sse
 from app.web.admission import Admission
 from app.web.exchange import Exchange
 from app.web.origins import allow_origin, preflight_headers
-from app.web.replies import GRAPHQL_JSON, JSON, send_error, send_json, send_page
+from app.web.replies import GRAPHQL_JSON, JSON, send_cached_response, send_error, send_json
 
-_KEPT_REQUEST_BYTES = 16 * 2**20
-_LONGEST_KEPT_REQUEST = 16 * 1024
+_REQUEST_CACHE_BYTES = 16 * 2**20
+_MAX_CACHED_REQUEST_BYTES = 16 * 1024
 _SERVED_PAGES = ("requests", "page", "ok")
 _IS_JSON = re.compile(rf"{JSON}\s*(;|$)", re.IGNORECASE).match
 
@@ -35,7 +35,7 @@ class GraphQLOverHttp:
     def __init__(self) -> None:
         # Queries by their bytes, because parsing one costs more than serving its kept page.
         self._requests = FIFOCache[tuple[bool, bytes], tuple[Request, int]](
-            _KEPT_REQUEST_BYTES, lambda entry: entry[1]
+            _REQUEST_CACHE_BYTES, lambda entry: entry[1]
         )
         self._logs_requests = access_log.is_on()
 
@@ -43,15 +43,15 @@ class GraphQLOverHttp:
         http = Exchange(scope, receive, send)
         services: Services = scope["state"]["services"]
         try:
-            site = await services.gate.site(scope.get("path_params", {}).get("slug", DEFAULT_SITE))
+            site = await services.auth.site(scope.get("path_params", {}).get("slug", DEFAULT_SITE))
             scope[access_log.SITE] = site.slug
             allow_origin(site, http)
             is_post = scope["method"] == "POST"
             if scope["method"] == "OPTIONS":
-                http.visit().kind = "other"
+                http.trace().kind = "other"
                 await http.respond(204, preflight_headers(http))
             elif not is_post and explorer.is_wanted(http):
-                http.visit().kind = "other"
+                http.trace().kind = "other"
                 await explorer.send_page(http)
             elif is_post and (kind := http.header(b"content-type")) != JSON and not _IS_JSON(kind):
                 await send_error(http, BadInput("request", f"must have the type {JSON}"), 415)
@@ -59,15 +59,15 @@ class GraphQLOverHttp:
                 return
         except ThreadlineError as error:
             await send_error(http, error)
-        except Refusal as refusal:
+        except RequestError as refusal:
             await _send_refusal(http, refusal)
         except ClientDisconnect:
-            http.visit().note("refused")
+            http.trace().note("refused")
         except Exception as error:
-            http.visit()
-            await send_json(http, 500, Refusal([error]).body)
-        http.visit().count()
-        access_log.write(scope, http.visit(), http.status)
+            http.trace()
+            await send_json(http, 500, RequestError([error]).body)
+        http.trace().count()
+        access_log.write(scope, http.trace(), http.status)
 
     async def _serve(self, http: Exchange, site: Site, is_post: bool) -> bool:
         """Returns whether it was a kept page, which has been counted and needs no more."""
@@ -78,12 +78,12 @@ class GraphQLOverHttp:
         except KeyError:
             request, new_bytes = engine.request_from(_parameters(is_post, raw)), raw
         is_plain = not (http.header(b"authorization") or sse.is_accepted(http))
-        if is_plain and (page := engine.ready_page(site, request)):
-            await send_page(http, page)
+        if is_plain and (page := engine.cached_response(site, request)):
+            await send_cached_response(http, page)
             if not self._logs_requests:
-                tally.observe(_SERVED_PAGES, monotonic() - http.began_at)
+                meters.observe(_SERVED_PAGES, monotonic() - http.began_at)
                 return True
-            http.visit().kind = "page"
+            http.trace().kind = "page"
         else:
             await self._answer(http, site, request, new_bytes, is_plain)
         return False
@@ -91,20 +91,20 @@ class GraphQLOverHttp:
     async def _answer(
         self, http: Exchange, site: Site, request: Request, new_bytes: bytes | None, is_plain: bool
     ) -> None:
-        visit, is_post = http.visit(), http.scope["method"] == "POST"
+        trace, is_post = http.trace(), http.scope["method"] == "POST"
         services: Services = http.scope["state"]["services"]
         engine: Engine = http.scope["state"]["engine"]
         admission: Admission = http.scope["state"]["admission"]
-        is_cheap = is_plain and engine.has_page(site, request)
+        is_cheap = is_plain and engine.has_cached_response(site, request)
         answer = None
         # Not while the answer is sent, which takes as long as its reader likes.
-        with admission.page_readers if is_cheap else admission.operations:
-            viewer = await services.gate.viewer(site, http.header(b"authorization"))
+        with admission.cache_readers if is_cheap else admission.operations:
+            viewer = await services.auth.viewer(site, http.header(b"authorization"))
             caller = Caller(site, viewer, http.scope["client"])
             operation = await engine.prepare(request, site)
-            visit.kind = operation.type.value
+            trace.kind = operation.type.value
             is_query = operation.type is OperationType.QUERY
-            if is_query and new_bytes and len(new_bytes) < _LONGEST_KEPT_REQUEST:
+            if is_query and new_bytes and len(new_bytes) < _MAX_CACHED_REQUEST_BYTES:
                 self._requests[is_post, new_bytes] = (request, request.size + len(new_bytes))
             if is_query or (is_post and operation.type is OperationType.MUTATION):
                 answer = await engine.execute(operation, caller)
@@ -122,14 +122,14 @@ class GraphQLOverHttp:
             await send_error(http, BadInput("query", problem), 406)
 
 
-async def _send_answer(http: Exchange, operation: Operation, answer: Answer) -> None:
-    if http.visit().outcome == "shed" and _has_one_field(operation):
+async def _send_answer(http: Exchange, operation: Operation, answer: Response) -> None:
+    if http.trace().outcome == "shed" and _has_one_field(operation):
         # Of several mutations, some may have been made, and must not simply be sent again.
         await send_json(http, 503, answer.body)
     elif sse.is_preferred(http):
         await sse.send_one(http, answer.body)
     elif answer.page:
-        await send_page(http, answer.page)
+        await send_cached_response(http, answer.page)
     else:
         await send_json(http, 200, answer.body)
 
@@ -139,9 +139,9 @@ def _has_one_field(operation: Operation) -> bool:
     return isinstance(first, FieldNode) and not others
 
 
-async def _send_refusal(http: Exchange, refusal: Refusal) -> None:
+async def _send_refusal(http: Exchange, refusal: RequestError) -> None:
     # It may have been made for another request with the same document.
-    http.visit().note_errors(refusal.errors)
+    http.trace().note_errors(refusal.errors)
     if sse.is_preferred(http):
         await sse.send_one(http, refusal.body)
     else:

@@ -3,8 +3,8 @@
 import re
 
 from app.domain.errors import ThreadlineError
-from app.execution.answers import Refusal
-from app.execution.response_cache import Page
+from app.execution.response_cache import CachedResponse
+from app.execution.results import RequestError
 from app.web.exchange import Exchange, Header
 
 JSON = "application/json"
@@ -44,11 +44,11 @@ async def send_json(http: Exchange, status: int, body: bytes) -> None:
 
 
 async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
-    http.visit()
-    await send_json(http, status or _STATUS[error.code], Refusal([error]).body)
+    http.trace()
+    await send_json(http, status or _STATUS[error.code], RequestError([error]).body)
 
 
-async def send_page(http: Exchange, page: Page) -> None:
+async def send_cached_response(http: Exchange, page: CachedResponse) -> None:
     """Only to an anonymous reader."""
     headers = [_PRIVATE]
     if http.scope["method"] != "POST":

@@ -9,7 +9,7 @@ from app.domain.errors import Unavailable
 from app.services import Services
 from app.settings import Settings
 from app.store import job_runs
-from app.telemetry.visits import ID_HEADER, Visit, request_id
+from app.telemetry.traces import ID_HEADER, RequestTrace, request_id
 from app.web import access_log
 from app.web.demo import demo_routes
 from app.web.files import client_file, console_page
@@ -72,19 +72,19 @@ def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
 
 async def _recorded(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
     """Gives a request its id, count and line in the log. The API's transports do so themselves."""
-    visit, status = Visit("other", request_id(dict(scope["headers"]).get(ID_HEADER))), 500
+    trace, status = RequestTrace("other", request_id(dict(scope["headers"]).get(ID_HEADER))), 500
 
     async def send_with_id(message: Message) -> None:
         nonlocal status
         if message["type"] == "http.response.start":
             status = message["status"]
-            message["headers"] = [*message.get("headers", ()), (ID_HEADER, visit.id)]
+            message["headers"] = [*message.get("headers", ()), (ID_HEADER, trace.id)]
         await send(message)
 
     try:
         await app(scope, receive, send_with_id)
     finally:
         if status >= 400:
-            visit.note({500: "internal", 503: "unavailable"}.get(status, "refused"))
-        visit.count()
-        access_log.write(scope, visit, status)
+            trace.note({500: "internal", 503: "unavailable"}.get(status, "refused"))
+        trace.count()
+        access_log.write(scope, trace, status)

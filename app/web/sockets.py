@@ -15,13 +15,13 @@ from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import DEFAULT_SITE, Site
 from app.domain.errors import BadInput, Overloaded, ThreadlineError, TooCostly, Unavailable
-from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine
 from app.execution.requests import load_json
+from app.execution.results import RequestError
 from app.services import Services
-from app.telemetry.tally import Level
-from app.telemetry.visits import ID_HEADER, Visit, request_id
+from app.telemetry.meters import Gauge
+from app.telemetry.traces import ID_HEADER, RequestTrace, request_id
 from app.web import access_log
 from app.web.admission import Admission
 from app.web.origins import check_origin
@@ -30,7 +30,7 @@ from app.web.protocols import Close, Socket, text_frame
 _GREETING_SECONDS = 10
 # Timers cannot be set for the year 9999, and no socket lasts a month.
 _LONGEST_TIMER_SECONDS = 30 * 24 * 3600
-_SOCKETS, _SUBSCRIPTIONS = Level("sockets"), Level("subscriptions")
+_SOCKETS, _SUBSCRIPTIONS = Gauge("sockets"), Gauge("subscriptions")
 
 
 class Dialect(NamedTuple):
@@ -54,39 +54,41 @@ class _Violation(Exception):
 
 
 async def serve_socket(websocket: WebSocket) -> None:
-    visit = Visit("socket", request_id(dict(websocket.scope["headers"]).get(ID_HEADER)))
+    trace = RequestTrace("socket", request_id(dict(websocket.scope["headers"]).get(ID_HEADER)))
     try:
         websocket.scope[access_log.SITE] = (await _site_of(websocket)).slug
     except Unavailable:
         pass  # A failed handshake would end clients for good. The greeting closes with 1013.
     except ThreadlineError:
         await websocket.close()
-        _record(websocket, visit, "refused", 403)
+        _record(websocket, trace, "refused", 403)
         return
     protocol = next((name for name in _DIALECTS if name in websocket.scope["subprotocols"]), None)
-    await websocket.accept(protocol, [(ID_HEADER, visit.id)])
+    await websocket.accept(protocol, [(ID_HEADER, trace.id)])
     if not protocol:
         Socket.of(websocket.scope).hang_up(Close.UNKNOWN_PROTOCOL, "Subprotocol not acceptable")
-        _record(websocket, visit, "refused", 101)
+        _record(websocket, trace, "refused", 101)
         return
     try:
         with websocket.state.admission.connections, _SOCKETS:
-            _record(websocket, visit, "ok", 101)
-            await _Session(websocket, _DIALECTS[protocol], visit.id).run()
+            _record(websocket, trace, "ok", 101)
+            await _Session(websocket, _DIALECTS[protocol], trace.id).run()
     except Overloaded:
         Socket.of(websocket.scope).hang_up(Close.TRY_LATER, "Too many connections")
-        _record(websocket, visit, "shed", 101)
+        _record(websocket, trace, "shed", 101)
 
 
-def _record(websocket: WebSocket, visit: Visit, outcome: str, status: int | None = None) -> None:
-    visit.note(outcome)
-    visit.count()
-    access_log.write(websocket.scope, visit, status)
+def _record(
+    websocket: WebSocket, trace: RequestTrace, outcome: str, status: int | None = None
+) -> None:
+    trace.note(outcome)
+    trace.count()
+    access_log.write(websocket.scope, trace, status)
 
 
 async def _site_of(websocket: WebSocket) -> Site:
     services: Services = websocket.state.services
-    site = await services.gate.site(websocket.path_params.get("slug", DEFAULT_SITE))
+    site = await services.auth.site(websocket.path_params.get("slug", DEFAULT_SITE))
     check_origin(site, websocket.headers.get("origin", ""), websocket.headers.get("host", ""))
     return site
 
@@ -155,13 +157,15 @@ class _Session:
         """Asked anew for each operation, so that a new secret or list of origins holds here too."""
         try:
             site = await _site_of(self._websocket)
-            viewer = await self._services.gate.viewer(site, self._authorization)
+            viewer = await self._services.auth.viewer(site, self._authorization)
             return Caller(site, viewer, self._websocket.scope["client"])
         except Unavailable:
             raise _Violation(Close.TRY_LATER, "Unavailable") from None
         except ThreadlineError as error:
             if self._dialect.is_legacy:
-                await self._send("connection_error", None, orjson.dumps(Refusal([error]).errors[0]))
+                await self._send(
+                    "connection_error", None, orjson.dumps(RequestError([error]).errors[0])
+                )
             raise _Violation(Close.BAD_TOKEN, "Forbidden") from None
 
     async def _start(self, id: str | int, payload: object) -> None:
@@ -171,7 +175,7 @@ class _Session:
             raise _Violation(Close.DUPLICATE_ID, "A subscriber with this id already exists")
         if len(self._operations) >= limits.SOCKET_OPERATIONS:
             problem = f"A socket runs at most {limits.SOCKET_OPERATIONS} operations at once."
-            await self._refuse(id, Refusal([TooCostly(problem)]))
+            await self._refuse(id, RequestError([TooCostly(problem)]))
         else:
             caller = await self._caller()
             self._operations[id] = asyncio.create_task(self._run(id, payload, caller))
@@ -182,24 +186,24 @@ class _Session:
 
     async def _run(self, id: str | int, payload: object, caller: Caller) -> None:
         self._started += 1
-        visit = Visit("unread", b"%b.%d" % (self._request_id, self._started))
+        trace = RequestTrace("unread", b"%b.%d" % (self._request_id, self._started))
         try:
             operation = await self._prepare(payload, caller)
-            visit.kind = operation.type.value
-            outlet = self._outlet(self._dialect.result, id)
+            trace.kind = operation.type.value
+            sink = self._sink(self._dialect.result, id)
             if operation.type is OperationType.SUBSCRIPTION:
                 with _SUBSCRIPTIONS:
-                    await self._engine.subscribe(operation, caller, outlet)
+                    await self._engine.subscribe(operation, caller, sink)
             else:
                 # The work goes on if the client stops it, and so must keep its slot.
-                await outlet.send([await asyncio.shield(self._execute(operation, caller))])
+                await sink.send([await asyncio.shield(self._execute(operation, caller))])
             await self._send("complete", id)
         except Exception as error:
-            refusal = error if isinstance(error, Refusal) else Refusal([error])
-            visit.note_errors(refusal.errors)
+            refusal = error if isinstance(error, RequestError) else RequestError([error])
+            trace.note_errors(refusal.errors)
             await self._refuse(id, refusal)
         finally:
-            _record(self._websocket, visit, "ok")
+            _record(self._websocket, trace, "ok")
         del self._operations[id]
 
     async def _prepare(self, payload: object, caller: Caller) -> Operation:
@@ -210,28 +214,30 @@ class _Session:
             return await self._engine.prepare(request, caller.site)
 
     async def _execute(self, operation: Operation, caller: Caller) -> bytes:
-        is_cheap = not caller.viewer and self._engine.has_page(caller.site, operation.request)
-        with self._admission.page_readers if is_cheap else self._admission.operations:
+        is_cheap = not caller.viewer and self._engine.has_cached_response(
+            caller.site, operation.request
+        )
+        with self._admission.cache_readers if is_cheap else self._admission.operations:
             return (await self._engine.execute(operation, caller)).body
 
-    async def _refuse(self, id: str | int, refusal: Refusal) -> None:
+    async def _refuse(self, id: str | int, refusal: RequestError) -> None:
         errors = refusal.errors[0] if self._dialect.is_legacy else refusal.errors
         await self._send("error", id, orjson.dumps(errors))
 
     async def _send(self, type: str, id: str | int | None = None, payload: bytes = b"") -> None:
         if payload:
-            await self._outlet(type, id).send([payload])
+            await self._sink(type, id).send([payload])
         else:
             await self._socket.send_frames(text_frame(_envelope(type, id)), self._patience)
 
-    def _outlet(self, type: str, id: str | int | None) -> "_Outlet":
-        return _Outlet(self._socket, _envelope(type, id)[:-1] + b',"payload":', self._patience)
+    def _sink(self, type: str, id: str | int | None) -> "_Sink":
+        return _Sink(self._socket, _envelope(type, id)[:-1] + b',"payload":', self._patience)
 
     def _close_in(self, seconds: float, code: Close, reason: str) -> asyncio.TimerHandle:
         return asyncio.get_running_loop().call_later(seconds, self._socket.hang_up, code, reason)
 
 
-class _Outlet(NamedTuple):
+class _Sink(NamedTuple):
     socket: Socket
     # A message up to its payload.
     opening: bytes

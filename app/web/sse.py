@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 
 from app.domain.accounts.caller import Caller
-from app.execution.answers import Refusal
 from app.execution.documents import Operation
 from app.execution.engine import Engine
-from app.telemetry.tally import Level
+from app.execution.results import RequestError
+from app.telemetry.meters import Gauge
 from app.web.exchange import Exchange
 from app.web.protocols import Http
 
@@ -45,9 +45,9 @@ async def send_events(
 
     async def relay() -> None:
         try:
-            with Level("event_streams"), Level("subscriptions"):
+            with Gauge("event_streams"), Gauge("subscriptions"):
                 await engine.subscribe(operation, caller, stream)
-        except Refusal as refusal:
+        except RequestError as refusal:
             await stream.send_chunk(_NEXT % refusal.body + _COMPLETE)
 
     Http.mark_endless(http.scope)

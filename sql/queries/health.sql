@@ -42,7 +42,7 @@ SELECT id FROM sites;
 SELECT extract(epoch FROM clock_timestamp() - created_at)::float8
 FROM events WHERE thread_id = :thread_id AND sequence = :sequence;
 
--- name: age_of_last_job_turn
+-- name: age_of_last_job_run
 -- In seconds, or null if no job has ever run.
 SELECT extract(epoch FROM clock_timestamp() - max(started_at))::float8 FROM job_turns;
 

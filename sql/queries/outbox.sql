@@ -1,4 +1,4 @@
--- name: take_relay_turn
+-- name: lock_relay
 -- One relay at a time, or a thread's events could pass each other.
 SELECT pg_try_advisory_xact_lock(hashtext('threadline relay'));
 

@@ -12,8 +12,8 @@ from app.domain.accounts.identity import Role
 from app.domain.accounts.standing import Erasure
 from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_owner
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_owner
 from app.domain.questions.feed import FollowKind
 from app.services import Services
 from app.store import job_runs
@@ -28,16 +28,16 @@ _TURN_SECONDS = 2
 
 async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
     """Returns whether it has finished."""
-    if as_owner(caller.viewer, user_id).role is Role.MODERATOR:
+    if require_owner(caller.viewer, user_id).role is Role.MODERATOR:
         raise Forbidden("Erasing a moderator clears their reasons in the audit log. Ask an admin.")
     await find_user(services.db, caller, user_id)
     async with writing(services) as write:
         standing = await standings.lock(write.db, user_id)
         await erasure.begin(write.db, user_id)
         if standing.erasure is None:
-            await sites.outdate_viewers(write.db, caller.site.id)
-            await write.audit(caller, Deed(AuditAction.ERASE_USER, user_id))
-    await services.gate.read_site(caller.site.slug)
+            await sites.invalidate_viewers(write.db, caller.site.id)
+            await write.audit(caller, AuditEntry(AuditAction.ERASE_USER, user_id))
+    await services.auth.read_site(caller.site.slug)
     return await _take_turn(services, user_id)
 
 
@@ -45,7 +45,7 @@ async def resume_erasures(services: Services) -> None:
     while user_ids := await erasure.unfinished(services.db):
         for user_id in user_ids:
             # One process at a time. More would do no harm, but the same work.
-            if not await job_runs.take_turn(
+            if not await job_runs.claim_run(
                 services.db, "erasure", timedelta(seconds=_TURN_SECONDS)
             ):
                 return

@@ -5,9 +5,9 @@ from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import OWN_PROVIDERS, SIGNED_IN
 from app.domain.comments.records import State
 from app.domain.errors import BadInput, Conflict, NotFound
-from app.domain.events import Kind
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_admin
+from app.domain.events import EventKind
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_admin
 from app.services import Services
 from app.store.accounts import standings, user_data
 from app.store.comments import threads
@@ -17,7 +17,7 @@ _BATCH = 500
 
 async def link_author(services: Services, caller: Caller, imported_id: int, user_id: int) -> int:
     """Returns how many comments it moved. If it is cut short, asking again moves the rest."""
-    as_admin(caller.viewer)
+    require_admin(caller.viewer)
     found = await user_data.by_id(services.db, caller.site.id, [imported_id, user_id])
     if imported_id not in found or user_id not in found:
         raise NotFound("There is no such user.")
@@ -28,7 +28,7 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
     async with writing(services) as write:
         if not await user_data.link(write.db, imported_id, user_id):
             raise Conflict("This author is linked to another user already.")
-        await write.audit(caller, Deed(AuditAction.LINK_AUTHOR, user_id))
+        await write.audit(caller, AuditEntry(AuditAction.LINK_AUTHOR, user_id))
 
     moved = 0
     while by_thread := await user_data.some_comments(services.db, imported_id, _BATCH):
@@ -36,12 +36,12 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
             async with writing(services) as write:
                 [thread] = (await threads.lock(write.db, [thread_id])).values()
                 await standings.lock(write.db, user_id)
-                states = await user_data.hand_over(
+                states = await user_data.reassign_comments(
                     write.db, thread_id, numbers, imported_id, user_id
                 )
                 await standings.adjust(
                     write.db, user_id, published=states.count(State.PUBLISHED), removed=0
                 )
-                await write.emit(Kind.RESYNC, {thread: []})
+                await write.emit(EventKind.RESYNC, {thread: []})
             moved += len(states)
     return moved

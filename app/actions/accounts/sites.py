@@ -4,15 +4,15 @@ import asyncio
 import secrets
 from datetime import timedelta
 
-from app.access.gate import SITE_SECONDS, SLUG
+from app.access.authenticator import SITE_SECONDS, SLUG
 from app.access.tokens import SHORTEST_SAFE_SECRET
 from app.actions.write import writing
 from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import DEFAULT_SITE, Site
 from app.domain.errors import BadInput, Conflict
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_admin
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_admin
 from app.domain.text import check_text, check_url
 from app.services import Services
 from app.store.accounts import sites
@@ -31,11 +31,11 @@ async def save_site(services: Services, slug: str, changes: sites.SiteChanges) -
         if text:
             check_text(field, text, limits.URL_CHARACTERS)
     await sites.save(services.db, slug, changes)
-    return await services.gate.read_site(slug)
+    return await services.auth.read_site(slug)
 
 
 async def rotate_secret(services: Services, caller: Caller, grace_hours: int) -> str:
-    as_admin(caller.viewer)
+    require_admin(caller.viewer)
     limits.in_range("graceHours", grace_hours, 0, limits.GRACE_HOURS)
     if caller.site.slug == DEFAULT_SITE:
         raise Conflict(
@@ -45,9 +45,9 @@ async def rotate_secret(services: Services, caller: Caller, grace_hours: int) ->
     async with writing(services) as write:
         await sites.rotate_secret(write.db, caller.site.id, secret, timedelta(hours=grace_hours))
         await write.audit(
-            caller, Deed(AuditAction.ROTATE_SECRET, detail=f"{grace_hours} h of grace")
+            caller, AuditEntry(AuditAction.ROTATE_SECRET, detail=f"{grace_hours} h of grace")
         )
     # So that every process accepts it by the time that anybody can sign with it.
     await asyncio.sleep(SITE_SECONDS)
-    await services.gate.read_site(caller.site.slug)
+    await services.auth.read_site(caller.site.slug)
     return secret

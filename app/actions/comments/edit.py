@@ -3,10 +3,10 @@
 import asyncio
 from datetime import UTC, datetime
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.comments import transitions
-from app.actions.moderation.verdicts import file_review, order_checks
-from app.actions.write import Write, found_by, writing_as
+from app.actions.moderation.verdicts import enqueue_checks, save_review
+from app.actions.write import Write, require_comment, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.standing import Standing
 from app.domain.comments.overlay import ShadowEdit
@@ -18,17 +18,17 @@ from app.domain.ids import CommentId
 from app.domain.moderation.policy import Policy
 from app.domain.moderation.verdicts import Verdict
 from app.domain.permissions import (
-    admit,
     can_delete,
     check_not_duplicate,
     check_open,
+    check_standing,
     editable_until,
-    signed_in,
+    require_viewer,
 )
 from app.domain.questions.records import QuestionText
 from app.domain.text import check_body
-from app.screening.content import Content
-from app.screening.precheck import Text, judge, read_text
+from app.screening.content import CommentContent
+from app.screening.precheck import ScreenedText, judge, screen_text
 from app.services import Services
 from app.store.accounts import standings
 from app.store.comments import comments, overlays
@@ -36,11 +36,11 @@ from app.store.moderation import reviews
 
 
 async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
-    viewer, policy = signed_in(caller.viewer), caller.site.policy
+    viewer, policy = require_viewer(caller.viewer), caller.site.policy
     is_question = id.number == TOP
     body = QuestionText.of(body).checked().body if is_question else check_body(body)
-    await services.rate_limits.spend(caller.spender, Activity.EDIT)
-    text = await asyncio.to_thread(read_text, body, policy, is_question)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.EDIT)
+    text = await asyncio.to_thread(screen_text, body, policy, is_question)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
@@ -51,7 +51,7 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
         if not editable_until(viewer, comment, services.settings.edit_window):
             raise Forbidden("This comment can no longer be edited.")
         standing = await standings.lock(write.db, viewer.user.id)
-        is_in_shadow = admit(viewer, standing)
+        is_in_shadow = check_standing(viewer, standing)
         check_open(viewer, thread, comment.path)
         check_not_duplicate(thread)
         id, now = comment.id, datetime.now(UTC)
@@ -66,18 +66,18 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
                 await _judge(write, comment, text, standing, policy) if is_checked else Verdict()
             )
             state = verdict.state_from(comment.state)
-            await transitions.move(write, thread, comment, state, comment.shadowed)
-            await file_review(write, thread, comment, verdict, await reviews.of(write.db, id))
+            await transitions.change_state(write, thread, comment, state, comment.shadowed)
+            await save_review(write, thread, comment, verdict, await reviews.of(write.db, id))
             if is_checked:
-                await order_checks(services, write, caller, id, comment.revision + 1, text)
+                await enqueue_checks(services, write, caller, id, comment.revision + 1, text)
 
 
 async def _judge(
-    write: Write, old: Comment, text: Text, standing: Standing, policy: Policy
+    write: Write, old: Comment, text: ScreenedText, standing: Standing, policy: Policy
 ) -> Verdict:
     assert old.author
     # With only its punctuation or case corrected, a comment is no repeat of itself.
-    if text.fingerprint in (None, Content.of(old.body_html or "").fingerprint):
+    if text.fingerprint in (None, CommentContent.of(old.body_html or "").fingerprint):
         return judge(text._replace(fingerprint=None), old.author, standing, policy)
     await standings.remember_text(write.db, old.author.id, standing, text.fingerprint)
     return judge(text, old.author, standing, policy)
@@ -87,7 +87,7 @@ async def delete_comment(
     services: Services, caller: Caller, id: CommentId
 ) -> tuple[Thread, Comment]:
     """Returns the placeholder, which nobody can find afterwards if the comment was never public."""
-    viewer = signed_in(caller.viewer)
+    viewer = require_viewer(caller.viewer)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_any_comment(id)
         if (
@@ -97,7 +97,7 @@ async def delete_comment(
             and comment.state is State.DELETED
         ):
             return thread, comment  # A retry succeeds, though there is no author left to check.
-        thread, comment = found_by(caller, thread, comment)
+        thread, comment = require_comment(caller, thread, comment)
         if not can_delete(viewer, comment):
             raise Forbidden("Only its author can delete a comment.")
         await transitions.erase(write, thread, [comment])

@@ -6,16 +6,16 @@ from collections.abc import Collection, Mapping
 
 from app.actions.write import Write, writing
 from app.database.pool import LockTimeout
-from app.domain.comments.ranks import Tally
+from app.domain.comments.ranks import VoteTally
 from app.domain.comments.records import Thread
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
 from app.services import Services
 from app.store.comments import merges, threads, votes
 
 # Keeps transactions short, and an event within what one subscription may load.
 BATCH = 500
-_MOST_CLAIMS = 20
+_MAX_CLAIMS = 20
 _FEW_COMMENTS = 50
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ async def _flush(services: Services, scope: int | None) -> None:
     skipped: set[int] = set()
     is_drained = False
     while not is_drained:
-        changes: dict[CommentId, Tally] = defaultdict(Tally)
+        changes: dict[CommentId, VoteTally] = defaultdict(VoteTally)
         try:
             async with writing(services) as write:
                 is_drained = await _claim(write, changes, skipped, scope)
@@ -59,11 +59,11 @@ async def _flush(services: Services, scope: int | None) -> None:
 
 
 async def _claim(
-    write: Write, changes: dict[CommentId, Tally], skipped: set[int], scope: int | None
+    write: Write, changes: dict[CommentId, VoteTally], skipped: set[int], scope: int | None
 ) -> bool:
     """Adds to `changes`, and returns whether that was the last of the votes."""
     # While the votes are for a few hot comments, claim on, so that their rows are written once.
-    for _ in range(_MOST_CLAIMS):
+    for _ in range(_MAX_CLAIMS):
         claim = await votes.claim_uncounted(write.db, BATCH, skipped, scope)
         for id, change in claim.changes.items():
             changes[id] = changes[id].plus(change)
@@ -87,11 +87,11 @@ async def _lock_threads(write: Write, ids: Collection[CommentId]) -> dict[int, T
 
 
 async def _apply(
-    write: Write, locked: dict[int, Thread], changes: Mapping[CommentId, Tally]
+    write: Write, locked: dict[int, Thread], changes: Mapping[CommentId, VoteTally]
 ) -> None:
     # Votes can cancel out within one flush.
     changes = {id: change for id, change in changes.items() if any(change)}
     numbers: dict[Thread, list[int]] = defaultdict(list)
     for id in await votes.add_to_counts(write.db, changes):
         numbers[locked[id.thread_id]].append(id.number)
-    await write.emit(Kind.COUNTS_CHANGED, numbers)
+    await write.emit(EventKind.COUNTS_CHANGED, numbers)

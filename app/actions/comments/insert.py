@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from app.database.pool import Transaction
-from app.domain.comments.listing import Branch, relist
-from app.domain.comments.paths import LAST_NUMBER, numbers_in, place_under
+from app.domain.comments.listing import ListingNode, relist
+from app.domain.comments.paths import LAST_NUMBER, numbers_in, position_under
 from app.domain.comments.records import Thread
 from app.domain.comments.visibility import is_public
 from app.domain.errors import Locked
@@ -12,20 +12,20 @@ from app.store.comments import comments, threads
 from app.store.comments.comments import Draft, NewComment
 
 
-async def grow(db: Transaction, thread: Thread, parent_path: str, draft: Draft) -> None:
+async def insert_comment(db: Transaction, thread: Thread, parent_path: str, draft: Draft) -> None:
     number = thread.last_number + 1
     if number > LAST_NUMBER:
         raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
-    place = place_under(parent_path, number)
-    branch = Branch(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
-    top_level_change = await graft(db, thread, [branch])
+    place = position_under(parent_path, number)
+    branch = ListingNode(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
+    top_level_change = await relist_ancestors(db, thread, [branch])
     await comments.add(db, thread, NewComment(draft, place, branch))
     await threads.adjust_counts(
         db, thread.id, added=1, public_change=branch.is_public, top_level_change=top_level_change
     )
 
 
-async def graft(db: Transaction, thread: Thread, new: Sequence[Branch]) -> int:
+async def relist_ancestors(db: Transaction, thread: Thread, new: Sequence[ListingNode]) -> int:
     """Lists new comments and their stored ancestors. Returns what the top level gains."""
     # Every older ancestor is on the path of a new comment whose parent is older.
     older = {
@@ -34,7 +34,7 @@ async def graft(db: Transaction, thread: Thread, new: Sequence[Branch]) -> int:
         if branch.parent <= thread.last_number
         for number in numbers_in(branch.path)[:-1]
     }
-    relisting = relist([*await comments.branches(db, thread.id, older), *new])
+    relisting = relist([*await comments.listing_nodes(db, thread.id, older), *new])
     await comments.save_listing(
         db, thread.id, (relisting.changed[number] for number in older & relisting.changed.keys())
     )

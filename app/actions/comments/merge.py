@@ -1,6 +1,6 @@
 """Gives a thread another key, or merges it into another. Old keys and ids go on resolving."""
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.write import Write, writing, writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
@@ -8,10 +8,10 @@ from app.domain.comments.paths import LAST_NUMBER
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, Conflict
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.integrations.records import Scope
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_moderator, as_partner, check_not_duplicate
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import check_not_duplicate, require_moderator, require_partner
 from app.domain.text import check_note
 from app.services import Services
 from app.store.comments import merges, threads
@@ -24,7 +24,7 @@ _TOO_LARGE = (
 
 
 async def change_key(services: Services, caller: Caller, key: str, new_key: str) -> None:
-    as_partner(caller.viewer, Scope.THREADS)
+    require_partner(caller.viewer, Scope.THREADS)
     key, new_key = normal_key(key), normal_key(new_key, "newKey")
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
@@ -34,14 +34,16 @@ async def change_key(services: Services, caller: Caller, key: str, new_key: str)
             raise Conflict("Another thread has that key. Merge the two with `mergeThreads`.")
         await threads.save_fields(write.db, thread._replace(key=new_key))
         detail = f"from {thread.key} to {new_key}"
-        await write.audit(caller, Deed(AuditAction.CHANGE_KEY, thread_id=thread.id, detail=detail))
-        await write.emit(Kind.THREAD_CHANGED, {thread: []})
+        await write.audit(
+            caller, AuditEntry(AuditAction.CHANGE_KEY, thread_id=thread.id, detail=detail)
+        )
+        await write.emit(EventKind.THREAD_CHANGED, {thread: []})
 
 
 async def merge_threads(
     services: Services, caller: Caller, key: str, into_key: str, reason: str | None
 ) -> None:
-    as_moderator(caller.viewer)
+    require_moderator(caller.viewer)
     keys = [(caller.site.id, normal_key(key)), (caller.site.id, normal_key(into_key, "intoKey"))]
     reason = check_note("reason", reason)
     while True:
@@ -68,8 +70,8 @@ async def merge_questions(
     services: Services, caller: Caller, id: int, into_id: int, reason: str | None
 ) -> None:
     """Both are ids of threads."""
-    as_moderator(caller.viewer)
-    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    require_moderator(caller.viewer)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
     async with writing(services) as write:
         duplicate, _ = await write.find_question(caller, id)
         target, _ = await write.find_question(caller, into_id)
@@ -96,9 +98,9 @@ async def _merge(
     described = target._replace(title=target.title or source.title, url=target.url or source.url)
     await threads.save_fields(write.db, described)
     detail = f"from {source.key} into {target.key}"
-    await write.audit(caller, Deed(AuditAction.MERGE, None, target.id, None, reason, detail))
+    await write.audit(caller, AuditEntry(AuditAction.MERGE, None, target.id, None, reason, detail))
     # The source's readers get theirs when its key turns out to name another log.
-    await write.emit(Kind.RESYNC, {target: []})
+    await write.emit(EventKind.RESYNC, {target: []})
 
 
 def _check_size(source: Thread, target: Thread) -> None:

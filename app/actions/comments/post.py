@@ -4,11 +4,11 @@ import asyncio
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from app.access.rate_limits import Activity
-from app.actions.comments.insert import grow
-from app.actions.idempotency import attempt_of, earlier_result
-from app.actions.moderation.verdicts import file_review, order_checks
-from app.actions.write import Write, found_by, writing_as
+from app.access.rate_limits import LimitedAction
+from app.actions.comments.insert import insert_comment
+from app.actions.idempotency import earlier_result, idempotent_request
+from app.actions.moderation.verdicts import enqueue_checks, save_review
+from app.actions.write import Write, require_comment, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Viewer
 from app.domain.accounts.standing import Standing
@@ -16,18 +16,18 @@ from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, Conflict, RateLimited
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId, comment_id
 from app.domain.moderation.verdicts import Route, SignalKind, Verdict
 from app.domain.permissions import (
-    admit,
     check_open,
+    check_standing,
     check_takes_answers,
-    signed_in,
+    require_viewer,
     takes_replies_from,
 )
 from app.domain.text import check_body
-from app.screening.precheck import Text, judge, read_text
+from app.screening.precheck import ScreenedText, judge, screen_text
 from app.services import Services
 from app.store import idempotency_keys
 from app.store.accounts import erasure, standings
@@ -36,24 +36,24 @@ from app.store.comments.comments import Draft
 from app.store.questions import questions
 
 
-class Post(NamedTuple):
+class PostRequest(NamedTuple):
     thread_key: str
     parent: CommentId | None
     body: str
     idempotency_key: str | None
 
 
-async def post_comment(services: Services, caller: Caller, post: Post) -> CommentId:
-    viewer = signed_in(caller.viewer)
+async def post_comment(services: Services, caller: Caller, post: PostRequest) -> CommentId:
+    viewer = require_viewer(caller.viewer)
     key = normal_key(post.thread_key, "threadKey")
     body = check_body(post.body)
     parent_id = comment_id(*post.parent) if post.parent else ""
-    attempt = attempt_of(viewer, post.idempotency_key, key, parent_id, body)
+    attempt = idempotent_request(viewer, post.idempotency_key, key, parent_id, body)
     # Before the rate limit, because a retry is not another post.
     if attempt and (earlier := await earlier_result(services.db, attempt)):
         return earlier
-    await services.rate_limits.spend(caller.spender, Activity.POST)
-    text = await asyncio.to_thread(read_text, body, caller.site.policy)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
+    text = await asyncio.to_thread(screen_text, body, caller.site.policy)
 
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
@@ -72,14 +72,16 @@ async def submit(
     caller: Caller,
     thread: Thread,
     id: CommentId,
-    text: Text,
+    text: ScreenedText,
     parent: Comment | None,
     idempotency_key: str | None,
 ) -> None:
     """Judges, stores and announces a new comment or question. Its thread must be locked."""
-    viewer, parent_path = signed_in(caller.viewer), parent.path if parent else ""
+    viewer, parent_path = require_viewer(caller.viewer), parent.path if parent else ""
     standing = await standings.lock(write.db, viewer.user.id)
-    shadowed = admit(viewer, standing) or bool(parent and parent.shadowed and not parent.was_public)
+    shadowed = check_standing(viewer, standing) or bool(
+        parent and parent.shadowed and not parent.was_public
+    )
     check_open(viewer, thread, parent_path)
     await _keep_slow_mode(write, viewer, thread)
     await _note_author(write, viewer, standing, text)
@@ -96,11 +98,11 @@ async def submit(
     if id.number == TOP:
         await questions.add(write.db, thread, draft)
     else:
-        await grow(write.db, thread, parent_path, draft)
+        await insert_comment(write.db, thread, parent_path, draft)
     if not shadowed:
         await _announce(write, viewer, thread, id, verdict)
     if not (shadowed or viewer.moderates or state is State.REMOVED):
-        await order_checks(services, write, caller, id, 1, text)
+        await enqueue_checks(services, write, caller, id, 1, text)
 
 
 async def _keep_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
@@ -110,9 +112,11 @@ async def _keep_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
             raise RateLimited(wait, "This thread is in slow mode")
 
 
-async def _note_author(write: Write, viewer: Viewer, standing: Standing, text: Text) -> None:
+async def _note_author(
+    write: Write, viewer: Viewer, standing: Standing, text: ScreenedText
+) -> None:
     if standing.erasure and viewer.claims:
-        await erasure.begin_afresh(write.db, viewer.user.id, viewer.claims)
+        await erasure.restore_profile(write.db, viewer.user.id, viewer.claims)
     await standings.remember_text(write.db, viewer.user.id, standing, text.fingerprint)
 
 
@@ -122,10 +126,10 @@ async def _announce(
     is_published, is_removed = verdict.route < Route.HOLD, verdict.route is Route.REMOVE
     await standings.adjust(write.db, viewer.user.id, published=is_published, removed=is_removed)
     if is_published:
-        await write.emit(Kind.COMMENT_ADDED, {thread: [id.number]})
+        await write.emit(EventKind.COMMENT_ADDED, {thread: [id.number]})
     if verdict.route is not Route.PUBLISH:
         as_sent = (await comments.by_id(write.db, [id]))[id]._replace(state=State.PUBLISHED)
-        await file_review(write, thread, as_sent, verdict, earlier=None)
+        await save_review(write, thread, as_sent, verdict, earlier=None)
 
 
 async def _parent(
@@ -135,13 +139,15 @@ async def _parent(
     if id is None and not thread.is_question:
         return None
     id = id or CommentId(thread.id, TOP)
-    if id.thread_id != thread.id and (home := (await threads.homes(write.db, [id])).get(id)):
+    if id.thread_id != thread.id and (
+        home := (await threads.resolve_merges(write.db, [id])).get(id)
+    ):
         _, id = home
     if id.thread_id != thread.id:
         raise BadInput("parentId", "is not a comment of this thread")
-    _, parent = found_by(caller, thread, (await comments.by_id(write.db, [id])).get(id))
+    _, parent = require_comment(caller, thread, (await comments.by_id(write.db, [id])).get(id))
     if not takes_replies_from(caller.viewer, parent):
         raise Conflict("This comment has never been public. Approve it first.")
     if parent.number == TOP:
-        check_takes_answers(signed_in(caller.viewer), thread, parent)
+        check_takes_answers(require_viewer(caller.viewer), thread, parent)
     return parent

@@ -7,16 +7,16 @@ from app.domain.comments.listing import relist
 from app.domain.comments.paths import TOP, numbers_in
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.visibility import is_public
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.store.accounts import standings
 from app.store.comments import comments, threads
 from app.store.moderation import reviews
 from app.store.questions import questions
 
-_MOST_ANNOUNCED_SINGLY = 5
+_MAX_ANNOUNCED_SINGLY = 5
 
 
-async def move(
+async def change_state(
     write: Write, thread: Thread, comment: Comment, state: State, shadowed: bool
 ) -> None:
     """Tells the comment's readers even if its state stays, as after an edit."""
@@ -30,7 +30,7 @@ async def move(
     if comment.number == TOP:
         await _retitle(write, thread)
     if gain > 0 or comment.was_public:
-        kind = Kind.COMMENT_ADDED if gain > 0 else Kind.COMMENT_CHANGED
+        kind = EventKind.COMMENT_ADDED if gain > 0 else EventKind.COMMENT_CHANGED
         # Or an approved comment could vanish for its author, until the kept page has it.
         await write.emit(kind, {thread: [comment.number]}, in_name_of=comment.author)
 
@@ -45,24 +45,24 @@ async def erase(write: Write, thread: Thread, doomed: Sequence[Comment]) -> None
     if TOP in numbers:
         await _retitle(write, thread)
     for review_id in await reviews.withdraw(write.db, thread.id, numbers):
-        write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
+        write.tell_moderators(thread.site_id, EventKind.REVIEW_CHANGED, review_id)
 
     known = [comment.number for comment in doomed if comment.was_public]
-    if len(known) > _MOST_ANNOUNCED_SINGLY:
-        await write.emit(Kind.RESYNC, {thread: []})
+    if len(known) > _MAX_ANNOUNCED_SINGLY:
+        await write.emit(EventKind.RESYNC, {thread: []})
     else:
         for number in known:
-            await write.emit(Kind.COMMENT_CHANGED, {thread: [number]})
+            await write.emit(EventKind.COMMENT_CHANGED, {thread: [number]})
 
 
 async def _retitle(write: Write, thread: Thread) -> None:
     if await questions.note_change(write.db, thread.id):
-        await write.emit(Kind.THREAD_CHANGED, {thread: []})
+        await write.emit(EventKind.THREAD_CHANGED, {thread: []})
 
 
 async def _settle(write: Write, thread: Thread, changed: Sequence[Comment], gain: int) -> None:
     on_paths = {number for comment in changed for number in numbers_in(comment.path)}
-    relisting = relist(await comments.branches(write.db, thread.id, on_paths))
+    relisting = relist(await comments.listing_nodes(write.db, thread.id, on_paths))
     await comments.save_listing(write.db, thread.id, relisting.changed.values())
     await threads.adjust_counts(
         write.db,

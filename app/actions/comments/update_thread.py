@@ -9,16 +9,16 @@ from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import Conflict
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.integrations.records import Scope
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_moderator, as_partner
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_moderator, require_partner
 from app.domain.text import check_note, check_text, check_url
 from app.services import Services
 from app.store.comments import threads
 
 
-class Description(TypedDict, total=False):
+class ThreadChanges(TypedDict, total=False):
     """A missing field stays as it is, and None clears it."""
 
     title: str | None
@@ -28,11 +28,11 @@ class Description(TypedDict, total=False):
 
 
 async def update_thread(
-    services: Services, caller: Caller, key: str, changes: Description, reason: str | None
+    services: Services, caller: Caller, key: str, changes: ThreadChanges, reason: str | None
 ) -> None:
-    as_partner(caller.viewer, Scope.THREADS)
+    require_partner(caller.viewer, Scope.THREADS)
     if changes.keys() - {"title", "url"}:
-        as_moderator(caller.viewer)
+        require_moderator(caller.viewer)
     key, reason = normal_key(key), check_note("reason", reason)
     if (title := changes.get("title")) is not None:
         check_text("title", title, limits.TITLE_CHARACTERS)
@@ -50,8 +50,8 @@ async def update_thread(
         if (new := old._replace(**changes)) != old:
             await threads.save_fields(write.db, new)
             for action, detail in _differences(old, new):
-                await write.audit(caller, Deed(action, None, old.id, None, reason, detail))
-            await write.emit(Kind.THREAD_CHANGED, {old: []})
+                await write.audit(caller, AuditEntry(action, None, old.id, None, reason, detail))
+            await write.emit(EventKind.THREAD_CHANGED, {old: []})
 
 
 def _differences(old: Thread, new: Thread) -> Iterator[tuple[AuditAction, str | None]]:

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from app.access.rate_limits import Activity
-from app.actions.write import found_by
+from app.access.rate_limits import LimitedAction
+from app.actions.write import require_comment
 from app.database.pool import Database
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.standing import Standing
@@ -11,23 +11,23 @@ from app.domain.comments.records import Comment, Thread, Vote
 from app.domain.comments.visibility import is_author, is_public, placeholder_state
 from app.domain.errors import Conflict, Forbidden
 from app.domain.ids import CommentId
-from app.domain.permissions import admit, check_not_duplicate, signed_in
+from app.domain.permissions import check_not_duplicate, check_standing, require_viewer
 from app.services import Services
 from app.store.accounts import standings
 from app.store.comments import comments, overlays, votes
-from app.store.comments.votes import Ballot, Voted
+from app.store.comments.votes import NewVote, VoteResult
 
 
 async def vote_comment(
     services: Services, caller: Caller, id: CommentId, vote: Vote
-) -> tuple[Thread, Voted]:
-    viewer, policy = signed_in(caller.viewer), caller.site.policy
-    await services.rate_limits.spend(caller.spender, Activity.VOTE)
+) -> tuple[Thread, VoteResult]:
+    viewer, policy = require_viewer(caller.viewer), caller.site.policy
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.VOTE)
     # Again only if a merge moves the comment meanwhile.
     while True:
-        target, standing = await services.db.together(_read, (id, viewer.user.id))
-        is_in_shadow = admit(viewer, standing)
-        thread, comment = found_by(caller, *target or (None, None))
+        target, standing = await services.db.batched(_read, (id, viewer.user.id))
+        is_in_shadow = check_standing(viewer, standing)
+        thread, comment = require_comment(caller, *target or (None, None))
         if is_author(viewer, comment):
             raise Forbidden("You cannot vote on your own comment.")
         if not is_public(comment.state, comment.shadowed):
@@ -35,10 +35,10 @@ async def vote_comment(
         check_not_duplicate(thread)
         if is_in_shadow:
             await overlays.save_vote(services.db, comment.id, viewer.user.id, vote)
-            return thread, Voted(comment, has_overlay=True)
+            return thread, VoteResult(comment, has_overlay=True)
         weight, is_new = standing.vote_weight(policy), standing.is_new(policy)
-        ballot = Ballot(comment.id, viewer.user.id, vote, weight, is_new)
-        if voted := await services.db.together(votes.cast, ballot):
+        ballot = NewVote(comment.id, viewer.user.id, vote, weight, is_new)
+        if voted := await services.db.batched(votes.cast, ballot):
             return thread, voted
 
 

@@ -13,7 +13,7 @@ from app.database.batching import in_batches
 from app.database.pool import LockTimeout
 from app.database.redis import RedisAway
 from app.domain.comments.records import Thread
-from app.domain.counters.records import Gain
+from app.domain.counters.records import CountsDelta
 from app.services import Services
 from app.store.comments import threads
 from app.store.counters import thread_counts
@@ -37,7 +37,7 @@ async def flush_views(services: Services) -> None:
             await pending.drop(redis, epoch, batches)
 
 
-async def _count(services: Services, gains: Mapping[int, Gain]) -> set[int]:
+async def _count(services: Services, gains: Mapping[int, CountsDelta]) -> set[int]:
     """Returns the threads that have the gains now, whether by this flush or by an earlier one."""
     found = await threads.by_id(services.db, gains.keys())
     while True:
@@ -58,9 +58,11 @@ def _with_targets(found: Collection[Thread]) -> set[int]:
     return {id for thread in found for id in (thread.id, thread.merged_into) if id}
 
 
-def _forwarded(found: Collection[Thread], gains: Mapping[int, Gain]) -> dict[int, Gain]:
+def _forwarded(
+    found: Collection[Thread], gains: Mapping[int, CountsDelta]
+) -> dict[int, CountsDelta]:
     """A merged thread's gain goes to its target, but its own row remembers the batch."""
-    sums: dict[int, Gain] = defaultdict(Gain)
+    sums: dict[int, CountsDelta] = defaultdict(CountsDelta)
     for thread in found:
         gain, home = gains[thread.id], sums[thread.home_id]
         sums[thread.id].batch = gain.batch

@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Collection
 from contextlib import suppress
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.counters import pending
 from app.database.redis import RedisAway
 from app.domain.accounts.caller import Caller
@@ -32,7 +32,7 @@ async def _record(
 ) -> bool:
     check_may_write(caller.viewer)
     key, reader = normal_key(key), _pseudonym(caller)
-    await services.rate_limits.spend(reader, Activity.VIEW)
+    await services.rate_limits.hit(reader, LimitedAction.VIEW)
     if not services.redis.is_resting:
         thread_id = await _find_or_create(services, caller, key, reader)
         items = [item, *map(str, await _public_answers(services, thread_id, answer_ids))]
@@ -45,7 +45,7 @@ async def _record(
 
 def _pseudonym(caller: Caller) -> str:
     """Keyed, because there are few enough addresses to try them all against a plain hash."""
-    message = f"reader {caller.site.id} {caller.spender}".encode()
+    message = f"reader {caller.site.id} {caller.rate_limit_key}".encode()
     return hmac.digest(caller.site.jwt_secret.encode(), message, "sha256")[:12].hex()
 
 
@@ -58,8 +58,8 @@ async def _find_or_create(services: Services, caller: Caller, key: str, reader: 
     if not thread.id:
         if not can_describe_threads(caller.viewer):
             # In this order, so that one reader cannot use up the site's allowance.
-            await services.rate_limits.spend(reader, Activity.FIRST_VIEW)
-            await services.rate_limits.spend(str(site.id), Activity.FIRST_VIEW_ON_SITE)
+            await services.rate_limits.hit(reader, LimitedAction.FIRST_VIEW)
+            await services.rate_limits.hit(str(site.id), LimitedAction.FIRST_VIEW_ON_SITE)
         await threads.create(services.db, site.id, key)
         [thread] = await threads.by_key(services.db, [(site.id, key)])
     services.counters.learn(digest, thread)

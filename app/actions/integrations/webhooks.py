@@ -9,8 +9,8 @@ from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.integrations.records import Delivery, Webhook
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_admin
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_admin
 from app.services import Services
 from app.store.integrations import webhooks
 from app.store.integrations.webhooks import WebhookChanges
@@ -20,7 +20,7 @@ async def save_webhook(
     services: Services, caller: Caller, id: int | None, changes: WebhookChanges
 ) -> Webhook:
     """Without an id, it is a new one."""
-    as_admin(caller.viewer)
+    require_admin(caller.viewer)
     if changes.url is not None:
         await check_endpoint("url", changes.url, services.settings.private_endpoints)
     if changes.kinds is not None and not changes.kinds:
@@ -33,21 +33,21 @@ async def save_webhook(
             raise NotFound("There is no such webhook.")
         # Only the host: moderators read the log, and the path may be a secret.
         await write.audit(
-            caller, Deed(AuditAction.SAVE_WEBHOOK, detail=urlsplit(webhook.url).hostname)
+            caller, AuditEntry(AuditAction.SAVE_WEBHOOK, detail=urlsplit(webhook.url).hostname)
         )
     return webhook
 
 
 async def delete_webhook(services: Services, caller: Caller, id: int) -> None:
-    as_admin(caller.viewer)
+    require_admin(caller.viewer)
     async with writing(services) as write:
         if not await webhooks.drop(write.db, caller.site.id, id):
             raise NotFound("There is no such webhook.")
-        await write.audit(caller, Deed(AuditAction.DELETE_WEBHOOK))
+        await write.audit(caller, AuditEntry(AuditAction.DELETE_WEBHOOK))
 
 
 async def redeliver(services: Services, caller: Caller, id: int) -> Delivery:
-    as_admin(caller.viewer)
+    require_admin(caller.viewer)
     if delivery := await webhooks.redeliver(services.db, caller.site.id, id):
         return delivery
     raise NotFound("There is no such delivery.")

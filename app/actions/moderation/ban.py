@@ -5,8 +5,8 @@ from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import User
 from app.domain.accounts.standing import NO_BAN, Ban, BanKind
 from app.domain.errors import BadInput, Forbidden
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_moderator
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_moderator
 from app.domain.text import check_note
 from app.services import Services
 from app.store.accounts import sites, standings
@@ -20,7 +20,7 @@ _ACTIONS = {
 
 
 async def ban_user(services: Services, caller: Caller, user_id: int, ban: Ban) -> User:
-    if as_moderator(caller.viewer).user.id == user_id:
+    if require_moderator(caller.viewer).user.id == user_id:
         raise Forbidden("You cannot ban yourself.")
     reason = check_note("reason", ban.reason)
     ban = NO_BAN if ban.kind is BanKind.NONE else ban._replace(reason=reason)
@@ -32,10 +32,10 @@ async def ban_user(services: Services, caller: Caller, user_id: int, ban: Ban) -
     async with writing(services) as write:
         if (await standings.lock(write.db, user_id)).ban != ban:
             await standings.set_ban(write.db, user_id, ban)
-            await sites.outdate_viewers(write.db, caller.site.id)
+            await sites.invalidate_viewers(write.db, caller.site.id)
             detail = f"until {ban.until.astimezone(UTC).isoformat()}" if ban.until else None
             await write.audit(
-                caller, Deed(_ACTIONS[ban.kind], user_id, reason=reason, detail=detail)
+                caller, AuditEntry(_ACTIONS[ban.kind], user_id, reason=reason, detail=detail)
             )
-    await services.gate.read_site(caller.site.slug)
+    await services.auth.read_site(caller.site.slug)
     return user

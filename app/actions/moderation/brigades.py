@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 from app.actions.write import writing
 from app.domain.accounts.caller import Caller
 from app.domain.errors import NotFound
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
-from app.domain.moderation.records import AuditAction, BrigadeStatus, Deed
-from app.domain.permissions import as_moderator
+from app.domain.moderation.records import AuditAction, AuditEntry, BrigadeStatus
+from app.domain.permissions import require_moderator
 from app.domain.text import check_note
 from app.services import Services
 from app.store.comments import threads
@@ -26,17 +26,17 @@ async def flag_brigades(services: Services, ids: Collection[CommentId]) -> None:
     for burst in bursts:
         both_ways[burst.comment] += burst.votes
     for burst in bursts:
-        site = await services.gate.site(burst.site_slug)
+        site = await services.auth.site(burst.site_slug)
         if burst.votes >= max(site.policy.brigade_votes, _ONE_WAY_SHARE * both_ways[burst.comment]):
             async with writing(services) as write:
                 if id := await brigades.flag(write.db, site.id, burst):
-                    write.tell_moderators(site.id, Kind.BRIGADE_CHANGED, id)
+                    write.tell_moderators(site.id, EventKind.BRIGADE_CHANGED, id)
 
 
 async def decide_brigade(
     services: Services, caller: Caller, id: int, *, void: bool, reason: str | None
 ) -> None:
-    as_moderator(caller.viewer)
+    require_moderator(caller.viewer)
     reason, site = check_note("reason", reason), caller.site
     if not await brigades.by_id(services.db, site.id, [id]):
         raise NotFound("There is no such brigade.")
@@ -45,11 +45,11 @@ async def decide_brigade(
         status = BrigadeStatus.VOIDED if void else BrigadeStatus.KEPT
         if not (brigade := await brigades.decide(write.db, site.id, id, status)):
             return
-        _, comment = (await threads.homes(write.db, [brigade.comment]))[brigade.comment]
+        _, comment = (await threads.resolve_merges(write.db, [brigade.comment]))[brigade.comment]
         if void:
             await brigades.void_votes(write.db, brigade, comment)
         else:
             await brigades.restore_votes(write.db, id, comment, site.policy.new_account_weight)
         action = AuditAction.VOID_BRIGADE if void else AuditAction.KEEP_BRIGADE
-        await write.audit(caller, Deed(action, None, *comment, reason))
-        write.tell_moderators(site.id, Kind.BRIGADE_CHANGED, id)
+        await write.audit(caller, AuditEntry(action, None, *comment, reason))
+        write.tell_moderators(site.id, EventKind.BRIGADE_CHANGED, id)

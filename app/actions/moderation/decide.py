@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from app.actions.comments.transitions import move
+from app.actions.comments.transitions import change_state
 from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
@@ -10,15 +10,15 @@ from app.domain.comments.paths import TOP
 from app.domain.comments.records import State
 from app.domain.comments.visibility import is_public
 from app.domain.errors import Conflict
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
-from app.domain.moderation.records import AuditAction, Decision, Deed, ReviewStatus
-from app.domain.permissions import as_moderator
+from app.domain.moderation.records import AuditAction, AuditEntry, Decision, ReviewStatus
+from app.domain.permissions import require_moderator
 from app.domain.text import check_note
 from app.services import Services
 from app.store.comments import comments, threads
 from app.store.moderation import reports, reviews
-from app.store.moderation.reviews import Outcome
+from app.store.moderation.reviews import ReviewOutcome
 
 _OUTCOMES = {
     Decision.APPROVE: (State.PUBLISHED, ReviewStatus.APPROVED, AuditAction.APPROVE),
@@ -26,7 +26,7 @@ _OUTCOMES = {
 }
 
 
-class Ruling(NamedTuple):
+class DecisionRequest(NamedTuple):
     comment: CommentId
     decision: Decision
     reason: str | None
@@ -34,8 +34,8 @@ class Ruling(NamedTuple):
     revision: int | None
 
 
-async def moderate_comment(services: Services, caller: Caller, ruling: Ruling) -> None:
-    as_moderator(caller.viewer)
+async def moderate_comment(services: Services, caller: Caller, ruling: DecisionRequest) -> None:
+    require_moderator(caller.viewer)
     reason = check_note("reason", ruling.reason)
     state, status, action = _OUTCOMES[ruling.decision]
 
@@ -53,19 +53,19 @@ async def moderate_comment(services: Services, caller: Caller, ruling: Ruling) -
 
         shadowed = comment.shadowed and state is State.REMOVED
         if (state, shadowed) != (comment.state, comment.shadowed):
-            await move(write, thread, comment, state, shadowed)
+            await change_state(write, thread, comment, state, shadowed)
         findings = (review.score, review.signals) if review else (0.0, ())
-        outcome = Outcome(status, *findings, decided_revision=comment.revision)
+        outcome = ReviewOutcome(status, *findings, decided_revision=comment.revision)
         review_id = await reviews.save(write.db, thread.site_id, comment.id, outcome)
         await reports.settle(write.db, comment.id)
         if (comment.state, state) == (State.REMOVED, State.PUBLISHED):
             action = AuditAction.RESTORE
-        await write.audit(caller, Deed.on(comment, action, reason))
-        write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
+        await write.audit(caller, AuditEntry.on(comment, action, reason))
+        write.tell_moderators(thread.site_id, EventKind.REVIEW_CHANGED, review_id)
 
 
 async def pin_comment(services: Services, caller: Caller, id: CommentId, pinned: bool) -> None:
-    as_moderator(caller.viewer)
+    require_moderator(caller.viewer)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
         if thread.is_question and comment.depth == 0:
@@ -76,15 +76,15 @@ async def pin_comment(services: Services, caller: Caller, id: CommentId, pinned:
             raise Conflict("Only a public comment can be pinned.")
         await comments.set_marks(write.db, comment.id, pinned=pinned, locked=comment.locked)
         await write.audit(
-            caller, Deed.on(comment, AuditAction.PIN if pinned else AuditAction.UNPIN)
+            caller, AuditEntry.on(comment, AuditAction.PIN if pinned else AuditAction.UNPIN)
         )
-        await write.emit(Kind.COMMENT_CHANGED, {thread: [comment.number]})
+        await write.emit(EventKind.COMMENT_CHANGED, {thread: [comment.number]})
 
 
 async def lock_branch(
     services: Services, caller: Caller, id: CommentId, locked: bool, reason: str | None
 ) -> None:
-    as_moderator(caller.viewer)
+    require_moderator(caller.viewer)
     reason = check_note("reason", reason)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
@@ -97,6 +97,6 @@ async def lock_branch(
         await comments.set_marks(write.db, comment.id, pinned=comment.pinned, locked=locked)
         await threads.note_locked_branches(write.db, thread.id)
         action = AuditAction.LOCK if locked else AuditAction.UNLOCK
-        await write.audit(caller, Deed.on(comment, action, reason))
+        await write.audit(caller, AuditEntry.on(comment, action, reason))
         if comment.was_public:
-            await write.emit(Kind.COMMENT_CHANGED, {thread: [comment.number]})
+            await write.emit(EventKind.COMMENT_CHANGED, {thread: [comment.number]})

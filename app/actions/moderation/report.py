@@ -1,7 +1,7 @@
 """A reader's report. Any one queues the comment, and enough from established accounts hold it."""
 
-from app.access.rate_limits import Activity
-from app.actions.moderation.verdicts import enforce
+from app.access.rate_limits import LimitedAction
+from app.actions.moderation.verdicts import apply_verdict
 from app.actions.write import writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import State
@@ -10,7 +10,7 @@ from app.domain.errors import Forbidden
 from app.domain.ids import CommentId
 from app.domain.moderation.records import ReportReason
 from app.domain.moderation.verdicts import Route, SignalKind, Verdict
-from app.domain.permissions import admit, signed_in
+from app.domain.permissions import check_standing, require_viewer
 from app.domain.questions.records import is_accepted
 from app.domain.text import check_note
 from app.services import Services
@@ -22,9 +22,9 @@ from app.store.moderation.reports import NewReport
 async def report_comment(
     services: Services, caller: Caller, id: CommentId, reason: ReportReason, note: str | None
 ) -> None:
-    viewer, policy = signed_in(caller.viewer), caller.site.policy
+    viewer, policy = require_viewer(caller.viewer), caller.site.policy
     note = check_note("note", note)
-    await services.rate_limits.spend(caller.spender, Activity.REPORT)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.REPORT)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
@@ -32,7 +32,7 @@ async def report_comment(
             raise Forbidden("You cannot report your own comment.")
         # Not locked: holding the comment locks its author's, and two users may report each other.
         standing = (await standings.of_writers(write.db, {viewer.user.id}))[viewer.user.id]
-        is_in_shadow = admit(viewer, standing)
+        is_in_shadow = check_standing(viewer, standing)
         if comment.state in (State.DELETED, State.REMOVED):
             return
         review = await reviews.of(write.db, comment.id)
@@ -47,4 +47,6 @@ async def report_comment(
         is_vouched_for = comment.pinned and not is_accepted(thread, comment)
         route = Route.HOLD if is_storm and not is_vouched_for else Route.QUEUE
         detail = ", ".join(f"{reason.name}: {count}" for reason, count in tally.by_reason.items())
-        await enforce(write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail))
+        await apply_verdict(
+            write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail)
+        )

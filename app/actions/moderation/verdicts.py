@@ -1,25 +1,25 @@
 """Sends a comment where a verdict says: to the review queue, and perhaps out of sight."""
 
-from app.actions.comments.transitions import move
+from app.actions.comments.transitions import change_state
 from app.actions.write import Write, writing
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, State, Thread
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
 from app.domain.moderation.records import (
     WAITING,
     AuditAction,
+    AuditEntry,
     CheckKind,
-    Deed,
     Review,
     ReviewStatus,
 )
 from app.domain.moderation.verdicts import Route, Verdict
-from app.screening.precheck import Text
+from app.screening.precheck import ScreenedText
 from app.services import Services
 from app.store.moderation import audit, checks, reviews
 from app.store.moderation.checks import Check
-from app.store.moderation.reviews import Outcome
+from app.store.moderation.reviews import ReviewOutcome
 
 _STATUSES = {
     State.PUBLISHED: ReviewStatus.FLAGGED,
@@ -28,8 +28,13 @@ _STATUSES = {
 }
 
 
-async def order_checks(
-    services: Services, write: Write, caller: Caller, id: CommentId, revision: int, text: Text
+async def enqueue_checks(
+    services: Services,
+    write: Write,
+    caller: Caller,
+    id: CommentId,
+    revision: int,
+    text: ScreenedText,
 ) -> None:
     """In the write's transaction, so that no comment escapes them."""
     policy = caller.site.policy
@@ -39,7 +44,7 @@ async def order_checks(
         CheckKind.SITE_SCORER: policy.scorer_url,
     }
     kinds = [kind for kind, is_wanted in wanted.items() if is_wanted]
-    await checks.order(write.db, caller.site.id, id, revision, kinds)
+    await checks.enqueue(write.db, caller.site.id, id, revision, kinds)
 
 
 async def conclude_check(services: Services, check: Check, verdict: Verdict) -> None:
@@ -47,22 +52,22 @@ async def conclude_check(services: Services, check: Check, verdict: Verdict) -> 
         async with writing(services) as write:
             thread, comment = await write.lock_any_comment(check.comment)
             if thread and comment and comment.revision == check.revision:
-                await enforce(write, thread, comment, verdict)
+                await apply_verdict(write, thread, comment, verdict)
     await checks.finish(services.db, check)
 
 
-async def enforce(write: Write, thread: Thread, comment: Comment, verdict: Verdict) -> None:
+async def apply_verdict(write: Write, thread: Thread, comment: Comment, verdict: Verdict) -> None:
     """For a verdict that comes after the write, from a check or from reports."""
     review = await reviews.of(write.db, comment.id)
     is_out_of_reach = comment.shadowed or comment.state in (State.DELETED, State.REMOVED)
     if is_out_of_reach or (review and review.approves(comment)):
         return
     if (state := verdict.state_from(comment.state)) is not comment.state:
-        await move(write, thread, comment, state, shadowed=False)
-    await file_review(write, thread, comment, verdict, review)
+        await change_state(write, thread, comment, state, shadowed=False)
+    await save_review(write, thread, comment, verdict, review)
 
 
-async def file_review(
+async def save_review(
     write: Write, thread: Thread, before: Comment, verdict: Verdict, earlier: Review | None
 ) -> None:
     """Takes the comment as it was before the verdict. A waiting review keeps its signals."""
@@ -73,10 +78,12 @@ async def file_review(
     elif verdict.route is Route.PUBLISH:
         return
     state = verdict.state_from(before.state)
-    outcome = Outcome(_STATUSES[state], score, tuple(signals.values()))
+    outcome = ReviewOutcome(_STATUSES[state], score, tuple(signals.values()))
     review_id = await reviews.save(write.db, thread.site_id, before.id, outcome)
-    write.tell_moderators(thread.site_id, Kind.REVIEW_CHANGED, review_id)
+    write.tell_moderators(thread.site_id, EventKind.REVIEW_CHANGED, review_id)
     if state is not before.state:
         action = AuditAction.REMOVE if state is State.REMOVED else AuditAction.HOLD
         causes = ", ".join(signal.kind.name for signal in verdict.signals)
-        await audit.add(write.db, thread.site_id, None, Deed.on(before, action, detail=causes))
+        await audit.add(
+            write.db, thread.site_id, None, AuditEntry.on(before, action, detail=causes)
+        )

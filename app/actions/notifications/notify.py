@@ -7,10 +7,10 @@ from itertools import chain
 from app.actions.write import Write, writing
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, Thread
-from app.domain.events import INBOXES_KEY, Entry, Kind
+from app.domain.events import INBOXES_KEY, EventKind, SiteLogEntry
 from app.domain.ids import CommentId
 from app.domain.notifications.mentions import mentions_in
-from app.domain.permissions import signed_in
+from app.domain.permissions import require_viewer
 from app.services import Services
 from app.store.comments import comments, threads
 from app.store.notifications import mail, notifications
@@ -24,7 +24,7 @@ async def notify_of(write: Write, ids: list[CommentId]) -> None:
     """They are withheld until `release_notifications`, since a check may yet hide the comments."""
     if not ids:
         return
-    homes = {id: thread for thread, id in (await threads.homes(write.db, ids)).values()}
+    homes = {id: thread for thread, id in (await threads.resolve_merges(write.db, ids)).values()}
     found = await comments.by_id(write.db, homes)
     for comment in filter(None, map(found.get, sorted(homes))):
         mentioned = await _mentioned(write, homes[comment.id], comment)
@@ -39,10 +39,10 @@ async def _mentioned(write: Write, thread: Thread, comment: Comment) -> set[int]
     return {id for names in mentions for id in next((users[n] for n in names if n in users), ())}
 
 
-def ring(write: Write, inboxes: Collection[tuple[int, int]]) -> None:
+def announce_inbox_changes(write: Write, inboxes: Collection[tuple[int, int]]) -> None:
     """Tells the live readers of these inboxes, given as (site id, user id)."""
     for site_id, user_id in inboxes:
-        write.log(site_id, INBOXES_KEY, Entry(Kind.INBOX_CHANGED, about=user_id))
+        write.log(site_id, INBOXES_KEY, SiteLogEntry(EventKind.INBOX_CHANGED, about=user_id))
 
 
 async def release_notifications(services: Services) -> None:
@@ -50,17 +50,17 @@ async def release_notifications(services: Services) -> None:
     while await notifications.are_withheld(services.db):
         async with writing(services) as write:
             inboxes = await notifications.release(write.db, _BATCH, _PATIENCE, by_mail)
-            ring(write, inboxes)
+            announce_inbox_changes(write, inboxes)
         if not inboxes:
             return
 
 
-async def mark_read(services: Services, caller: Caller, turns: Collection[int] | None) -> None:
-    user_id = signed_in(caller.viewer).user.id
+async def mark_read(services: Services, caller: Caller, positions: Collection[int] | None) -> None:
+    user_id = require_viewer(caller.viewer).user.id
     async with writing(services) as write:
-        if await notifications.mark_read(write.db, user_id, turns):
-            ring(write, [(caller.site.id, user_id)])
+        if await notifications.mark_read(write.db, user_id, positions):
+            announce_inbox_changes(write, [(caller.site.id, user_id)])
 
 
 async def choose_email(services: Services, caller: Caller, wants_email: bool) -> None:
-    await mail.set_wanted(services.db, signed_in(caller.viewer).user.id, wants_email)
+    await mail.set_wanted(services.db, require_viewer(caller.viewer).user.id, wants_email)

@@ -1,12 +1,12 @@
 """Asking a user to answer a question, and their response."""
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import GUEST, SIGNED_IN
 from app.domain.errors import BadInput, Conflict, NotFound
-from app.domain.permissions import admit, check_open, check_takes_answers, signed_in
+from app.domain.permissions import check_open, check_standing, check_takes_answers, require_viewer
 from app.domain.questions.records import AnswerRequest, RequestStatus
 from app.services import Services
 from app.store.accounts import standings, user_data
@@ -17,8 +17,8 @@ from app.store.questions import answer_requests
 async def request_answer(
     services: Services, caller: Caller, thread_id: int, user_id: int
 ) -> AnswerRequest:
-    viewer = signed_in(caller.viewer)
-    await services.rate_limits.spend(caller.spender, Activity.REQUEST)
+    viewer = require_viewer(caller.viewer)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.REQUEST)
     if not (asked := (await user_data.by_id(services.db, caller.site.id, [user_id])).get(user_id)):
         raise NotFound("There is no such user.")
     if user_id == viewer.user.id or asked.provider not in (SIGNED_IN, GUEST):
@@ -26,7 +26,7 @@ async def request_answer(
 
     async with writing_as(services, caller, thread_id) as write:
         thread, question = await write.lock_question(caller, thread_id)
-        shadowed = admit(viewer, await standings.lock(write.db, viewer.user.id))
+        shadowed = check_standing(viewer, await standings.lock(write.db, viewer.user.id))
         made = await answer_requests.made_by(write.db, thread.id, viewer.user.id)
         if (earlier := made.pop(user_id, None)) and earlier.status is not RequestStatus.EXPIRED:
             return earlier
@@ -44,11 +44,11 @@ async def respond(
     services: Services, caller: Caller, thread_id: int, status: RequestStatus
 ) -> AnswerRequest:
     """To all who have asked the viewer this question."""
-    viewer = signed_in(caller.viewer)
-    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    viewer = require_viewer(caller.viewer)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
     async with writing_as(services, caller, thread_id) as write:
         thread, _ = await write.lock_question(caller, thread_id)
-        admit(viewer, await standings.lock(write.db, viewer.user.id))
+        check_standing(viewer, await standings.lock(write.db, viewer.user.id))
         await answer_requests.settle(write.db, thread.id, viewer.user.id, status)
         if not (request := await answer_requests.latest(write.db, thread.id, viewer.user.id)):
             raise NotFound("Nobody has asked you to answer this question.")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.comments.post import submit
-from app.actions.idempotency import attempt_of, earlier_result
+from app.actions.idempotency import earlier_result, idempotent_request
 from app.actions.questions.follow import set_following
 from app.actions.questions.topics import find_topics
 from app.actions.write import Write, writing
@@ -15,17 +15,17 @@ from app.domain.accounts.caller import Caller
 from app.domain.comments.paths import TOP
 from app.domain.comments.records import Thread
 from app.domain.ids import CommentId
-from app.domain.permissions import signed_in
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.permissions import require_viewer
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import QuestionText, new_key, slug_of
-from app.screening.precheck import read_text
+from app.screening.precheck import screen_text
 from app.services import Services
 from app.store import idempotency_keys
 from app.store.comments import comments, threads
 from app.store.questions import topics
 
 
-class Asking(NamedTuple):
+class AskRequest(NamedTuple):
     text: QuestionText
     topics: Sequence[str]
     idempotency_key: str | None
@@ -35,14 +35,16 @@ class _Repeated(Exception):
     """The same request got in first. Leaving the transaction this way drops the new thread."""
 
 
-async def ask_question(services: Services, caller: Caller, asking: Asking) -> int:
+async def ask_question(services: Services, caller: Caller, asking: AskRequest) -> int:
     """Returns the id of its thread."""
-    viewer, body = signed_in(caller.viewer), asking.text.checked().body
-    attempt = attempt_of(viewer, asking.idempotency_key, "", repr(sorted(asking.topics)), body)
+    viewer, body = require_viewer(caller.viewer), asking.text.checked().body
+    attempt = idempotent_request(
+        viewer, asking.idempotency_key, "", repr(sorted(asking.topics)), body
+    )
     if attempt and (earlier := await earlier_result(services.db, attempt)):
         return earlier.thread_id
-    await services.rate_limits.spend(caller.spender, Activity.POST)
-    text = await asyncio.to_thread(read_text, body, caller.site.policy, is_question=True)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
+    text = await asyncio.to_thread(screen_text, body, caller.site.policy, is_question=True)
 
     while True:
         with suppress(_Repeated):
@@ -56,8 +58,8 @@ async def ask_question(services: Services, caller: Caller, asking: Asking) -> in
                     services, write, caller, thread, id, text, None, asking.idempotency_key
                 )
                 question = (await comments.by_id(write.db, [id]))[id]
-                await topics.file(write.db, question, chosen)
-                source = Source(FollowKind.THREAD, thread.id)
+                await topics.set_for_question(write.db, question, chosen)
+                source = FollowTarget(FollowKind.THREAD, thread.id)
                 await set_following(write, viewer.user.id, source, following=True)
             return thread.id
         if attempt and (earlier := await earlier_result(services.db, attempt)):

@@ -3,17 +3,17 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.questions.topics import find_topics
 from app.actions.write import Write, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, Thread
 from app.domain.comments.visibility import is_author, is_public
 from app.domain.errors import BadInput, Conflict, Forbidden
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import admit, check_open, curates, signed_in
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import check_open, check_standing, is_curator, require_viewer
 from app.domain.questions.records import Closer, is_answer
 from app.domain.text import check_note
 from app.services import Services
@@ -43,9 +43,9 @@ async def accept_answer(services: Services, caller: Caller, id: CommentId, accep
             await comments.set_marks(write.db, answer.id, pinned=True, locked=answer.locked)
             changed.append(answer.number)
         for number in changed:
-            await write.emit(Kind.COMMENT_CHANGED, {thread: [number]})
+            await write.emit(EventKind.COMMENT_CHANGED, {thread: [number]})
         action = AuditAction.ACCEPT_ANSWER if accepted else AuditAction.UNACCEPT_ANSWER
-        await _audit(write, caller, question, Deed.on(answer, action))
+        await _audit(write, caller, question, AuditEntry.on(answer, action))
 
 
 async def close_question(
@@ -54,7 +54,7 @@ async def close_question(
     reason = check_note("reason", reason)
     async with _curating(services, caller, thread_id) as write:
         thread, question = await _own_question(write, caller, thread_id)
-        closer = Closer.MODERATOR if signed_in(caller.viewer).moderates else Closer.ASKER
+        closer = Closer.MODERATOR if require_viewer(caller.viewer).moderates else Closer.ASKER
         if thread.closed_by == Closer.MODERATOR and closer is Closer.ASKER:
             if closed:
                 return
@@ -63,9 +63,9 @@ async def close_question(
             return
         await questions.close(write.db, thread.id, closed_by)
         await answer_requests.expire(write.db, thread.id)
-        await write.emit(Kind.THREAD_CHANGED, {thread: []})
+        await write.emit(EventKind.THREAD_CHANGED, {thread: []})
         action = AuditAction.CLOSE_QUESTION if closed else AuditAction.REOPEN_QUESTION
-        await _audit(write, caller, question, Deed.on(question, action, reason))
+        await _audit(write, caller, question, AuditEntry.on(question, action, reason))
 
 
 async def set_topics(
@@ -74,27 +74,27 @@ async def set_topics(
     async with _curating(services, caller, thread_id) as write:
         thread, question = await _own_question(write, caller, thread_id)
         chosen = await find_topics(write.db, caller, slugs)
-        if await topics.file(write.db, question, chosen):
-            await write.emit(Kind.THREAD_CHANGED, {thread: []})
-            deed = Deed.on(question, AuditAction.SET_TOPICS, detail=", ".join(slugs))
-            await _audit(write, caller, question, deed)
+        if await topics.set_for_question(write.db, question, chosen):
+            await write.emit(EventKind.THREAD_CHANGED, {thread: []})
+            entry = AuditEntry.on(question, AuditAction.SET_TOPICS, detail=", ".join(slugs))
+            await _audit(write, caller, question, entry)
 
 
 @asynccontextmanager
 async def _curating(services: Services, caller: Caller, thread_id: int) -> AsyncIterator[Write]:
-    signed_in(caller.viewer)
-    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    require_viewer(caller.viewer)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
     with suppress(_InShadow):
         async with writing_as(services, caller, thread_id) as write:
             yield write
 
 
 async def _own_question(write: Write, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
-    viewer = signed_in(caller.viewer)
+    viewer = require_viewer(caller.viewer)
     thread, question = await write.lock_question(caller, thread_id)
-    if not curates(viewer, question):
+    if not is_curator(viewer, question):
         raise Forbidden("Only its asker or a moderator can do this to a question.")
-    is_in_shadow = not viewer.moderates and admit(
+    is_in_shadow = not viewer.moderates and check_standing(
         viewer, await standings.lock(write.db, viewer.user.id)
     )
     check_open(viewer, thread, question.path)
@@ -103,6 +103,6 @@ async def _own_question(write: Write, caller: Caller, thread_id: int) -> tuple[T
     return thread, question
 
 
-async def _audit(write: Write, caller: Caller, question: Comment, deed: Deed) -> None:
+async def _audit(write: Write, caller: Caller, question: Comment, entry: AuditEntry) -> None:
     if not is_author(caller.viewer, question):
-        await write.audit(caller, deed)
+        await write.audit(caller, entry)

@@ -4,33 +4,33 @@ from collections import defaultdict
 
 from app.actions.write import Write
 from app.domain.comments.paths import TOP
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.ids import CommentId
-from app.domain.questions.feed import Activity, FollowKind, Source
+from app.domain.questions.feed import FeedCandidate, FollowKind, FollowTarget
 from app.domain.questions.records import RequestStatus
 from app.feeds.indexes import Indexes
 from app.services import Services
 from app.store.comments import comments, threads
-from app.store.outbox import Happening
+from app.store.outbox import OutboxEntry
 from app.store.questions import answer_requests, feed_entries, topics
 
 # New topics or a merge: the question's indexes are made anew.
-_REARRANGING = (Kind.THREAD_CHANGED, Kind.RESYNC)
+_REARRANGING = (EventKind.THREAD_CHANGED, EventKind.RESYNC)
 
 
-async def spread_activity(services: Services, write: Write, happenings: list[Happening]) -> None:
+async def fan_out(services: Services, write: Write, entries: list[OutboxEntry]) -> None:
     """Before the relay commits, so that a crash repeats it. Adding twice changes nothing."""
-    notable = [each for each in happenings if each.kind in (Kind.COMMENT_ADDED, *_REARRANGING)]
+    notable = [each for each in entries if each.kind in (EventKind.COMMENT_ADDED, *_REARRANGING)]
     found = await threads.by_id(write.db, {each.thread_id for each in notable}) if notable else {}
     if not (questions := {id: thread for id, thread in found.items() if thread.is_question}):
         return
     filed = await topics.of_questions(write.db, list(questions))
 
-    def sources_of(thread_id: int) -> list[Source]:
-        in_topics = [Source(FollowKind.TOPIC, topic.id) for topic in filed.get(thread_id, ())]
-        return [Source(FollowKind.THREAD, thread_id), *in_topics]
+    def sources_of(thread_id: int) -> list[FollowTarget]:
+        in_topics = [FollowTarget(FollowKind.TOPIC, topic.id) for topic in filed.get(thread_id, ())]
+        return [FollowTarget(FollowKind.THREAD, thread_id), *in_topics]
 
-    stale, added = set[Source](), []
+    stale, added = set[FollowTarget](), []
     for _, thread_id, kind, numbers, _ in notable:
         if thread_id in questions and kind in _REARRANGING:
             stale.update(sources_of(thread_id))
@@ -42,8 +42,10 @@ async def spread_activity(services: Services, write: Write, happenings: list[Hap
     for post in posts:
         # Whoever follows a question knows the question itself.
         sources = sources_of(post.thread_id)[post.number == TOP :]
-        for source in sources + ([Source(FollowKind.USER, post.author.id)] if post.author else []):
-            recent[source].append(Activity(post.seniority, post.id))
+        for source in sources + (
+            [FollowTarget(FollowKind.USER, post.author.id)] if post.author else []
+        ):
+            recent[source].append(FeedCandidate(post.seniority, post.id))
         if post.author and post.is_top_level:
             await answer_requests.settle(
                 write.db, post.thread_id, post.author.id, RequestStatus.ACCEPTED

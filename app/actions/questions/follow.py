@@ -1,13 +1,13 @@
 """Following a topic, a thread or a user."""
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.write import Write, find_user, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, NotFound
 from app.domain.ids import NodeId, QuestionId, ThreadId, TopicId, UserId
-from app.domain.permissions import admit, signed_in
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.permissions import check_standing, require_viewer
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.services import Services
 from app.store.accounts import standings
 from app.store.comments import threads
@@ -15,22 +15,22 @@ from app.store.questions import follows, topics
 
 
 async def follow(services: Services, caller: Caller, id: NodeId, following: bool) -> None:
-    viewer = signed_in(caller.viewer)
-    await services.rate_limits.spend(caller.spender, Activity.FOLLOW)
+    viewer = require_viewer(caller.viewer)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.FOLLOW)
     if isinstance(id, ThreadId) and await _is_unstored(services, caller, id):
         if not following:
             return
-        await services.rate_limits.spend(caller.spender, Activity.FIRST_VIEW)
+        await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.FIRST_VIEW)
     async with writing_as(services, caller, repr(id)) as write:
         source = await _source(write, caller, id)
         if source == (FollowKind.USER, viewer.user.id):
             raise BadInput("id", "is your own")
-        shadowed = admit(viewer, await standings.lock(write.db, viewer.user.id))
+        shadowed = check_standing(viewer, await standings.lock(write.db, viewer.user.id))
         await set_following(write, viewer.user.id, source, following, shadowed)
 
 
 async def set_following(
-    write: Write, user_id: int, source: Source, following: bool, shadowed: bool = False
+    write: Write, user_id: int, source: FollowTarget, following: bool, shadowed: bool = False
 ) -> None:
     """A thread must be locked, or a merge could leave its follower behind."""
     if following:
@@ -46,7 +46,7 @@ async def _is_unstored(services: Services, caller: Caller, id: ThreadId) -> bool
     return not (await threads.by_key(services.db, [key]))[0].id
 
 
-async def _source(write: Write, caller: Caller, id: NodeId) -> Source:
+async def _source(write: Write, caller: Caller, id: NodeId) -> FollowTarget:
     site_id = caller.site.id
     match id:
         case QuestionId(thread_id):
@@ -55,11 +55,11 @@ async def _source(write: Write, caller: Caller, id: NodeId) -> Source:
             return await _source(write, caller, ThreadId(site_id, thread.first_key))
         case ThreadId(its_site_id, key) if its_site_id == site_id:
             thread = await threads.lock_or_create(write.db, site_id, normal_key(key, "id"))
-            return Source(FollowKind.THREAD, thread.id)
+            return FollowTarget(FollowKind.THREAD, thread.id)
         case TopicId(number) if await topics.by_id(write.db, site_id, [number]):
-            return Source(FollowKind.TOPIC, number)
+            return FollowTarget(FollowKind.TOPIC, number)
         case UserId(number):
-            return Source(FollowKind.USER, (await find_user(write.db, caller, number)).id)
+            return FollowTarget(FollowKind.USER, (await find_user(write.db, caller, number)).id)
         case ThreadId() | TopicId():
             raise NotFound("There is no such thread or topic.")
     raise BadInput("id", "is not the id of a topic, a question, a thread or a user")

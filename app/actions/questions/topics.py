@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from app.access.gate import SLUG
-from app.access.rate_limits import Activity
+from app.access.authenticator import SLUG
+from app.access.rate_limits import LimitedAction
 from app.actions.write import writing
 from app.database.pool import Session
 from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.errors import BadInput
 from app.domain.integrations.records import Scope
-from app.domain.moderation.records import AuditAction, Deed
-from app.domain.permissions import as_partner
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.moderation.records import AuditAction, AuditEntry
+from app.domain.permissions import require_partner
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import Topic
 from app.domain.text import check_note, check_text
 from app.services import Services
@@ -27,7 +27,7 @@ async def save_topic(
     description = check_note("description", description)
     async with writing(services) as write:
         if await topics.save(write.db, caller.site.id, slug, name, description):
-            await write.audit(caller, Deed(AuditAction.SAVE_TOPIC, detail=slug))
+            await write.audit(caller, AuditEntry(AuditAction.SAVE_TOPIC, detail=slug))
         return (await topics.by_slug(write.db, caller.site.id, [slug]))[slug]
 
 
@@ -35,8 +35,8 @@ async def delete_topic(services: Services, caller: Caller, slug: str) -> None:
     await _admit(services, caller, slug)
     async with writing(services) as write:
         if id := await topics.drop(write.db, caller.site.id, slug):
-            await follows.drop_followers(write.db, Source(FollowKind.TOPIC, id))
-            await write.audit(caller, Deed(AuditAction.DELETE_TOPIC, detail=slug))
+            await follows.drop_followers(write.db, FollowTarget(FollowKind.TOPIC, id))
+            await write.audit(caller, AuditEntry(AuditAction.DELETE_TOPIC, detail=slug))
 
 
 async def find_topics(
@@ -51,7 +51,7 @@ async def find_topics(
 
 
 async def _admit(services: Services, caller: Caller, slug: str) -> None:
-    as_partner(caller.viewer, Scope.THREADS)
+    require_partner(caller.viewer, Scope.THREADS)
     if not SLUG.fullmatch(slug):
         raise BadInput("slug", "must be 1 to 63 lower-case letters, digits and hyphens")
-    await services.rate_limits.spend(caller.spender, Activity.CURATE)
+    await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)

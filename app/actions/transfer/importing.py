@@ -7,28 +7,28 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from app.actions.comments.insert import graft
+from app.actions.comments.insert import relist_ancestors
 from app.actions.write import Write, writing
 from app.database.pool import Session, Transaction
 from app.domain.accounts.identity import Site
-from app.domain.comments.bulk_placement import Outline
+from app.domain.comments.bulk_placement import BulkPlacement
 from app.domain.comments.markdown import render_markdown
 from app.domain.comments.records import UNSTORED, State, Thread
 from app.domain.errors import Conflict
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.transfer.records import (
     Destination,
     ImportedComment,
     ImportedThread,
+    ImportSource,
     ImportSummary,
     Skip,
-    Source,
 )
 from app.services import Services
 from app.store.comments import threads
 from app.store.comments.comments import NewComment
 from app.store.transfer import imports
-from app.store.transfer.imports import Gain
+from app.store.transfer.imports import ThreadGrowth
 from app.store.transfer.staging.batch import StagedBatch
 from app.store.transfer.staging.file import StagedFile
 
@@ -39,7 +39,7 @@ _LOOKUPS_AT_ONCE = 5_000
 
 
 @contextmanager
-def stage(source: Source, *, renders: bool = True) -> Iterator[StagedFile]:
+def stage(source: ImportSource, *, renders: bool = True) -> Iterator[StagedFile]:
     """The keys of the source's threads must be in normal form."""
     with closing(StagedFile(source.provider)) as staged:
         for record in source.records:
@@ -114,7 +114,7 @@ class _Run:
         imported_before = batch.take_fresh(destinations)
         await self._find_users(write.db, batch)
         self.summary.erased += batch.blank_erased()
-        outline = Outline(targets, batch.links())
+        outline = BulkPlacement(targets, batch.links())
 
         self.summary.skipped[Skip.IMPORTED_BEFORE] += imported_before
         self.summary.skipped[Skip.REPEATED] += size - imported_before - len(outline)
@@ -128,7 +128,7 @@ class _Run:
         keys = [(self.site_id, destination.key) for destination in wanted]
         if self.dry_run:
             return await threads.by_key(db, keys)
-        await imports.take_turn(db, self.site_id)
+        await imports.lock_site(db, self.site_id)
         await imports.create_threads(db, self.site_id, wanted)
         ids = [thread.id for thread in await threads.by_key(db, keys)]
         locked = await threads.lock(db, ids)
@@ -145,7 +145,7 @@ class _Run:
                 ids = await imports.add_authors(*scope, authors)
                 batch.note_users(authors, ids, {author.subject for author in authors} - ids.keys())
 
-    def _count(self, batch: StagedBatch, outline: Outline) -> None:
+    def _count(self, batch: StagedBatch, outline: BulkPlacement) -> None:
         summary = self.summary
         summary.threads += sum(map(bool, outline.added))
         summary.readable += sum(outline.public)
@@ -160,7 +160,9 @@ class _Run:
             else:
                 summary.unlisted += 1
 
-    async def _add_comments(self, db: Transaction, batch: StagedBatch, outline: Outline) -> None:
+    async def _add_comments(
+        self, db: Transaction, batch: StagedBatch, outline: BulkPlacement
+    ) -> None:
         def new_comments() -> Iterator[tuple[Thread, NewComment]]:
             for position, draft in enumerate(batch.drafts()):
                 thread, place, branch = outline.at(position)
@@ -179,7 +181,10 @@ class _Run:
 
 
 async def _update_threads(
-    write: Write, targets: Sequence[Thread], destinations: Sequence[Destination], outline: Outline
+    write: Write,
+    targets: Sequence[Thread],
+    destinations: Sequence[Destination],
+    outline: BulkPlacement,
 ) -> None:
     gains = []
     keys: dict[str, Thread] = {}
@@ -189,11 +194,11 @@ async def _update_threads(
         keys |= dict.fromkeys(other_keys, thread)
         top_level = outline.top_level[index]
         if index in outline.grafts:
-            top_level += await graft(write.db, thread, outline.grafts[index])
+            top_level += await relist_ancestors(write.db, thread, outline.grafts[index])
         gains_title = title and not (thread.title or thread.is_question)
         if outline.added[index] or gains_title or (url and not thread.url):
             counts = (outline.added[index], outline.public[index], top_level)
-            gains.append(Gain(thread, *counts, title, url))
+            gains.append(ThreadGrowth(thread, *counts, title, url))
     await imports.add_keys(write.db, keys)
     await imports.grow_threads(write.db, gains)
-    await write.emit(Kind.RESYNC, {gain.thread: [] for gain in gains})
+    await write.emit(EventKind.RESYNC, {gain.thread: [] for gain in gains})

@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from app.cli.doctor import machine, setup, stores
-from app.cli.doctor.context import Finding, Patient, Skipped, reason
+from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, reason
 from app.embedded.data_dir import with_running_servers
 from app.settings import Settings
 
 # A check that needs a server comes after the one that connects to it.
-CHECKS: list[tuple[str, Callable[[Patient], Awaitable[Finding]]]] = [
+CHECKS: list[tuple[str, Callable[[DiagnosisContext], Awaitable[Finding]]]] = [
     ("settings", setup.settings),
     ("secret", setup.secret),
     ("postgresql", stores.postgresql),
@@ -43,18 +43,20 @@ def run(settings: Settings, arguments: Namespace) -> None:
 async def _is_healthy(settings: Settings) -> bool:
     verdicts = set()
     async with AsyncExitStack() as stack:
-        patient = Patient(settings, with_running_servers(settings), stack)
+        context = DiagnosisContext(settings, with_running_servers(settings), stack)
         for name, check in CHECKS:
-            verdict, words = await _finding(check, patient)
+            verdict, words = await _finding(check, context)
             print(f"{verdict:<5} {name:<15}", *words.split(), flush=True)
             verdicts.add(verdict)
     return "FAIL" not in verdicts
 
 
-async def _finding(check: Callable[[Patient], Awaitable[Finding]], patient: Patient) -> Finding:
+async def _finding(
+    check: Callable[[DiagnosisContext], Awaitable[Finding]], context: DiagnosisContext
+) -> Finding:
     try:
         async with asyncio.timeout(_CHECK_SECONDS):
-            return await check(patient)
+            return await check(context)
     except Skipped as skipped:
         return Finding("skip", str(skipped))
     except Exception as error:

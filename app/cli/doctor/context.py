@@ -38,7 +38,7 @@ class Skipped(Exception):
 
 
 @dataclass
-class Patient:
+class DiagnosisContext:
     settings: Settings
     # The same, with the URLs of those embedded servers that are running.
     running: Settings

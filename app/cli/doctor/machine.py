@@ -5,7 +5,7 @@ import resource
 import shutil
 from pathlib import Path
 
-from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, warn
+from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, warn
 from app.settings import Settings
 
 _GB = 10**9
@@ -13,8 +13,8 @@ _GB = 10**9
 _SPARE_FILES = 1_000
 
 
-async def data_directory(patient: Patient) -> Finding:
-    folder, nearest = patient.settings.data_dir, _nearest_folder(patient.settings)
+async def data_directory(context: DiagnosisContext) -> Finding:
+    folder, nearest = context.settings.data_dir, _nearest_folder(context.settings)
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         return fail(f"{nearest} is not a folder that this user can write", "Change it, or DATA_DIR")
     if nearest != folder:
@@ -24,10 +24,10 @@ async def data_directory(patient: Patient) -> Finding:
     return ok(str(folder))
 
 
-async def disk(patient: Patient) -> Finding:
-    if patient.settings.database_url:
+async def disk(context: DiagnosisContext) -> Finding:
+    if context.settings.database_url:
         raise Skipped("The database is not embedded. Watch the disk of its own machine.")
-    usage = shutil.disk_usage(_nearest_folder(patient.settings))
+    usage = shutil.disk_usage(_nearest_folder(context.settings))
     fact = f"{usage.free / _GB:.1f} GB of {usage.total / _GB:.0f} are free"
     advice = "Make room: PostgreSQL stops on a full disk"
     if usage.free < _GB / 4:
@@ -35,10 +35,10 @@ async def disk(patient: Patient) -> Finding:
     return warn(fact, advice) if usage.free < max(_GB, usage.total / 20) else ok(fact)
 
 
-async def open_files(patient: Patient) -> Finding:
+async def open_files(context: DiagnosisContext) -> Finding:
     # The hard limit, because `serve` raises the soft one to it.
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = patient.settings.max_sockets + _SPARE_FILES
+    wanted = context.settings.max_sockets + _SPARE_FILES
     if most == resource.RLIM_INFINITY:
         return ok("No limit")
     if most < wanted:

@@ -6,7 +6,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from app.access.tokens import SHORTEST_SAFE_SECRET
-from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, warn
+from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, warn
 from app.delivery import smtp
 from app.embedded.data_dir import SECRET_FILE
 from app.settings import ENV_PREFIX, Settings, has_classifier
@@ -14,8 +14,8 @@ from app.telemetry.faults import describe
 from app.web.demo import is_loopback
 
 
-async def settings(patient: Patient) -> Finding:
-    given = patient.settings
+async def settings(context: DiagnosisContext) -> Finding:
+    given = context.settings
     known = {ENV_PREFIX + name.upper() for name in Settings.model_fields}
     if unknown := sorted({name for name in os.environ if name.startswith(ENV_PREFIX)} - known):
         return warn(f"No such setting: {', '.join(unknown)}", "Check the spelling")
@@ -30,8 +30,8 @@ async def settings(patient: Patient) -> Finding:
     return ok("All are valid")
 
 
-async def secret(patient: Patient) -> Finding:
-    given, file = patient.settings, patient.settings.data_dir / SECRET_FILE
+async def secret(context: DiagnosisContext) -> Finding:
+    given, file = context.settings, context.settings.data_dir / SECRET_FILE
     key = given.jwt_secret
     if not key and not file.exists():
         return ok("One will be generated. Servers on several machines need the same JWT_SECRET")
@@ -45,8 +45,8 @@ async def secret(patient: Patient) -> Finding:
     return ok("It is long enough")
 
 
-async def mail(patient: Patient) -> Finding:
-    given = patient.settings
+async def mail(context: DiagnosisContext) -> Finding:
+    given = context.settings
     if not given.smtp_url:
         raise Skipped("Without SMTP_URL, no email is sent.")
     if not (given.mail_from and given.public_url):
@@ -58,9 +58,9 @@ async def mail(patient: Patient) -> Finding:
     return ok("The server answers")
 
 
-async def classifier(patient: Patient) -> Finding:
-    model = patient.settings.classifier_model
-    if not patient.settings.classifier:
+async def classifier(context: DiagnosisContext) -> Finding:
+    model = context.settings.classifier_model
+    if not context.settings.classifier:
         raise Skipped("It is off.")
     if not has_classifier():
         return fail("It is not installed", "Install the `classifier` extra, or set CLASSIFIER=off")
@@ -73,8 +73,8 @@ async def classifier(patient: Patient) -> Finding:
     return warn(f"{model} is not downloaded yet", "The first comment will fetch it")
 
 
-async def proxies(patient: Patient) -> Finding:
-    given = patient.settings
+async def proxies(context: DiagnosisContext) -> Finding:
+    given = context.settings
     if any(ip_network(network).prefixlen == 0 for network in given.trusted_proxies):
         return fail("Anybody can claim any address", "Put only your proxies in TRUSTED_PROXIES")
     if given.trusted_proxies:

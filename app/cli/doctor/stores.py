@@ -5,11 +5,11 @@ import secrets
 import time
 from typing import Any
 
-from app.cli.doctor.context import Finding, Patient, Skipped, fail, ok, reason, warn
+from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, reason, warn
 from app.database.migrations import OLDEST_POSTGRES, migration_gap
 from app.database.pool import open_database
 from app.database.redis import RedisAway, open_redis
-from app.database.replicas import primary_mark, replica_mark
+from app.database.replicas import primary_position, replica_position
 from app.realtime.sharded import backend_for
 from app.store import health
 
@@ -28,16 +28,16 @@ _STUCK = {
 }
 
 
-async def postgresql(patient: Patient) -> Finding:
-    if not (url := patient.running.database_url):
+async def postgresql(context: DiagnosisContext) -> Finding:
+    if not (url := context.running.database_url):
         raise Skipped(_NOT_RUNNING)
     try:
-        opening = open_database(url, 1, _SECONDS, patient.settings.database_pooler)
-        db = await patient.stack.enter_async_context(opening)
+        opening = open_database(url, 1, _SECONDS, context.settings.database_pooler)
+        db = await context.stack.enter_async_context(opening)
         server = await health.server(db)
     except Exception as error:
         return fail(f"No connection ({reason(error)})", "Check DATABASE_URL")
-    patient.reached_db = db
+    context.reached_db = db
     if server.major < OLDEST_POSTGRES:
         return fail(f"Version {server.major}", f"Upgrade to {OLDEST_POSTGRES} or later")
     if server.encoding != "UTF8":
@@ -51,36 +51,36 @@ async def postgresql(patient: Patient) -> Finding:
     return ok(f"Version {server.major}, in UTF8")
 
 
-async def migrations(patient: Patient) -> Finding:
-    pending, later = await migration_gap(patient.db.fetch)
+async def migrations(context: DiagnosisContext) -> Finding:
+    pending, later = await migration_gap(context.db.fetch)
     if later:
         return fail(f"The database has {max(later)}, from a later version", "Upgrade Threadline")
     if pending:
         return warn(f"{len(pending)} pending", "`serve` applies them as it starts; back up first")
-    patient.is_migrated = True
+    context.is_migrated = True
     return ok("All are applied")
 
 
-async def connections(patient: Patient) -> Finding:
-    most = (await health.server(patient.db)).most_connections
-    used, ours = await health.connections_in_use(patient.db)
-    wanted = patient.settings.workers * patient.settings.database_connections
+async def connections(context: DiagnosisContext) -> Finding:
+    most = (await health.server(context.db)).most_connections
+    used, ours = await health.connections_in_use(context.db)
+    wanted = context.settings.workers * context.settings.database_connections
     fact = f"{used} of {most} are in use"
     advice = "Raise max_connections, lower DATABASE_CONNECTIONS, or use PgBouncer"
-    if not patient.settings.database_pooler and wanted > most - (used - ours):
+    if not context.settings.database_pooler and wanted > most - (used - ours):
         return fail(f"{fact}, and these workers may open {wanted}", advice)
     return warn(fact, advice) if used > 0.8 * most else ok(fact)
 
 
-async def replicas(patient: Patient) -> Finding:
-    if not (urls := patient.settings.replica_urls):
+async def replicas(context: DiagnosisContext) -> Finding:
+    if not (urls := context.settings.replica_urls):
         raise Skipped("Without REPLICA_URLS, the primary takes all reads.")
-    wanted = await primary_mark(patient.migrated_db)
+    wanted = await primary_position(context.migrated_db)
     await asyncio.sleep(_REPLAY_SECONDS)
     for place, url in enumerate(urls, start=1):
         try:
-            async with open_database(url, 1, _SECONDS, patient.settings.database_pooler) as db:
-                mark = await replica_mark(db)
+            async with open_database(url, 1, _SECONDS, context.settings.database_pooler) as db:
+                mark = await replica_position(db)
         except Exception as error:
             return fail(f"Number {place} cannot be read ({reason(error)})", "Check REPLICA_URLS")
         if not mark or mark.epoch != wanted.epoch:
@@ -90,26 +90,26 @@ async def replicas(patient: Patient) -> Finding:
     return ok(f"{len(urls)} of {len(urls)} keep up")
 
 
-async def clock(patient: Patient) -> Finding:
+async def clock(context: DiagnosisContext) -> Finding:
     before = time.time()
-    theirs = (await health.server(patient.db)).time
+    theirs = (await health.server(context.db)).time
     skew = max(before - theirs, theirs - time.time(), 0)
     fact = f"{skew:.1f} s from PostgreSQL's"
     return fail(fact, "Run NTP on both machines") if skew > _SKEW_SECONDS else ok(fact)
 
 
-async def jobs(patient: Patient) -> Finding:
-    age = await health.age_of_last_job_turn(patient.migrated_db)
+async def jobs(context: DiagnosisContext) -> Finding:
+    age = await health.age_of_last_job_run(context.migrated_db)
     advice = "Run `threadline worker`, or a server with JOBS on"
     if age is None:
         return warn("None has run yet", advice)
     fact = f"The last began {age:.0f} s ago"
-    period = min(patient.settings.counter_flush_seconds, patient.settings.upkeep_seconds)
+    period = min(context.settings.counter_flush_seconds, context.settings.upkeep_seconds)
     return fail(fact, advice) if age > period + _LATE_SECONDS else ok(fact)
 
 
-async def backlogs(patient: Patient) -> Finding:
-    found = await health.backlogs(patient.migrated_db)
+async def backlogs(context: DiagnosisContext) -> Finding:
+    found = await health.backlogs(context.migrated_db)
     fact = "Waiting: " + ", ".join(f"{name} {backlog.depth}" for name, backlog in found.items())
     # Not the reviews, which wait for people.
     name = max(_STUCK, key=lambda name: found[name].overdue_seconds)
@@ -118,24 +118,24 @@ async def backlogs(patient: Patient) -> Finding:
     return ok(fact)
 
 
-async def redis(patient: Patient) -> Finding:
-    if not (url := patient.running.redis_url):
+async def redis(context: DiagnosisContext) -> Finding:
+    if not (url := context.running.redis_url):
         raise Skipped(_NOT_RUNNING)
-    opened = await patient.stack.enter_async_context(open_redis(url))
+    opened = await context.stack.enter_async_context(open_redis(url))
     try:
         with opened.attempt() as client:
             nodes = _nodes(await client.info("server"))
     except RedisAway as away:
         return fail(f"No connection ({reason(away)})", "Check REDIS_URL")
-    patient.reached_redis = opened
+    context.reached_redis = opened
     version = min(str(node.get("valkey_version", node["redis_version"])) for node in nodes)
     if int(version.partition(".")[0]) < _OLDEST_REDIS:
         return fail(f"Version {version}", f"Upgrade to {_OLDEST_REDIS} or later")
     return ok(f"Version {version}")
 
 
-async def pub_sub(patient: Patient) -> Finding:
-    backend = backend_for(patient.redis.client)
+async def pub_sub(context: DiagnosisContext) -> Finding:
+    backend = backend_for(context.redis.client)
     channel = f"threadline:doctor:{secrets.token_hex(8)}"
     await backend.subscribe(channel)
     await backend.connect()
@@ -152,8 +152,8 @@ async def pub_sub(patient: Patient) -> Finding:
     return fail("No message came back", "Let this user publish and subscribe to `threadline:*`")
 
 
-async def eviction(patient: Patient) -> Finding:
-    with patient.redis.attempt() as client:
+async def eviction(context: DiagnosisContext) -> Finding:
+    with context.redis.attempt() as client:
         nodes = _nodes(await client.info("memory"))
     policies = {node["maxmemory_policy"] for node in nodes if node.get("maxmemory")}
     advice = "Set maxmemory-policy to volatile-lru"

@@ -26,7 +26,7 @@ class Caller(NamedTuple):
         return str(address)
 
     @property
-    def spender(self) -> str:
+    def rate_limit_key(self) -> str:
         """Whose rate limits apply. A guest could simply become another."""
         user = self.viewer.user if self.viewer else None
         return self.network if user is None or user.is_guest else str(user.id)

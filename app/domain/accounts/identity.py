@@ -102,7 +102,7 @@ class Viewer(NamedTuple):
         return self.role is not Role.MEMBER
 
     @property
-    def as_stranger(self) -> "Viewer":
+    def as_non_author(self) -> "Viewer":
         """Someone of the same standing who has written nothing."""
         return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_barred else NO_BAN)
 

@@ -4,15 +4,15 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from app.domain.comments.listing import Branch
-from app.domain.comments.paths import LAST_NUMBER, TOP, Place, place_of, place_under
+from app.domain.comments.listing import ListingNode
+from app.domain.comments.paths import LAST_NUMBER, TOP, TreePosition, position_of, position_under
 from app.domain.comments.records import Thread
 from app.domain.errors import Locked
 
 NOWHERE = -1
 
 
-class Link(NamedTuple):
+class ParentLink(NamedTuple):
     """A new comment. Comments and threads are named by their positions in their lists."""
 
     thread: int
@@ -23,16 +23,16 @@ class Link(NamedTuple):
     stored_parent_path: str | None
 
 
-class Outline:
+class BulkPlacement:
     """Numbers follow the order of the links, except that no reply comes before its parent."""
 
-    def __init__(self, threads: Sequence[Thread], links: Iterable[Link]) -> None:
+    def __init__(self, threads: Sequence[Thread], links: Iterable[ParentLink]) -> None:
         self._threads = threads
         # By thread: what its counts gain, and the new comments right below stored ones.
         self.added = [0] * len(threads)
         self.public = [0] * len(threads)
         self.top_level = [0] * len(threads)
-        self.grafts: dict[int, list[Branch]] = {}
+        self.grafts: dict[int, list[ListingNode]] = {}
         self.orphans = self.too_deep = 0
 
         self._thread, self._parent, self._is_public = array("i"), array("i"), bytearray()
@@ -56,11 +56,11 @@ class Outline:
     def __len__(self) -> int:
         return len(self._paths)
 
-    def at(self, position: int) -> tuple[Thread, Place, Branch]:
-        place = place_of(self._paths[position])
+    def at(self, position: int) -> tuple[Thread, TreePosition, ListingNode]:
+        place = position_of(self._paths[position])
         is_public, replies = bool(self._is_public[position]), self._reply_counts[position]
         listed = is_public or replies > 0
-        branch = Branch(
+        branch = ListingNode(
             self._numbers[position], place.parent, place.path, is_public, listed, replies
         )
         return self._threads[self._thread[position]], place, branch
@@ -85,7 +85,7 @@ class Outline:
             parent = NOWHERE
             self.orphans += 1
         parent_path = self._paths[position if parent == NOWHERE else parent]
-        path = place_under(parent_path, number).path
+        path = position_under(parent_path, number).path
         if len(path) == len(parent_path):
             self.too_deep += 1
             parent = NOWHERE if parent == NOWHERE else self._parent[parent]

@@ -7,7 +7,7 @@ from app.domain.comments.paths import TOP
 
 
 @dataclass(slots=True)
-class Branch:
+class ListingNode:
     """The part of a comment that listing depends on. A new one starts unlisted."""
 
     number: int
@@ -19,15 +19,15 @@ class Branch:
 
 
 @dataclass(slots=True)
-class Relisting:
-    changed: dict[int, Branch]
+class ListingChanges:
+    changed: dict[int, ListingNode]
     top_level_change: int = 0
 
 
-def relist(branches: Iterable[Branch]) -> Relisting:
+def relist(branches: Iterable[ListingNode]) -> ListingChanges:
     """Brings `listed` and `reply_count` in line with `is_public`. Ancestors must be included."""
     by_number = {branch.number: branch for branch in branches}
-    relisting = Relisting({})
+    relisting = ListingChanges({})
     # A reply has a higher number than its parent, so this goes from the leaves up.
     for number in sorted(by_number, reverse=True):
         branch = by_number[number]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread, Vote
-from app.domain.comments.siblings import Slice
+from app.domain.comments.siblings import SiblingPageRequest
 from app.domain.comments.sorts import sort_key
 from app.domain.questions.records import QuestionText
 
@@ -53,7 +53,7 @@ class Overlay:
             top_level_count=thread.top_level_count + len(self.extra.get(TOP, ())),
         )
 
-    def over_scan(self, slice: Slice, scanned: list[Comment]) -> list[Comment]:
+    def over_scan(self, slice: SiblingPageRequest, scanned: list[Comment]) -> list[Comment]:
         """From the public's first rows of a slice to the viewer's, in the order of reading."""
         siblings, _, after, before, from_end = slice
         key = partial(sort_key, sort=siblings.sort)

@@ -13,20 +13,20 @@ _BLOCK = 4
 LAST_NUMBER: int = _BASE**_BLOCK - 1
 
 
-class Place(NamedTuple):
+class TreePosition(NamedTuple):
     parent: int
     depth: int
     path: str
 
 
-def place_under(parent_path: str, number: int) -> Place:
+def position_under(parent_path: str, number: int) -> TreePosition:
     """Where a new comment goes. A reply to the last level becomes that comment's sibling."""
-    return place_of(parent_path[: (LEVELS - 1) * _BLOCK] + _block(number))
+    return position_of(parent_path[: (LEVELS - 1) * _BLOCK] + _block(number))
 
 
-def place_of(path: str) -> Place:
+def position_of(path: str) -> TreePosition:
     above = path[:-_BLOCK]
-    return Place(int(above[-_BLOCK:], _BASE) if above else TOP, len(above) // _BLOCK, path)
+    return TreePosition(int(above[-_BLOCK:], _BASE) if above else TOP, len(above) // _BLOCK, path)
 
 
 def shifted(path: str, offset: int) -> str:

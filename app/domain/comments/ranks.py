@@ -12,7 +12,7 @@ _HOT_EPOCH = datetime(2020, 1, 1, tzinfo=UTC)
 _SECONDS_WORTH_A_DOUBLING = 43_200
 
 
-class Tally(NamedTuple):
+class VoteTally(NamedTuple):
     """Whole votes are shown; weights decide ranks."""
 
     upvotes: int = 0
@@ -21,11 +21,11 @@ class Tally(NamedTuple):
     down_weight: int = 0
 
     @classmethod
-    def of_full_votes(cls, upvotes: int, downvotes: int) -> "Tally":
+    def of_full_votes(cls, upvotes: int, downvotes: int) -> "VoteTally":
         return cls(upvotes, downvotes, upvotes * FULL_WEIGHT, downvotes * FULL_WEIGHT)
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+    def plus(self, other: "VoteTally") -> "VoteTally":
+        return VoteTally(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
 
 class Ranks(NamedTuple):
@@ -34,7 +34,7 @@ class Ranks(NamedTuple):
     controversy: float
 
 
-def rank(tally: Tally, created_at: datetime) -> Ranks:
+def rank(tally: VoteTally, created_at: datetime) -> Ranks:
     ups, downs = tally.up_weight / FULL_WEIGHT, tally.down_weight / FULL_WEIGHT
     return Ranks(_best(ups, downs), _hot(ups - downs, created_at), _controversy(ups, downs))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.domain.accounts.identity import User
 from app.domain.comments.paths import TOP
-from app.domain.events import Position
+from app.domain.events import LogPosition
 from app.domain.ids import CommentId
 
 # The id of a thread that nobody has written to.
@@ -35,8 +35,8 @@ class Thread(NamedTuple):
     locked_paths: tuple[str, ...] = ()
 
     @property
-    def head(self) -> Position:
-        return Position(self.digest, self.epoch, self.last_sequence)
+    def head(self) -> LogPosition:
+        return LogPosition(self.digest, self.epoch, self.last_sequence)
 
     @property
     def home_id(self) -> int:

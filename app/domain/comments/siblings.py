@@ -8,7 +8,7 @@ from app.domain.comments.paths import LAST_NUMBER
 from app.domain.comments.records import Comment
 from app.domain.comments.sorts import SORT_TERMS, Sort, SortKey, sort_key
 from app.domain.errors import BadInput
-from app.domain.opaque import seal, unseal
+from app.domain.opaque import decode_opaque, encode_opaque
 
 _FORMAT_VERSION = 1
 _TERM_FORMATS = {
@@ -28,7 +28,7 @@ _CURSORS = {
 _CHECKSUM_BYTES = 4
 
 
-class Bookmark(NamedTuple):
+class SiblingCursor(NamedTuple):
     key: SortKey
     # Only ever used to say how many remain: as an offset it would shift under new comments.
     came_before: int
@@ -49,14 +49,14 @@ class Siblings(NamedTuple):
     def cursor(self, comment: Comment, came_before: int) -> str:
         key = sort_key(comment, self.sort)
         content = _CURSORS[self.sort].pack(_FORMAT_VERSION, self.sort, max(came_before, 0), *key)
-        return seal(content + self._checksum(content))
+        return encode_opaque(content + self._checksum(content))
 
-    def bookmark(self, field: str, cursor: str | None) -> Bookmark | None:
+    def parse_cursor(self, field: str, cursor: str | None) -> SiblingCursor | None:
         if cursor is None:
             return None
         refusal = BadInput(field, "is not a cursor of this list in this sort")
         try:
-            sealed = unseal(cursor)
+            sealed = decode_opaque(cursor)
             content, checksum = sealed[:-_CHECKSUM_BYTES], sealed[-_CHECKSUM_BYTES:]
             version, sort, came_before, *key = _CURSORS[self.sort].unpack(content)
         except (ValueError, struct.error):
@@ -64,7 +64,7 @@ class Siblings(NamedTuple):
         expected = (_FORMAT_VERSION, self.sort, self._checksum(content))
         if (version, sort, checksum) != expected or came_before > LAST_NUMBER:
             raise refusal
-        return Bookmark(tuple(key), came_before)
+        return SiblingCursor(tuple(key), came_before)
 
     def _checksum(self, content: bytes) -> bytes:
         """Catches a damaged cursor, and one from another list. It is no secret and need not be."""
@@ -72,13 +72,13 @@ class Siblings(NamedTuple):
         return zlib.crc32(salt + content).to_bytes(_CHECKSUM_BYTES)
 
 
-class Slice(NamedTuple):
+class SiblingPageRequest(NamedTuple):
     """The first `size` siblings between two bookmarks, or the last."""
 
     siblings: Siblings
     size: int
-    after: Bookmark | None = None
-    before: Bookmark | None = None
+    after: SiblingCursor | None = None
+    before: SiblingCursor | None = None
     from_end: bool = False
 
     @property
@@ -88,8 +88,8 @@ class Slice(NamedTuple):
         return self.size if is_plain else self.size + 1
 
 
-class Page(NamedTuple):
-    slice: Slice
+class SiblingPage(NamedTuple):
+    slice: SiblingPageRequest
     comments: list[Comment]
     is_cut_short: bool
 

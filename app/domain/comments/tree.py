@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.domain.comments.records import Comment
-from app.domain.comments.siblings import Bookmark, Page, Siblings, Slice
+from app.domain.comments.siblings import SiblingCursor, SiblingPage, SiblingPageRequest, Siblings
 
 # Takes slices, and gives a page for each.
-ReadPages = Callable[..., Awaitable[list[Page]]]
+ReadPages = Callable[..., Awaitable[list[SiblingPage]]]
 
 
-class Shape(NamedTuple):
+class TreeLimits(NamedTuple):
     first: int
     replies: int
     depth: int
@@ -38,8 +38,10 @@ class Tree:
 _Seat = tuple[int, int, int, int]
 
 
-async def read_tree(root: Siblings, after: Bookmark | None, shape: Shape, read: ReadPages) -> Tree:
-    [top] = await read(Slice(root, min(shape.first, shape.limit), after))
+async def read_tree(
+    root: Siblings, after: SiblingCursor | None, shape: TreeLimits, read: ReadPages
+) -> Tree:
+    [top] = await read(SiblingPageRequest(root, min(shape.first, shape.limit), after))
     room = shape.limit - len(top.comments)
     pages = {root.parent: top}
     seats: list[_Seat] = []
@@ -58,7 +60,7 @@ async def read_tree(root: Siblings, after: Bookmark | None, shape: Shape, read: 
             break
         sizes = _last_positions(won)
         slices = [
-            Slice(Siblings.under(parent, root.sort), sizes[parent.number])
+            SiblingPageRequest(Siblings.under(parent, root.sort), sizes[parent.number])
             for _, parent in parents
             if parent.number in sizes
         ]
@@ -79,7 +81,9 @@ def _last_positions(seats: list[_Seat]) -> dict[int, int]:
     return {parent: position for _, _, parent, position in seats}
 
 
-def _flatten(page: Page, pages: dict[int, Page], shown: dict[int, int], tree: Tree) -> None:
+def _flatten(
+    page: SiblingPage, pages: dict[int, SiblingPage], shown: dict[int, int], tree: Tree
+) -> None:
     siblings = page.slice.siblings
     kept = page.comments[: shown.get(siblings.parent, 0)]
     for comment in kept:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 # GraphQL's largest Int.
-MOST = 2**31 - 1
+MAX_COUNT = 2**31 - 1
 
 
 class Counts(NamedTuple):
@@ -15,7 +15,7 @@ class Counts(NamedTuple):
     shares: int = 0
 
 
-class Reading(NamedTuple):
+class CountsSnapshot(NamedTuple):
     """A thread's counts at one moment. Of two readings, the later has the higher version."""
 
     thread_id: int
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 
 
 @dataclass
-class Gain:
+class CountsDelta:
     """What one batch adds to one thread."""
 
     batch: int = 0
@@ -36,4 +36,4 @@ class Gain:
 
 
 def saturated(count: int) -> int:
-    return min(max(count, 0), MOST)
+    return min(max(count, 0), MAX_COUNT)

@@ -13,7 +13,7 @@ _LABEL = r"[a-z0-9_\x80-\U0010ffff-]{1,63}"
 _DOMAIN = re.compile(rf"{_LABEL}(\.{_LABEL})*")
 _PUNYCODE = re.compile(r"(?<![^.])xn--([a-z0-9-]{1,59})(?![^.])")
 _LONGEST = 253
-_MOST_LABELS = 10
+_MAX_LABELS = 10
 
 
 def normal_domain(text: str) -> str:
@@ -37,7 +37,7 @@ def check_domain(text: str) -> str:
 
 def with_parents(host: str) -> list[str]:
     """A listed domain covers its subdomains. The most specific comes first."""
-    labels = host.rsplit(".", _MOST_LABELS)
+    labels = host.rsplit(".", _MAX_LABELS)
     return [".".join(labels[start:]) for start in range(len(labels))]
 
 

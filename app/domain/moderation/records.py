@@ -112,7 +112,7 @@ class AuditAction(StrEnum):
     DELETE_TOPIC = auto()
 
 
-class Deed(NamedTuple):
+class AuditEntry(NamedTuple):
     """What goes into the audit log. It names what was acted on, and holds none of its text."""
 
     action: AuditAction
@@ -125,13 +125,13 @@ class Deed(NamedTuple):
     @classmethod
     def on(
         cls, comment: Comment, action: AuditAction, reason: str | None = None, detail: str = ""
-    ) -> "Deed":
+    ) -> "AuditEntry":
         author_id = comment.author.id if comment.author else None
         return cls(action, author_id, *comment.id, reason, detail or None)
 
 
-class AuditEntry(NamedTuple):
+class StoredAuditEntry(NamedTuple):
     id: int
     actor_id: int | None
     created_at: datetime
-    deed: Deed
+    entry: AuditEntry

@@ -4,8 +4,8 @@ import html
 import re
 from itertools import islice
 
-_MOST_MENTIONS = 10
-_MOST_ENDS = 10
+_MAX_MENTIONS = 10
+_MAX_ENDS = 10
 # What is quoted, code, or part of a link calls nobody.
 _SILENT = re.compile(r"<(blockquote|code|a)\b.*?</\1>", re.DOTALL)
 _TAG = re.compile(r"<[^>]*>")
@@ -19,8 +19,8 @@ def mentions_in(body_html: str) -> list[list[str]]:
     if "@" not in body_html:
         return []
     text = html.unescape(_TAG.sub("", _SILENT.sub("\n", body_html)))
-    tails = (match[1] for match in islice(_MENTION.finditer(text), _MOST_MENTIONS))
+    tails = (match[1] for match in islice(_MENTION.finditer(text), _MAX_MENTIONS))
     return [
-        [tail[: word.end()] for word in islice(_END.finditer(tail), _MOST_ENDS)][::-1]
+        [tail[: word.end()] for word in islice(_END.finditer(tail), _MAX_ENDS)][::-1]
         for tail in tails
     ]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from app.domain import limits
 from app.domain.ids import CommentId
-from app.domain.pagination import Key
+from app.domain.pagination import ListKey
 
 # So that one busy question does not fill a feed.
-MOST_OF_ONE_QUESTION = 3
+MAX_ITEMS_PER_QUESTION = 3
 _RANK_SCALE = 10**9
 
 
@@ -25,14 +25,14 @@ class FollowKind(StrEnum):
 _WEIGHTS = {FollowKind.TOPIC: 1, FollowKind.USER: 2, FollowKind.THREAD: 4}
 
 
-class Source(NamedTuple):
+class FollowTarget(NamedTuple):
     """Something that can be followed."""
 
     kind: FollowKind
     id: int
 
 
-class Activity(NamedTuple):
+class FeedCandidate(NamedTuple):
     """A question or an answer, in a source's index."""
 
     seniority: int
@@ -44,9 +44,9 @@ class FeedItem(NamedTuple):
     reasons: tuple[FollowKind, ...]
 
 
-def newest(recent: Mapping[Source, Sequence[Activity]]) -> list[FeedItem]:
+def newest(recent: Mapping[FollowTarget, Sequence[FeedCandidate]]) -> list[FeedItem]:
     """The candidates for a feed."""
-    reasons: dict[Activity, set[FollowKind]] = defaultdict(set)
+    reasons: dict[FeedCandidate, set[FollowKind]] = defaultdict(set)
     for source, activities in recent.items():
         for activity in activities:
             reasons[activity].add(source.kind)
@@ -56,19 +56,19 @@ def newest(recent: Mapping[Source, Sequence[Activity]]) -> list[FeedItem]:
     ]
 
 
-def ranked(hot_ranks: Sequence[tuple[FeedItem, float]]) -> list[tuple[Key, FeedItem]]:
+def ranked(hot_ranks: Sequence[tuple[FeedItem, float]]) -> list[tuple[ListKey, FeedItem]]:
     """Best first. After a merge, one answer can come twice."""
     keyed = sorted((_key(item, hot_rank), item) for item, hot_rank in hot_ranks)
     taken, seen = Counter[int](), set[CommentId]()
     feed = []
     for key, item in keyed:
-        if item.comment not in seen and taken[item.comment.thread_id] < MOST_OF_ONE_QUESTION:
+        if item.comment not in seen and taken[item.comment.thread_id] < MAX_ITEMS_PER_QUESTION:
             taken[item.comment.thread_id] += 1
             seen.add(item.comment)
             feed.append((key, item))
     return feed
 
 
-def _key(item: FeedItem, hot_rank: float) -> Key:
+def _key(item: FeedItem, hot_rank: float) -> ListKey:
     rank = hot_rank + math.log2(sum(map(_WEIGHTS.__getitem__, item.reasons)))
     return (-round(rank * _RANK_SCALE), *item.comment)

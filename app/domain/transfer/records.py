@@ -67,7 +67,7 @@ class ImportedThread(NamedTuple):
 ImportedRecord = ImportedComment | ImportedThread | Skipped
 
 
-class Source(NamedTuple):
+class ImportSource(NamedTuple):
     provider: str
     records: Iterable[ImportedRecord]
 

@@ -11,8 +11,8 @@ from app.actions.moderation.ban import ban_user
 from app.domain import limits
 from app.domain.accounts.standing import Ban
 from app.domain.ids import parse_user_id
-from app.domain.pagination import Stretch
-from app.domain.permissions import as_moderator, signed_in
+from app.domain.pagination import PageRequest
+from app.domain.permissions import require_moderator, require_viewer
 from app.domain.text import check_text
 from app.schema.accounts.account import Account
 from app.schema.accounts.user import User
@@ -29,7 +29,7 @@ from app.schema.moderation.mutations import (
 from app.schema.pagination import After, Connection, Size, load_each
 from app.store.accounts import standings
 from app.store.comments import search
-from app.store.pagination import Keyed
+from app.store.pagination import KeyedItems
 
 
 @strawberry.type
@@ -42,10 +42,10 @@ class AccountQueries:
             strawberry.ID | None, strawberry.argument(description="By default the viewer.")
         ] = None,
     ) -> Account | None:
-        own_id = signed_in(info.context.viewer).user.id
+        own_id = require_viewer(info.context.viewer).user.id
         id = own_id if user_id is None else parse_user_id("userId", user_id)
         if id != own_id:
-            as_moderator(info.context.viewer)
+            require_moderator(info.context.viewer)
         return await Account.load(info, id)
 
     @resolver("For moderators. Those with a ban or a shadow ban in force.")
@@ -53,10 +53,10 @@ class AccountQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Account]:
         context = info.context
-        as_moderator(context.viewer)
-        stretch = context.stretch("banned", first, after)
-        found = await standings.banned(context.db, context.caller.site.id, stretch)
-        return await _accounts(info, stretch, found)
+        require_moderator(context.viewer)
+        page_request = context.page_request("banned", first, after)
+        found = await standings.banned(context.db, context.caller.site.id, page_request)
+        return await _accounts(info, page_request, found)
 
     @resolver("For moderators. Those with this whole name, in any case, imported authors included.")
     async def accounts_named(
@@ -67,13 +67,13 @@ class AccountQueries:
         after: After = None,
     ) -> Connection[Account]:
         context = info.context
-        as_moderator(context.viewer)
-        name, stretch = (
+        require_moderator(context.viewer)
+        name, page_request = (
             check_text("name", name, limits.NAME_CHARACTERS),
-            context.stretch("named", first, after),
+            context.page_request("named", first, after),
         )
-        found = await search.users_named(context.db, context.caller.site.id, name, stretch)
-        return await _accounts(info, stretch, found)
+        found = await search.users_named(context.db, context.caller.site.id, name, page_request)
+        return await _accounts(info, page_request, found)
 
 
 @strawberry.type
@@ -106,5 +106,7 @@ class AccountMutations:
         )
 
 
-async def _accounts(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Account]:
-    return Connection.of(stretch, await load_each(partial(Account.load, info), found))
+async def _accounts(
+    info: Info, page_request: PageRequest, found: KeyedItems[int]
+) -> Connection[Account]:
+    return Connection.of(page_request, await load_each(partial(Account.load, info), found))

@@ -2,12 +2,12 @@
 
 import strawberry
 
-from app.access.gate import SLUG, configured
+from app.access.authenticator import SLUG, apply_settings
 from app.actions.accounts.sites import rotate_secret, save_site
 from app.delivery.outbound import check_endpoint
 from app.domain.accounts.identity import Site
 from app.domain.errors import BadInput, Conflict, NotFound
-from app.domain.permissions import as_operator
+from app.domain.permissions import require_operator
 from app.schema.accounts import sites as types
 from app.schema.context import Info
 from app.schema.fields import resolver
@@ -23,12 +23,12 @@ class SiteQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[types.SiteSettings]:
         context, settings = info.context, info.context.services.settings
-        as_operator(context.viewer, context.caller.site)
-        stretch = context.stretch("sites", first, after)
-        found = await sites.listed(context.services.db, stretch)
+        require_operator(context.viewer, context.caller.site)
+        page_request = context.page_request("sites", first, after)
+        found = await sites.listed(context.services.db, page_request)
         return Connection.of(
-            stretch,
-            [(key, types.SiteSettings.of(configured(site, settings))) for key, site in found],
+            page_request,
+            [(key, types.SiteSettings.of(apply_settings(site, settings))) for key, site in found],
         )
 
 
@@ -61,7 +61,7 @@ class SiteMutations:
 
 async def _save(info: Info, input: types.UpdateSiteInput, *, is_new: bool) -> Site:
     services = info.context.services
-    as_operator(info.context.viewer, info.context.caller.site)
+    require_operator(info.context.viewer, info.context.caller.site)
     if SLUG.fullmatch(input.slug) and bool(await sites.by_slug(services.db, input.slug)) == is_new:
         raise (
             Conflict("That site exists already.") if is_new else NotFound("There is no such site.")

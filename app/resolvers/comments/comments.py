@@ -3,13 +3,13 @@ from typing import Annotated
 
 import strawberry
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.comments.edit import delete_comment, edit_comment
-from app.actions.comments.post import Post, post_comment
+from app.actions.comments.post import PostRequest, post_comment
 from app.actions.comments.vote import vote_comment
 from app.domain.comments.markdown import render_markdown
 from app.domain.ids import parse_comment_id
-from app.domain.permissions import signed_in
+from app.domain.permissions import require_viewer
 from app.domain.text import check_body
 from app.schema.comments.comment import Comment
 from app.schema.comments.mutations import (
@@ -22,7 +22,7 @@ from app.schema.comments.mutations import (
     VoteCommentInput,
     VoteCommentPayload,
 )
-from app.schema.comments.thread import as_written, find_comment, written
+from app.schema.comments.thread import comment_from_records, find_comment, reload_comment
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver
 
@@ -41,8 +41,10 @@ class CommentQueries:
     async def preview(
         self, info: Info, body: Annotated[str, strawberry.argument(description="Markdown.")]
     ) -> str:
-        signed_in(info.context.viewer)
-        await info.context.services.rate_limits.spend(info.context.caller.spender, Activity.PREVIEW)
+        require_viewer(info.context.viewer)
+        await info.context.services.rate_limits.hit(
+            info.context.caller.rate_limit_key, LimitedAction.PREVIEW
+        )
         return await asyncio.to_thread(render_markdown, check_body(body))
 
 
@@ -51,9 +53,9 @@ class CommentMutations:
     @resolver("Adds a comment. A reply to the 20th level becomes a sibling of its parent.")
     async def post_comment(self, info: Info, input: PostCommentInput) -> PostCommentPayload:
         parent = None if input.parent_id is None else parse_comment_id("parentId", input.parent_id)
-        post = Post(input.thread_key, parent, input.body, input.idempotency_key)
+        post = PostRequest(input.thread_key, parent, input.body, input.idempotency_key)
         id = await post_comment(info.context.services, info.context.caller, post)
-        return PostCommentPayload(comment=await written(info, id))
+        return PostCommentPayload(comment=await reload_comment(info, id))
 
     @resolver(
         "Replaces the text, until `viewerEditableUntil`. The new text is checked like a post."
@@ -61,7 +63,7 @@ class CommentMutations:
     async def edit_comment(self, info: Info, input: EditCommentInput) -> EditCommentPayload:
         id = parse_comment_id("commentId", input.comment_id)
         await edit_comment(info.context.services, info.context.caller, id, input.body)
-        return EditCommentPayload(comment=await written(info, id))
+        return EditCommentPayload(comment=await reload_comment(info, id))
 
     @resolver(
         "Erases the text, the author and the revisions. Replies stay, under a "
@@ -70,13 +72,13 @@ class CommentMutations:
     async def delete_comment(self, info: Info, input: DeleteCommentInput) -> DeleteCommentPayload:
         id = parse_comment_id("commentId", input.comment_id)
         placeholder = await delete_comment(info.context.services, info.context.caller, id)
-        return DeleteCommentPayload(comment=await as_written(info, *placeholder))
+        return DeleteCommentPayload(comment=await comment_from_records(info, *placeholder))
 
     @resolver("Sets the viewer's vote. Sending the same value again changes nothing.")
     async def vote_comment(self, info: Info, input: VoteCommentInput) -> VoteCommentPayload:
         context = info.context
         id = parse_comment_id("commentId", input.comment_id)
         thread, voted = await vote_comment(context.services, context.caller, id, input.vote)
-        shown = await as_written(info, thread, *voted)
+        shown = await comment_from_records(info, thread, *voted)
         context.loaders.viewer_vote.prime(voted.comment.id, input.vote)
         return VoteCommentPayload(comment=shown)

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import strawberry
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.domain import limits
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
 from app.domain.ids import CommentId, parse_user_id
 from app.domain.integrations.records import Scope
-from app.domain.pagination import Stretch
-from app.domain.permissions import as_partner
+from app.domain.pagination import PageRequest
+from app.domain.permissions import require_partner
 from app.domain.text import check_text
 from app.schema.accounts.account import CommentHistoryConnection
 from app.schema.comments.thread import Thread, find_comments
@@ -22,8 +22,8 @@ from app.schema.context import Info
 from app.schema.fields import private_field
 from app.schema.pagination import After, Connection, Size, load_each
 from app.store.comments import search
-from app.store.comments.search import Range
-from app.store.pagination import Keyed
+from app.store.comments.search import SearchScope
+from app.store.pagination import KeyedItems
 
 FOR_PARTNERS = "For keys with the scope READ, and for moderators."
 
@@ -49,22 +49,25 @@ class SearchQueries:
         after: After = None,
     ) -> CommentHistoryConnection:
         context, among = info.context, _range(info, author_id)
-        stretch = context.stretch("search", first, after)
+        page_request = context.page_request("search", first, after)
         if thread_key is not None:
             thread = await context.loaders.thread_by_key.load(normal_key(thread_key, "threadKey"))
             among = among._replace(thread_id=thread.id)
         async with searching(info, "text", text):
-            found = await search.search(context.db, text, among, stretch)
-        return await _readable(info, stretch, found)
+            found = await search.search(context.db, text, among, page_request)
+        return await _readable(info, page_request, found)
 
     @private_field(f"{FOR_PARTNERS} Comments that the viewer can read, newest first.")
     async def recent_comments(
         self, info: Info, author_id: Author = None, first: Size = None, after: After = None
     ) -> CommentHistoryConnection:
-        as_partner(info.context.viewer, Scope.READ)
-        stretch, among = info.context.stretch("recent", first, after), _range(info, author_id)
+        require_partner(info.context.viewer, Scope.READ)
+        page_request, among = (
+            info.context.page_request("recent", first, after),
+            _range(info, author_id),
+        )
         return await _readable(
-            info, stretch, await search.recent_comments(info.context.db, among, stretch)
+            info, page_request, await search.recent_comments(info.context.db, among, page_request)
         )
 
     @private_field(f"{FOR_PARTNERS} Newest first, by their first write.")
@@ -72,10 +75,10 @@ class SearchQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Thread]:
         context = info.context
-        as_partner(context.viewer, Scope.READ)
-        stretch = context.stretch("threads", first, after)
-        found = await search.recent_threads(context.db, context.caller.site.id, stretch)
-        return Connection.of(stretch, await load_each(partial(Thread.load_by_id, info), found))
+        require_partner(context.viewer, Scope.READ)
+        page_request = context.page_request("threads", first, after)
+        found = await search.recent_threads(context.db, context.caller.site.id, page_request)
+        return Connection.of(page_request, await load_each(partial(Thread.load_by_id, info), found))
 
 
 @asynccontextmanager
@@ -85,18 +88,18 @@ async def searching(info: Info, field: str, text: str) -> AsyncIterator[None]:
     check_text(field, text, limits.SEARCH_CHARACTERS)
     if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
         raise BadInput(field, f"has more than {limits.SEARCH_HYPHENS} hyphens")
-    await context.services.rate_limits.spend(context.caller.spender, Activity.SEARCH)
-    async with context.services.search_turns:
+    await context.services.rate_limits.hit(context.caller.rate_limit_key, LimitedAction.SEARCH)
+    async with context.services.search_slots:
         yield
 
 
-def _range(info: Info, author_id: str | None) -> Range:
+def _range(info: Info, author_id: str | None) -> SearchScope:
     author = None if author_id is None else parse_user_id("authorId", author_id)
-    return Range(info.context.caller.site.id, info.context.viewer, author_id=author)
+    return SearchScope(info.context.caller.site.id, info.context.viewer, author_id=author)
 
 
 async def _readable(
-    info: Info, stretch: Stretch, found: Keyed[CommentId]
+    info: Info, page_request: PageRequest, found: KeyedItems[CommentId]
 ) -> CommentHistoryConnection:
     """One that was hidden between the two reads is a placeholder."""
-    return CommentHistoryConnection.of(stretch, await find_comments(info, found))
+    return CommentHistoryConnection.of(page_request, await find_comments(info, found))

@@ -4,12 +4,12 @@ from typing import Annotated
 import strawberry
 
 from app.actions.comments.merge import change_key, merge_threads
-from app.actions.comments.update_thread import Description, update_thread
+from app.actions.comments.update_thread import ThreadChanges, update_thread
 from app.domain import limits
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
-from app.domain.events import Position
-from app.execution.contract import Feed
+from app.domain.events import LogPosition
+from app.execution.contract import EventSource
 from app.schema.comments.events import ThreadEvent, show_event
 from app.schema.comments.mutations import UpdateThreadInput, UpdateThreadPayload
 from app.schema.comments.thread import Thread
@@ -55,7 +55,7 @@ class ThreadQueries:
 class ThreadMutations:
     @resolver("Sets a thread's title, URL, lock and slow mode. For moderators and partners.")
     async def update_thread(self, info: Info, input: UpdateThreadInput) -> UpdateThreadPayload:
-        description = Description()
+        description = ThreadChanges()
         if input.title:
             description["title"] = input.title.value
         if input.url:
@@ -102,15 +102,15 @@ class ThreadSubscriptions:
         after: Annotated[
             str | None, strawberry.argument(description="A page's `eventCursor`, or an event's.")
         ] = None,
-    ) -> Feed:
+    ) -> EventSource:
         key = normal_key(key)
-        position = None if after is None else Position.parse(after)
+        position = None if after is None else LogPosition.parse(after)
         thread = (info.context.caller.site.id, key)
-        return Feed(info.context.services.hub, thread, position, partial(show_event, key))
+        return EventSource(info.context.services.hub, thread, position, partial(show_event, key))
 
 
 async def _changed(info: Info, key: str) -> Thread:
-    info.context.forget_reads()
+    info.context.clear_loaders()
     return await Thread.load(info, normal_key(key))
 
 

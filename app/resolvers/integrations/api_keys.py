@@ -4,7 +4,7 @@ import strawberry
 
 from app.actions.integrations.api_keys import create_key, revoke_key
 from app.domain.ids import RecordKind, parse_record_id
-from app.domain.permissions import as_admin
+from app.domain.permissions import require_admin
 from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.integrations import api_keys as types
@@ -19,10 +19,10 @@ class ApiKeyQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[types.ApiKey]:
         context = info.context
-        as_admin(context.viewer)
-        stretch = context.stretch("keys", first, after)
-        found = await api_keys.of_site(context.services.db, context.caller.site.id, stretch)
-        return Connection.of(stretch, [(place, types.ApiKey.of(key)) for place, key in found])
+        require_admin(context.viewer)
+        page_request = context.page_request("keys", first, after)
+        found = await api_keys.of_site(context.services.db, context.caller.site.id, page_request)
+        return Connection.of(page_request, [(place, types.ApiKey.of(key)) for place, key in found])
 
 
 @strawberry.type

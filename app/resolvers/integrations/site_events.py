@@ -4,10 +4,10 @@ from typing import Annotated
 
 import strawberry
 
-from app.domain.events import FEED_KEY, Position
+from app.domain.events import FEED_KEY, LogPosition
 from app.domain.integrations.records import Scope
-from app.domain.permissions import as_partner
-from app.execution.contract import Feed
+from app.domain.permissions import require_partner
+from app.execution.contract import EventSource
 from app.realtime.stream import Stream
 from app.resolvers.comments.search import FOR_PARTNERS
 from app.schema.context import Info
@@ -27,10 +27,10 @@ class SiteEventQueries:
         self, info: Info, after: FeedCursor = None, first: Size = None
     ) -> SiteEventPage:
         context = info.context
-        as_partner(context.viewer, Scope.READ)
-        size = context.stretch("feed", first, None).size
+        require_partner(context.viewer, Scope.READ)
+        size = context.page_request("feed", first, None).size
         feed = Stream(context.db, await context.loaders.thread_by_key.load(FEED_KEY))
-        position = feed.head if after is None else Position.parse(after)
+        position = feed.head if after is None else LogPosition.parse(after)
         events = [] if position == feed.head else (await feed.events_after(position))[:size]
         end = events[-1].position if events else position
         return SiteEventPage(
@@ -43,10 +43,10 @@ class SiteEventSubscriptions:
     @subscription(
         f"{FOR_PARTNERS} Every public change in every thread, in order.", graphql_type=SiteEvent
     )
-    def site_events(self, info: Info, after: FeedCursor = None) -> Feed:
+    def site_events(self, info: Info, after: FeedCursor = None) -> EventSource:
         context = info.context
-        as_partner(context.viewer, Scope.READ)
-        position = None if after is None else Position.parse(after)
-        return Feed(
+        require_partner(context.viewer, Scope.READ)
+        position = None if after is None else LogPosition.parse(after)
+        return EventSource(
             context.services.hub, (context.caller.site.id, FEED_KEY), position, SiteEvent.of
         )

@@ -4,7 +4,7 @@ from app.actions.integrations.webhooks import delete_webhook, redeliver, save_we
 from app.domain import limits
 from app.domain.ids import RecordKind, parse_record_id
 from app.domain.integrations.records import SiteEventKind
-from app.domain.permissions import as_admin
+from app.domain.permissions import require_admin
 from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.integrations import webhooks as types
@@ -19,7 +19,7 @@ _USUAL_EVENTS = [kind for kind in SiteEventKind if kind is not SiteEventKind.COU
 class WebhookQueries:
     @resolver(f"For admins. A site has at most {limits.WEBHOOKS}.")
     async def webhooks(self, info: Info) -> list[types.Webhook]:
-        as_admin(info.context.viewer)
+        require_admin(info.context.viewer)
         found = await webhooks.of_site(info.context.db, info.context.caller.site.id)
         return list(map(types.Webhook.of, found))
 

@@ -1,7 +1,7 @@
 import strawberry
 
 from app.actions.moderation.policy import update_policy
-from app.domain.permissions import as_admin
+from app.domain.permissions import require_admin
 from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.moderation.policy import Policy, UpdatePolicyInput, UpdatePolicyPayload
@@ -11,8 +11,8 @@ from app.schema.moderation.policy import Policy, UpdatePolicyInput, UpdatePolicy
 class PolicyQueries:
     @resolver("For admins. How this site is moderated.")
     async def policy(self, info: Info) -> Policy:
-        as_admin(info.context.viewer)
-        site = await info.context.services.gate.read_site(info.context.caller.site.slug)
+        require_admin(info.context.viewer)
+        site = await info.context.services.auth.read_site(info.context.caller.site.slug)
         return Policy.of(site.policy)
 
 

@@ -6,17 +6,22 @@ from typing import Annotated
 import strawberry
 
 from app.actions.moderation.brigades import decide_brigade
-from app.actions.moderation.decide import Ruling, lock_branch, moderate_comment, pin_comment
+from app.actions.moderation.decide import (
+    DecisionRequest,
+    lock_branch,
+    moderate_comment,
+    pin_comment,
+)
 from app.actions.moderation.report import report_comment
 from app.domain import limits
 from app.domain.errors import ThreadlineError
-from app.domain.events import DESK_KEY, Position
+from app.domain.events import DESK_KEY, LogPosition
 from app.domain.ids import CommentId, RecordKind, parse_comment_id, parse_record_id, parse_user_id
 from app.domain.moderation.records import WAITING, BrigadeStatus, ReviewStatus
-from app.domain.permissions import as_moderator
-from app.execution.contract import Feed
+from app.domain.permissions import require_moderator
+from app.execution.contract import EventSource
 from app.schema.comments.comment import Comment
-from app.schema.comments.thread import get_comment, written
+from app.schema.comments.thread import get_comment, reload_comment
 from app.schema.context import Info
 from app.schema.fields import resolver, subscription
 from app.schema.moderation import mutations as types
@@ -43,13 +48,15 @@ class ModerationQueries:
         after: After = None,
     ) -> ReviewConnection:
         context, wanted = info.context, set(WAITING if statuses is None else statuses)
-        as_moderator(context.viewer)
-        stretch = context.stretch(f"reviews {newest_first}", first, after)
+        require_moderator(context.viewer)
+        page_request = context.page_request(f"reviews {newest_first}", first, after)
         # Before the reviews, so that its cursor is no later than they are.
         desk = await context.loaders.thread_by_key.load(DESK_KEY)
-        found = await reviews.queue(context.db, desk.site_id, wanted, newest_first, stretch)
+        found = await reviews.queue(context.db, desk.site_id, wanted, newest_first, page_request)
         shown = [(key, Review.of(review)) for key, review in found]
-        return ReviewConnection.of(stretch, shown, statuses=wanted, event_cursor=desk.head.cursor)
+        return ReviewConnection.of(
+            page_request, shown, statuses=wanted, event_cursor=desk.head.cursor
+        )
 
     @resolver("For moderators. Newest first.")
     async def brigades(
@@ -62,10 +69,10 @@ class ModerationQueries:
         after: After = None,
     ) -> Connection[Brigade]:
         context = info.context
-        as_moderator(context.viewer)
-        stretch = context.stretch("brigades", first, after)
-        found = await brigades.of_site(context.db, context.caller.site.id, status, stretch)
-        return Connection.of(stretch, [(key, Brigade.of(brigade)) for key, brigade in found])
+        require_moderator(context.viewer)
+        page_request = context.page_request("brigades", first, after)
+        found = await brigades.of_site(context.db, context.caller.site.id, status, page_request)
+        return Connection.of(page_request, [(key, Brigade.of(brigade)) for key, brigade in found])
 
     @resolver("For moderators. Newest first.")
     async def audit_log(
@@ -79,11 +86,11 @@ class ModerationQueries:
         after: After = None,
     ) -> Connection[AuditEntry]:
         context = info.context
-        as_moderator(context.viewer)
+        require_moderator(context.viewer)
         about = None if user_id is None else parse_user_id("userId", user_id)
-        stretch = context.stretch("audit", first, after)
-        found = await audit.entries(context.db, context.caller.site.id, about, stretch)
-        return Connection.of(stretch, [(key, AuditEntry.of(entry)) for key, entry in found])
+        page_request = context.page_request("audit", first, after)
+        found = await audit.entries(context.db, context.caller.site.id, about, page_request)
+        return Connection.of(page_request, [(key, AuditEntry.of(entry)) for key, entry in found])
 
     @resolver("For moderators. The present hour and those before it, oldest first.")
     async def activity(
@@ -94,7 +101,7 @@ class ModerationQueries:
         ] = 48,
     ) -> list[ActivityHour]:
         context = info.context
-        as_moderator(context.viewer)
+        require_moderator(context.viewer)
         context.budget.spend_rows(limits.in_range("hours", hours, 1, limits.ACTIVITY_HOURS))
         found = await audit.by_hour(context.db, context.caller.site.id, hours)
         return [ActivityHour(**hour._asdict()) for hour in found]
@@ -108,19 +115,21 @@ class ModerationMutations:
     ) -> types.ReportCommentPayload:
         context, id = info.context, parse_comment_id("commentId", input.comment_id)
         await report_comment(context.services, context.caller, id, input.reason, input.note)
-        return types.ReportCommentPayload(comment=await written(info, id))
+        return types.ReportCommentPayload(comment=await reload_comment(info, id))
 
     @resolver("For moderators. Approves, restores or removes a comment.")
     async def moderate_comment(
         self, info: Info, input: types.ModerateCommentInput
     ) -> types.ModerateCommentPayload:
-        return types.ModerateCommentPayload(comment=await written(info, await _decide(info, input)))
+        return types.ModerateCommentPayload(
+            comment=await reload_comment(info, await _decide(info, input))
+        )
 
     @resolver("For moderators. Each decision stands or fails alone.")
     async def moderate_comments(
         self, info: Info, input: types.ModerateCommentsInput
     ) -> types.ModerateCommentsPayload:
-        as_moderator(info.context.viewer)
+        require_moderator(info.context.viewer)
         limits.check_length("decisions", input.decisions, limits.DECISIONS)
         outcomes: list[CommentId | ThreadlineError] = []
         for decision in input.decisions:
@@ -132,7 +141,7 @@ class ModerationMutations:
         async def show(outcome: CommentId | ThreadlineError) -> Comment | Exception:
             return outcome if isinstance(outcome, Exception) else await get_comment(info, outcome)
 
-        info.context.forget_reads()
+        info.context.clear_loaders()
         return types.ModerateCommentsPayload(comments=await asyncio.gather(*map(show, outcomes)))
 
     @resolver("For moderators. A pinned comment comes first among its siblings, in every sort.")
@@ -141,7 +150,7 @@ class ModerationMutations:
     ) -> types.PinCommentPayload:
         id = parse_comment_id("commentId", input.comment_id)
         await pin_comment(info.context.services, info.context.caller, id, input.pinned)
-        return types.PinCommentPayload(comment=await written(info, id))
+        return types.PinCommentPayload(comment=await reload_comment(info, id))
 
     @resolver("For moderators. Closes a comment, and all below it, to replies and edits.")
     async def lock_branch(
@@ -149,7 +158,7 @@ class ModerationMutations:
     ) -> types.LockBranchPayload:
         context, id = info.context, parse_comment_id("commentId", input.comment_id)
         await lock_branch(context.services, context.caller, id, input.locked, input.reason)
-        return types.LockBranchPayload(comment=await written(info, id))
+        return types.LockBranchPayload(comment=await reload_comment(info, id))
 
     @resolver("For moderators. Voids a brigade's votes, or keeps them, or undoes either.")
     async def decide_brigade(
@@ -161,7 +170,7 @@ class ModerationMutations:
         )
         void = input.decision is types.BrigadeDecision.VOID
         await decide_brigade(context.services, context.caller, id, void=void, reason=input.reason)
-        context.forget_reads()
+        context.clear_loaders()
         return types.DecideBrigadePayload(brigade=await Brigade.load(info, id))
 
 
@@ -177,15 +186,15 @@ class ModerationSubscriptions:
         after: Annotated[
             str | None, strawberry.argument(description="The queue's `eventCursor`, or an event's.")
         ] = None,
-    ) -> Feed:
-        as_moderator(info.context.viewer)
-        position = None if after is None else Position.parse(after)
+    ) -> EventSource:
+        require_moderator(info.context.viewer)
+        position = None if after is None else LogPosition.parse(after)
         desk = (info.context.caller.site.id, DESK_KEY)
-        return Feed(info.context.services.hub, desk, position, show_moderation_event)
+        return EventSource(info.context.services.hub, desk, position, show_moderation_event)
 
 
 async def _decide(info: Info, input: types.ModerateCommentInput) -> CommentId:
     id = parse_comment_id("commentId", input.comment_id)
-    ruling = Ruling(id, input.decision, input.reason, input.revision)
+    ruling = DecisionRequest(id, input.decision, input.reason, input.revision)
     await moderate_comment(info.context.services, info.context.caller, ruling)
     return id

@@ -5,7 +5,7 @@ import strawberry
 from app.actions.notifications.notify import choose_email, mark_read
 from app.domain import limits
 from app.domain.ids import RecordKind, parse_record_id
-from app.domain.permissions import signed_in
+from app.domain.permissions import require_viewer
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver, subscription
 from app.schema.notifications.inbox import (
@@ -31,9 +31,9 @@ class InboxMutations:
         self, info: Info, input: MarkNotificationsReadInput
     ) -> MarkNotificationsReadPayload:
         limits.check_length("ids", input.ids or (), limits.PAGE)
-        turns = [parse_record_id(RecordKind.NOTIFICATION, "ids", id) for id in input.ids or ()]
+        positions = [parse_record_id(RecordKind.NOTIFICATION, "ids", id) for id in input.ids or ()]
         await mark_read(
-            info.context.services, info.context.caller, None if input.ids is None else turns
+            info.context.services, info.context.caller, None if input.ids is None else positions
         )
         return MarkNotificationsReadPayload(inbox=_inbox(info))
 
@@ -55,4 +55,4 @@ class InboxSubscriptions:
 
 
 def _inbox(info: Info) -> Inbox:
-    return Inbox(user_id=signed_in(info.context.viewer).user.id)
+    return Inbox(user_id=require_viewer(info.context.viewer).user.id)

@@ -4,11 +4,11 @@ from functools import partial
 
 import strawberry
 
-from app.access.rate_limits import Activity
+from app.access.rate_limits import LimitedAction
 from app.actions.questions.answer_requests import request_answer, respond
 from app.actions.questions.follow import follow
 from app.domain.ids import parse_id, parse_question_id, parse_user_id
-from app.domain.permissions import signed_in
+from app.domain.permissions import require_viewer
 from app.domain.questions.records import RequestStatus
 from app.feeds.personal import PersonalFeed
 from app.resolvers.accounts.identity import find_node
@@ -29,18 +29,18 @@ class InterestQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[FeedItem]:
         context, services = info.context, info.context.services
-        user_id, stretch = (
-            signed_in(context.viewer).user.id,
-            context.stretch("own feed", first, after),
+        user_id, page_request = (
+            require_viewer(context.viewer).user.id,
+            context.page_request("own feed", first, after),
         )
-        await services.rate_limits.spend(context.caller.spender, Activity.FEED)
+        await services.rate_limits.hit(context.caller.rate_limit_key, LimitedAction.FEED)
         feed = PersonalFeed(context.db, services.redis, context.caller.site.epoch, user_id)
-        found = await feed.read(stretch)
-        return Connection.of(stretch, await load_each(partial(FeedItem.load, info), found))
+        found = await feed.read(page_request)
+        return Connection.of(page_request, await load_each(partial(FeedItem.load, info), found))
 
     @private_field("What the viewer follows, and their requests for answers. Needs a token.")
     def interests(self, info: Info) -> Interests:
-        return Interests(user_id=signed_in(info.context.viewer).user.id)
+        return Interests(user_id=require_viewer(info.context.viewer).user.id)
 
 
 @strawberry.type
@@ -49,7 +49,7 @@ class InterestMutations:
     async def follow(self, info: Info, input: types.FollowInput) -> types.FollowPayload:
         id = parse_id("id", input.id)
         await follow(info.context.services, info.context.caller, id, input.following)
-        info.context.forget_reads()
+        info.context.clear_loaders()
         return types.FollowPayload(node=await find_node(info, id))
 
     @resolver("Tells a user of an open question. Asking them again changes nothing.")

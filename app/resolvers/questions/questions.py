@@ -5,19 +5,19 @@ from typing import Annotated
 
 import strawberry
 
-from app.access.gate import SLUG
+from app.access.authenticator import SLUG
 from app.actions.comments.edit import edit_comment
 from app.actions.comments.merge import merge_questions
-from app.actions.questions.ask import Asking, ask_question
+from app.actions.questions.ask import AskRequest, ask_question
 from app.actions.questions.curate import accept_answer, close_question, set_topics
 from app.actions.questions.topics import delete_topic, find_topics, save_topic
 from app.domain import limits
 from app.domain.ids import parse_comment_id, parse_question_id
-from app.domain.pagination import Stretch
-from app.domain.permissions import signed_in
+from app.domain.pagination import PageRequest
+from app.domain.permissions import require_viewer
 from app.domain.questions.records import QuestionText, key_in
 from app.resolvers.comments.search import SearchText, searching
-from app.schema.comments.thread import Thread, written
+from app.schema.comments.thread import Thread, reload_comment
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver
 from app.schema.pagination import After, Connection, Size, load_each
@@ -25,8 +25,8 @@ from app.schema.questions import mutations as types
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
 from app.store.comments import search
-from app.store.comments.search import Range
-from app.store.pagination import Keyed
+from app.store.comments.search import SearchScope
+from app.store.pagination import KeyedItems
 from app.store.questions import questions, topics
 
 InTopic = Annotated[
@@ -56,8 +56,13 @@ class QuestionQueries:
     async def questions(
         self, info: Info, topic: InTopic = None, first: Size = None, after: After = None
     ) -> Connection[Question]:
-        stretch, among = info.context.stretch("questions", first, after), await _range(info, topic)
-        return await _shown(info, stretch, await questions.newest(info.context.db, among, stretch))
+        page_request, among = (
+            info.context.page_request("questions", first, after),
+            await _range(info, topic),
+        )
+        return await _shown(
+            info, page_request, await questions.newest(info.context.db, among, page_request)
+        )
 
     @private_field(
         "Questions that the viewer can read, best match first, among the newest "
@@ -71,10 +76,13 @@ class QuestionQueries:
         first: Size = None,
         after: After = None,
     ) -> Connection[Question]:
-        stretch, among = info.context.stretch("search", first, after), await _range(info, topic)
+        page_request, among = (
+            info.context.page_request("search", first, after),
+            await _range(info, topic),
+        )
         async with searching(info, "text", text):
-            found = await search.search(info.context.db, text, among, stretch)
-        return await _shown(info, stretch, [(key, id.thread_id) for key, id in found])
+            found = await search.search(info.context.db, text, among, page_request)
+        return await _shown(info, page_request, [(key, id.thread_id) for key, id in found])
 
     @private_field("Questions whose titles have words of this one, the most alike first.")
     async def similar_questions(
@@ -84,10 +92,13 @@ class QuestionQueries:
         first: Size = None,
         after: After = None,
     ) -> Connection[Question]:
-        stretch, among = info.context.stretch("similar", first, after), await _range(info, None)
+        page_request, among = (
+            info.context.page_request("similar", first, after),
+            await _range(info, None),
+        )
         async with searching(info, "title", title):
-            found = await questions.similar(info.context.db, title, among, stretch)
-        return await _shown(info, stretch, found)
+            found = await questions.similar(info.context.db, title, among, page_request)
+        return await _shown(info, page_request, found)
 
     @private_field("One topic. Null if there is none.")
     async def topic(
@@ -102,9 +113,9 @@ class QuestionQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Topic]:
         context = info.context
-        stretch = context.stretch("topics", first, after)
-        found = await topics.of_site(context.db, context.caller.site.id, stretch)
-        return Connection.of(stretch, [(key, Topic.of(topic)) for key, topic in found])
+        page_request = context.page_request("topics", first, after)
+        found = await topics.of_site(context.db, context.caller.site.id, page_request)
+        return Connection.of(page_request, [(key, Topic.of(topic)) for key, topic in found])
 
 
 @strawberry.type
@@ -114,7 +125,7 @@ class QuestionMutations:
         self, info: Info, input: types.AskQuestionInput
     ) -> types.AskQuestionPayload:
         text = QuestionText(input.title, input.body)
-        asking = Asking(text, input.topics or (), input.idempotency_key)
+        asking = AskRequest(text, input.topics or (), input.idempotency_key)
         id = await ask_question(info.context.services, info.context.caller, asking)
         return types.AskQuestionPayload(question=await _changed(info, id))
 
@@ -122,7 +133,7 @@ class QuestionMutations:
     async def edit_question(
         self, info: Info, input: types.EditQuestionInput
     ) -> types.EditQuestionPayload:
-        signed_in(info.context.viewer)
+        require_viewer(info.context.viewer)
         id = parse_question_id("questionId", input.question_id)
         old = await _changed(info, id)
         # Only the asker can read a hidden one, and the action refuses everybody else.
@@ -139,7 +150,7 @@ class QuestionMutations:
     ) -> types.AcceptAnswerPayload:
         id = parse_comment_id("answerId", input.answer_id)
         await accept_answer(info.context.services, info.context.caller, id, input.accepted)
-        return types.AcceptAnswerPayload(answer=await written(info, id))
+        return types.AcceptAnswerPayload(answer=await reload_comment(info, id))
 
     @resolver(_FOR_CURATORS)
     async def set_question_topics(
@@ -182,17 +193,21 @@ class QuestionMutations:
         return types.DeleteTopicPayload(slug=input.slug)
 
 
-async def _range(info: Info, topic: str | None) -> Range:
+async def _range(info: Info, topic: str | None) -> SearchScope:
     context, slugs = info.context, [] if topic is None else [topic]
     found = await find_topics(context.db, context.caller, slugs, "topic")
     topic_id = found[0].id if found else None
-    return Range(context.caller.site.id, context.viewer, only_questions=True, topic_id=topic_id)
+    return SearchScope(
+        context.caller.site.id, context.viewer, only_questions=True, topic_id=topic_id
+    )
 
 
-async def _shown(info: Info, stretch: Stretch, found: Keyed[int]) -> Connection[Question]:
-    return Connection.of(stretch, await load_each(partial(Question.load, info), found))
+async def _shown(
+    info: Info, page_request: PageRequest, found: KeyedItems[int]
+) -> Connection[Question]:
+    return Connection.of(page_request, await load_each(partial(Question.load, info), found))
 
 
 async def _changed(info: Info, thread_id: int) -> Question:
-    info.context.forget_reads()
+    info.context.clear_loaders()
     return await Question.get(info, thread_id)

@@ -8,7 +8,7 @@ from app.domain.accounts.identity import OWN_PROVIDERS
 from app.domain.accounts.standing import NO_BAN, Erasure
 from app.domain.comments.records import Vote
 from app.domain.comments.visibility import sees_all_hidden
-from app.domain.permissions import as_moderator, as_owner
+from app.domain.permissions import require_moderator, require_owner
 from app.schema.accounts.user import Ban, User
 from app.schema.comments.comment import Comment
 from app.schema.comments.thread import find_comment, find_comments
@@ -58,12 +58,12 @@ class PersonalData:
     async def votes(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[CastVote]:
-        stretch = info.context.stretch("votes", first, after)
-        found = await user_data.votes(info.context.db, self.record.user.id, stretch)
+        page_request = info.context.page_request("votes", first, after)
+        found = await user_data.votes(info.context.db, self.record.user.id, page_request)
         cast = [
             (key, CastVote(record=row, vote=row.vote, voted_at=row.voted_at)) for key, row in found
         ]
-        return Connection.of(stretch, cast)
+        return Connection.of(page_request, cast)
 
     @resolver("What they follow, and their requests for answers.")
     def interests(self) -> Interests:
@@ -73,9 +73,9 @@ class PersonalData:
     async def reports(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Report]:
-        stretch = info.context.stretch("own reports", first, after)
-        found = await reports.by_user(info.context.db, self.record.user.id, stretch)
-        return Connection.of(stretch, [(key, Report.of(report)) for key, report in found])
+        page_request = info.context.page_request("own reports", first, after)
+        found = await reports.by_user(info.context.db, self.record.user.id, page_request)
+        return Connection.of(page_request, [(key, Report.of(report)) for key, report in found])
 
 
 @strawberry.type(description="A user as they themselves, and the site's moderators, know them.")
@@ -91,7 +91,7 @@ class Account:
     @classmethod
     async def load(cls, info: Info, user_id: int) -> "Account | None":
         """The caller has checked that the viewer may have it."""
-        if not (stored := await info.context.side_loaders.account.load(user_id)):
+        if not (stored := await info.context.subject_loaders.account.load(user_id)):
             return None
         erasure = stored.standing.erasure if stored.standing else None
         return cls(
@@ -109,7 +109,7 @@ class Account:
 
     @resolver("For moderators. Null if the user has written nothing since signing in.")
     def record(self, info: Info) -> AuthorRecord | None:
-        as_moderator(info.context.viewer)
+        require_moderator(info.context.viewer)
         if not (standing := self.stored.standing):
             return None
         return AuthorRecord(
@@ -123,14 +123,14 @@ class Account:
     async def comments(
         self, info: Info, first: Size = None, after: After = None
     ) -> CommentHistoryConnection:
-        stretch = info.context.stretch("history", first, after)
-        found = await user_data.comments(info.context.db, self.stored.user.id, stretch)
-        return CommentHistoryConnection.of(stretch, await find_comments(info, found))
+        page_request = info.context.page_request("history", first, after)
+        found = await user_data.comments(info.context.db, self.stored.user.id, page_request)
+        return CommentHistoryConnection.of(page_request, await find_comments(info, found))
 
     @resolver("For the user and for admins. With `comments`, it is all that is stored of them.")
     def personal_data(self, info: Info) -> PersonalData | None:
         stored = self.stored
-        as_owner(info.context.viewer, stored.user.id)
+        require_owner(info.context.viewer, stored.user.id)
         return PersonalData(
             record=stored, provider=stored.provider, subject=stored.subject, email=stored.email
         )

@@ -5,7 +5,7 @@ import strawberry
 from app.domain.accounts import identity, standing
 from app.domain.accounts.standing import BanKind
 from app.domain.ids import parse_user_id, user_id
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import viewer_field
@@ -28,7 +28,7 @@ class User(Node):
     @viewer_field("Whether the viewer follows them.")
     async def viewer_follows(self, info: Info) -> bool:
         return await info.context.viewer_follows(
-            Source(FollowKind.USER, parse_user_id("id", self.id))
+            FollowTarget(FollowKind.USER, parse_user_id("id", self.id))
         )
 
     @classmethod

@@ -18,7 +18,7 @@ from app.domain.comments.visibility import (
     sees_all_hidden,
 )
 from app.domain.ids import comment_id
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.domain.questions.records import is_accepted
 from app.schema.accounts.user import User
 from app.schema.basics import Node, SortArgument
@@ -119,7 +119,7 @@ class Comment(Node):
     async def views(self, info: Info) -> int:
         if not (self.record.is_top_level and can_read(info.context.viewer, self.record)):
             return 0
-        return await info.context.side_loaders.answer_views.load(self.record.id) or 0
+        return await info.context.subject_loaders.answer_views.load(self.record.id) or 0
 
     @resolver("The comment that it replies to.")
     async def parent(self, info: Info) -> Optional["Comment"]:
@@ -168,7 +168,7 @@ class Comment(Node):
 
         if not sees_all_hidden(info.context.viewer):
             return None
-        record = await info.context.side_loaders.review_of.load(self.record.id)
+        record = await info.context.subject_loaders.review_of.load(self.record.id)
         return Review.of(record) if record else None
 
     @viewer_field("Its earlier texts, newest first. Null for all but its author and moderators.")
@@ -177,10 +177,12 @@ class Comment(Node):
     ) -> Connection[Revision] | None:
         if not can_read_history(info.context.viewer, self.record):
             return None
-        stretch, found = Stretch.of("revisions", first, after), []
+        page_request, found = PageRequest.of("revisions", first, after), []
         if self.record.revision > 1:
-            found = await info.context.side_loaders.revisions.load((self.record.id, stretch))
-        return Connection.of(stretch, [(key, Revision(**old._asdict())) for key, old in found])
+            found = await info.context.subject_loaders.revisions.load(
+                (self.record.id, page_request)
+            )
+        return Connection.of(page_request, [(key, Revision(**old._asdict())) for key, old in found])
 
     @viewer_field(
         "NONE without a token. Null only when the lookup failed; the page is still served."
@@ -211,11 +213,11 @@ class Comment(Node):
     @viewer_field("Whether the viewer can vote on it.")
     def viewer_can_vote(self, info: Info) -> bool:
         is_duplicate = bool(self.thread.record.merged_into)
-        return permissions.can_judge(info.context.viewer, self.record) and not is_duplicate
+        return permissions.can_vote_or_report(info.context.viewer, self.record) and not is_duplicate
 
     @viewer_field("Whether the viewer can report it.")
     def viewer_can_report(self, info: Info) -> bool:
-        return permissions.can_judge(info.context.viewer, self.record)
+        return permissions.can_vote_or_report(info.context.viewer, self.record)
 
     @viewer_field("Whether the viewer can reply to it.")
     def viewer_can_reply(self, info: Info) -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import strawberry
 
 from app.domain import limits
-from app.domain.comments.siblings import Page, Siblings, Slice
+from app.domain.comments.siblings import SiblingPage, SiblingPageRequest, Siblings
 from app.domain.errors import BadInput
 from app.schema.context import Info
 from app.schema.fields import resolver
@@ -26,7 +26,7 @@ Before = Annotated[str | None, strawberry.argument(description="A cursor to read
 @strawberry.type(description="A page of sibling comments.")
 class CommentConnection:
     thread: strawberry.Private["Thread"]
-    slice: strawberry.Private[Slice]
+    slice: strawberry.Private[SiblingPageRequest]
     total_count: int = strawberry.field(description="In the whole list, placeholders included.")
 
     @classmethod
@@ -43,11 +43,11 @@ class CommentConnection:
             raise BadInput("last", "cannot be combined with `first`")
         from_end = last is not None or (first is None and after is None and before is not None)
         field, size = ("last", last) if from_end else ("first", first)
-        slice = Slice(
+        slice = SiblingPageRequest(
             siblings,
             limits.DEFAULT_PAGE if size is None else limits.in_range(field, size, 0, limits.PAGE),
-            siblings.bookmark("after", after),
-            siblings.bookmark("before", before),
+            siblings.parse_cursor("after", after),
+            siblings.parse_cursor("before", before),
             from_end,
         )
         return cls(thread=thread, slice=slice, total_count=siblings.total)
@@ -75,6 +75,6 @@ class CommentConnection:
             end_cursor=page.cursor(len(page.comments) - 1) if page.comments else None,
         )
 
-    async def _page(self, info: Info) -> Page:
+    async def _page(self, info: Info) -> SiblingPage:
         [page] = await info.context.loaders.pages(self.slice)
         return page

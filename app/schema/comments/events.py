@@ -2,7 +2,7 @@
 
 import strawberry
 
-from app.domain.events import Event, Kind
+from app.domain.events import Event, EventKind
 from app.domain.ids import CommentId
 from app.schema.comments.comment import Comment
 from app.schema.comments.thread import Thread, get_comment
@@ -69,12 +69,12 @@ class Resync(ThreadEvent):
     pass
 
 
-EVENT_TYPES: dict[Kind, type[ThreadEvent]] = {
-    Kind.COMMENT_ADDED: CommentAdded,
-    Kind.COMMENT_CHANGED: CommentChanged,
-    Kind.COUNTS_CHANGED: CountsChanged,
-    Kind.THREAD_CHANGED: ThreadChanged,
-    Kind.RESYNC: Resync,
+EVENT_TYPES: dict[EventKind, type[ThreadEvent]] = {
+    EventKind.COMMENT_ADDED: CommentAdded,
+    EventKind.COMMENT_CHANGED: CommentChanged,
+    EventKind.COUNTS_CHANGED: CountsChanged,
+    EventKind.THREAD_CHANGED: ThreadChanged,
+    EventKind.RESYNC: Resync,
 }
 
 

@@ -12,8 +12,8 @@ from app.domain.comments.sorts import Sort
 from app.domain.counters.records import Counts
 from app.domain.errors import NotFound
 from app.domain.ids import CommentId, comment_id, thread_id
-from app.domain.pagination import Key
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.pagination import ListKey
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node, SortArgument
 from app.schema.comments.comment import Comment
 from app.schema.comments.connection import Before, CommentConnection, First, Last
@@ -121,7 +121,9 @@ class Thread(Node):
 
     @viewer_field("Whether the viewer follows it.")
     async def viewer_follows(self, info: Info) -> bool:
-        return await info.context.viewer_follows(Source(FollowKind.THREAD, self.record.home_id))
+        return await info.context.viewer_follows(
+            FollowTarget(FollowKind.THREAD, self.record.home_id)
+        )
 
     @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
     async def counts(self, info: Info) -> ThreadCounts:
@@ -163,8 +165,8 @@ async def find_comment(info: Info, id: CommentId) -> Comment | None:
 
 
 async def find_comments(
-    info: Info, keyed: Sequence[tuple[Key, CommentId]]
-) -> list[tuple[Key, Comment]]:
+    info: Info, keyed: Sequence[tuple[ListKey, CommentId]]
+) -> list[tuple[ListKey, Comment]]:
     return await load_each(partial(find_comment, info), keyed)
 
 
@@ -173,24 +175,24 @@ async def get_comment(info: Info, id: CommentId) -> Comment:
     if comment := await find_comment(info, id):
         return comment
     # A merge came between reading the thread and reading the comment.
-    info.context.forget_reads()
+    info.context.clear_loaders()
     if comment := await find_comment(info, id):
         return comment
     raise NotFound("This comment has been deleted.")
 
 
-async def written(info: Info, id: CommentId) -> Comment:
+async def reload_comment(info: Info, id: CommentId) -> Comment:
     """For a mutation's payload."""
-    info.context.forget_reads()
+    info.context.clear_loaders()
     return await get_comment(info, id)
 
 
-async def as_written(
+async def comment_from_records(
     info: Info, thread: records.Thread, comment: records.Comment, has_overlay: bool = True
 ) -> Comment:
     """For a mutation whose action has the records at hand."""
     context = info.context
-    context.forget_reads()
+    context.clear_loaders()
     if has_overlay:
-        [thread] = await context.loaders.take_in([thread])
+        [thread] = await context.loaders.register_threads([thread])
     return Comment(Thread.of(thread), context.loaders.as_seen(comment), context.viewer)

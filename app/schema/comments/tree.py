@@ -6,15 +6,15 @@ import strawberry
 
 from app.domain import limits
 from app.domain.comments.siblings import Siblings
-from app.domain.comments.tree import Shape, read_tree
+from app.domain.comments.tree import TreeLimits, read_tree
 from app.schema.comments.connection import LazyComment
 from app.schema.context import Info
 
 if TYPE_CHECKING:
     from app.schema.comments.thread import Thread
 
-DEFAULT = Shape(first=50, replies=5, depth=6, limit=200)
-_LEAST = Shape(first=1, replies=0, depth=1, limit=1)
+DEFAULT = TreeLimits(first=50, replies=5, depth=6, limit=200)
+_LEAST = TreeLimits(first=1, replies=0, depth=1, limit=1)
 
 Roots = Annotated[int | None, strawberry.argument(description="Most comments on the first level.")]
 Replies = Annotated[int | None, strawberry.argument(description="Most replies under each parent.")]
@@ -54,14 +54,14 @@ class CommentTree:
         cls, info: Info, thread: "Thread", root: Siblings, after: str | None, *asked: int | None
     ) -> "CommentTree":
         """`asked` are the fields of a Shape, in order. A null takes the default."""
-        shape = Shape._make(
+        shape = TreeLimits._make(
             default if value is None else limits.in_range(field, value, least, limits.TREE)
             for field, value, least, default in zip(
-                Shape._fields, asked, _LEAST, DEFAULT, strict=True
+                TreeLimits._fields, asked, _LEAST, DEFAULT, strict=True
             )
         )
-        bookmark = root.bookmark("after", after)
-        tree = await read_tree(root, bookmark, shape, info.context.loaders.pages)
+        cursor = root.parse_cursor("after", after)
+        tree = await read_tree(root, cursor, shape, info.context.loaders.pages)
         return cls(
             comments=thread.show(info, tree.comments),
             more=[

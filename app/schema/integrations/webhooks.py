@@ -69,9 +69,11 @@ class Webhook:
         first: Size = None,
         after: After = None,
     ) -> Connection[Delivery]:
-        stretch = info.context.stretch("deliveries", first, after)
-        found = await webhooks.deliveries(info.context.db, self.number, status, stretch)
-        return Connection.of(stretch, [(key, Delivery.of(delivery)) for key, delivery in found])
+        page_request = info.context.page_request("deliveries", first, after)
+        found = await webhooks.deliveries(info.context.db, self.number, status, page_request)
+        return Connection.of(
+            page_request, [(key, Delivery.of(delivery)) for key, delivery in found]
+        )
 
 
 @strawberry.input(description="A new webhook.")

@@ -23,7 +23,7 @@ class ActivityHour:
 
 @strawberry.type(description="Who did what, and why.")
 class AuditEntry:
-    record: strawberry.Private[records.AuditEntry]
+    record: strawberry.Private[records.StoredAuditEntry]
     id: strawberry.ID = strawberry.field(description="Opaque.")
     action: AuditAction = strawberry.field(description="What was done.")
     reason: str | None = strawberry.field(
@@ -33,13 +33,13 @@ class AuditEntry:
     created_at: datetime = strawberry.field(description="When it was done.")
 
     @classmethod
-    def of(cls, record: records.AuditEntry) -> "AuditEntry":
+    def of(cls, record: records.StoredAuditEntry) -> "AuditEntry":
         return cls(
             record=record,
             id=strawberry.ID(record_id(RecordKind.AUDIT_ENTRY, record.id)),
-            action=record.deed.action,
-            reason=record.deed.reason,
-            detail=record.deed.detail,
+            action=record.entry.action,
+            reason=record.entry.reason,
+            detail=record.entry.detail,
             created_at=record.created_at,
         )
 
@@ -49,11 +49,11 @@ class AuditEntry:
 
     @resolver("The user that it was done to, or the author of the comment.")
     async def user(self, info: Info) -> User | None:
-        return await User.load(info, self.record.deed.user_id)
+        return await User.load(info, self.record.entry.user_id)
 
     @resolver("The comment that it was done to, as it is now.")
     async def comment(self, info: Info) -> Comment | None:
-        thread_id, number = self.record.deed.thread_id, self.record.deed.number
+        thread_id, number = self.record.entry.thread_id, self.record.entry.number
         return (
             await find_comment(info, CommentId(thread_id, number))
             if thread_id and number is not None
@@ -62,4 +62,4 @@ class AuditEntry:
 
     @resolver("The thread that it was done in.")
     async def thread(self, info: Info) -> Thread | None:
-        return await Thread.load_by_id(info, self.record.deed.thread_id)
+        return await Thread.load_by_id(info, self.record.entry.thread_id)

@@ -34,7 +34,7 @@ class Brigade:
 
     @classmethod
     async def load(cls, info: Info, id: int) -> "Brigade":
-        record = await info.context.side_loaders.brigade.load(id)
+        record = await info.context.subject_loaders.brigade.load(id)
         assert record, "brigades are never dropped"
         return cls.of(record)
 

@@ -2,7 +2,7 @@
 
 import strawberry
 
-from app.domain.events import Event, Kind
+from app.domain.events import Event, EventKind
 from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.moderation.brigade import Brigade
@@ -21,7 +21,7 @@ class ModerationEvent:
 class ReviewChanged(ModerationEvent):
     @resolver("The review as it is now.")
     async def review(self, info: Info) -> Review:
-        record = await info.context.side_loaders.review.load(self.ids[0])
+        record = await info.context.subject_loaders.review.load(self.ids[0])
         assert record, "reviews are never dropped"
         return Review.of(record)
 
@@ -40,10 +40,10 @@ class ModerationResync(ModerationEvent):
     pass
 
 
-MODERATION_EVENT_TYPES: dict[Kind, type[ModerationEvent]] = {
-    Kind.REVIEW_CHANGED: ReviewChanged,
-    Kind.BRIGADE_CHANGED: BrigadeChanged,
-    Kind.RESYNC: ModerationResync,
+MODERATION_EVENT_TYPES: dict[EventKind, type[ModerationEvent]] = {
+    EventKind.REVIEW_CHANGED: ReviewChanged,
+    EventKind.BRIGADE_CHANGED: BrigadeChanged,
+    EventKind.RESYNC: ModerationResync,
 }
 
 

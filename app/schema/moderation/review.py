@@ -7,7 +7,7 @@ from app.domain.ids import RecordKind, record_id
 from app.domain.moderation import records
 from app.domain.moderation.records import ReportReason, ReviewStatus
 from app.domain.moderation.verdicts import SignalKind
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.schema.accounts.user import User
 from app.schema.comments.comment import Comment
 from app.schema.comments.thread import find_comment, get_comment
@@ -78,9 +78,9 @@ class Review:
     async def reports(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Report]:
-        stretch = Stretch.of("reports", first, after)
-        found = await info.context.side_loaders.reports.load((self.record.comment, stretch))
-        return Connection.of(stretch, [(key, Report.of(report)) for key, report in found])
+        page_request = PageRequest.of("reports", first, after)
+        found = await info.context.subject_loaders.reports.load((self.record.comment, page_request))
+        return Connection.of(page_request, [(key, Report.of(report)) for key, report in found])
 
 
 @strawberry.type(description="A page of the review queue.")

@@ -43,9 +43,11 @@ class Inbox:
     async def notifications(
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[Notification]:
-        stretch = info.context.stretch("inbox", first, after)
-        found = await notifications.of_user(info.context.db, self.user_id, stretch)
-        return Connection.of(stretch, [(key, Notification.of(record)) for key, record in found])
+        page_request = info.context.page_request("inbox", first, after)
+        found = await notifications.of_user(info.context.db, self.user_id, page_request)
+        return Connection.of(
+            page_request, [(key, Notification.of(record)) for key, record in found]
+        )
 
     @resolver("Null if the server sends no email, or the viewer's token has no address.")
     async def wants_email(self, info: Info) -> bool | None:

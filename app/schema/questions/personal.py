@@ -86,9 +86,9 @@ class Interests:
         first: Size = None,
         after: After = None,
     ) -> Connection[Node]:
-        stretch = info.context.stretch(f"following {kind}", first, after)
-        found = await follows.of_user(info.context.db, self.user_id, kind, stretch)
-        return Connection.of(stretch, await load_each(partial(_followed, info, kind), found))
+        page_request = info.context.page_request(f"following {kind}", first, after)
+        found = await follows.of_user(info.context.db, self.user_id, kind, page_request)
+        return Connection.of(page_request, await load_each(partial(_followed, info, kind), found))
 
     @resolver("Those received, newest first, without hidden questions. Or else those sent.")
     async def answer_requests(
@@ -101,12 +101,12 @@ class Interests:
         first: Size = None,
         after: After = None,
     ) -> Connection[AnswerRequest]:
-        stretch, db = (
-            info.context.stretch(f"requests {sent}", first, after),
+        page_request, db = (
+            info.context.page_request(f"requests {sent}", first, after),
             info.context.db,
         )
-        found = await answer_requests.of_user(db, self.user_id, sent, status, stretch)
-        return Connection.of(stretch, [(key, AnswerRequest.of(each)) for key, each in found])
+        found = await answer_requests.of_user(db, self.user_id, sent, status, page_request)
+        return Connection.of(page_request, [(key, AnswerRequest.of(each)) for key, each in found])
 
 
 async def _followed(info: Info, kind: FollowKind, id: int) -> Node | None:

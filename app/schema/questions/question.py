@@ -5,7 +5,7 @@ import strawberry
 
 from app.domain import permissions
 from app.domain.comments.paths import TOP
-from app.domain.comments.siblings import Slice
+from app.domain.comments.siblings import SiblingPageRequest
 from app.domain.comments.sorts import Sort
 from app.domain.errors import NotFound
 from app.domain.ids import CommentId, question_id
@@ -78,7 +78,7 @@ class Question(Node):
 
     @resolver("By name.")
     async def topics(self, info: Info) -> list[Topic]:
-        found = await info.context.side_loaders.topics_of.load(self.comment.record.thread_id)
+        found = await info.context.subject_loaders.topics_of.load(self.comment.record.thread_id)
         return list(map(Topic.of, found or ()))
 
     @resolver("Its top-level comments. The accepted one is first in every sort.")
@@ -95,7 +95,7 @@ class Question(Node):
     @resolver("An answer that is deleted, removed or held is no longer accepted.")
     async def accepted_answer(self, info: Info) -> Comment | None:
         home = self.comment.thread
-        [page] = await info.context.loaders.pages(Slice(home.top_level(Sort.BEST), 1))
+        [page] = await info.context.loaders.pages(SiblingPageRequest(home.top_level(Sort.BEST), 1))
         return next((first for first in home.show(info, page.comments) if first.pinned()), None)
 
     @viewer_field("Whether the viewer follows it or, once MERGED, `mergedInto`.")

@@ -2,7 +2,7 @@ import strawberry
 
 from app.domain.ids import topic_id
 from app.domain.questions import records
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import viewer_field
@@ -24,10 +24,10 @@ class Topic(Node):
 
     @classmethod
     async def load(cls, info: Info, number: int) -> "Topic | None":
-        info.context.loaders.has_read_past_events = True
-        topic = await info.context.side_loaders.topic.load(number)
+        info.context.loaders.has_untracked_reads = True
+        topic = await info.context.subject_loaders.topic.load(number)
         return cls.of(topic) if topic else None
 
     @viewer_field("Whether the viewer follows it.")
     async def viewer_follows(self, info: Info) -> bool:
-        return await info.context.viewer_follows(Source(FollowKind.TOPIC, self.number))
+        return await info.context.viewer_follows(FollowTarget(FollowKind.TOPIC, self.number))

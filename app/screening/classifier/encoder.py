@@ -22,7 +22,7 @@ WIDTH = 2 * _MODEL_WIDTH
 
 # Not the quantised file, whose results depend on the processor.
 _WEIGHTS, _VOCABULARY = "onnx/model.onnx", "tokenizer.json"
-_MOST_TOKENS = 256
+_MAX_TOKENS = 256
 # Gives the two halves of a row about the same spread, so that one penalty suits both.
 _PEAK_SCALE = 1 / 7
 _ONLY_ERRORS = 3
@@ -45,7 +45,7 @@ class Encoder:
         if self._session.get_outputs()[0].shape[-1] != _MODEL_WIDTH:
             raise SetupError(f"The model {model} is not all-MiniLM-L6-v2, which the heads need.")
         tokenizer.padding = None
-        tokenizer.truncation = Truncation(_MOST_TOKENS)
+        tokenizer.truncation = Truncation(_MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:

@@ -18,7 +18,7 @@ _MARKUP = re.compile(r"<br ?/?>|</[abi]>|<[bi]>|\*{2,}|~~|[`>]")
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 # A letter of another script counts double: it can be a whole word, among English terms.
-_MOST_FOREIGN_PER_LATIN = 0.5
+_MAX_FOREIGN_PER_LATIN = 0.5
 
 
 def passages_of(markdown: str) -> list[str]:
@@ -72,4 +72,4 @@ def _is_readable(passage: str) -> bool:
     """The model knows English, and its opinion of other scripts is noise."""
     letters = [character for character in _URL.sub("url", passage) if character.isalpha()]
     latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
-    return len(letters) - latin < latin * _MOST_FOREIGN_PER_LATIN
+    return len(letters) - latin < latin * _MAX_FOREIGN_PER_LATIN

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from app.screening.classifier.heads import Vector
 
-_MOST_STEPS = 50
+_MAX_STEPS = 50
 _SMALLEST_STEP = 1e-4
 # The share of the loss below which a further step is not worth taking.
 _TOLERANCE = 1e-5
@@ -34,7 +34,7 @@ def fit_weights(
         return float(misfit + pulls @ (weights - start) ** 2 / 2)
 
     weights = start
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         errors = np.exp(-np.logaddexp(0, margins(weights)))
         slopes = (importance * signs * errors).astype(np.float32)
         gradient = pulls * (weights - start) - slopes @ design

@@ -27,6 +27,6 @@ async def finish(db: Transaction, user_id: int) -> None:
     await db.fetch(query("finish_erasure"), user_id=user_id)
 
 
-async def begin_afresh(db: Transaction, user_id: int, claims: Claims) -> None:
-    await db.fetch(query("begin_afresh"), user_id=user_id, **claims._asdict())
+async def restore_profile(db: Transaction, user_id: int, claims: Claims) -> None:
+    await db.fetch(query("restore_profile"), user_id=user_id, **claims._asdict())
     await db.fetch(query("unmark_erasure"), user_id=user_id)

@@ -10,7 +10,7 @@ from app.database.pool import Session, Transaction
 from app.database.statements import EPOCH, query
 from app.domain.accounts.identity import Site
 from app.domain.moderation.policy import Policy
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _COLUMNS = ", ".join(EPOCH if field.name == "epoch" else field.name for field in fields(Site))
@@ -45,8 +45,8 @@ async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
     return _site(row)
 
 
-async def listed(db: Session, stretch: Stretch) -> pagination.Keyed[Site]:
-    return await pagination.read(db, query("all_sites", site=_COLUMNS), stretch, _site)
+async def listed(db: Session, page_request: PageRequest) -> pagination.KeyedItems[Site]:
+    return await pagination.read(db, query("all_sites", site=_COLUMNS), page_request, _site)
 
 
 async def rotate_secret(db: Transaction, site_id: int, secret: str, grace: timedelta) -> None:
@@ -63,8 +63,8 @@ async def save_policy(db: Transaction, site_id: int, policy: Policy) -> None:
     await db.fetch(query("save_policy"), id=site_id, policy=stored)
 
 
-async def outdate_viewers(db: Transaction, site_id: int) -> None:
-    await db.fetch(query("outdate_viewers"), id=site_id)
+async def invalidate_viewers(db: Transaction, site_id: int) -> None:
+    await db.fetch(query("invalidate_viewers"), id=site_id)
 
 
 def _site(row: Record) -> Site:

@@ -6,7 +6,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain.accounts.standing import NO_BAN, Ban, BanKind, Erasure, Standing
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _COLUMNS = """active_since, published, removed, ban, ban_until, ban_reason, erasure,
@@ -52,16 +52,18 @@ async def set_ban(db: Transaction, user_id: int, ban: Ban) -> None:
     await db.fetch(query("set_ban"), user_id=user_id, **ban._asdict())
 
 
-async def banned(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[int]:
+async def banned(
+    db: Session, site_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
     return await pagination.read(
-        db, query("banned_users"), stretch, lambda row: row[1], site_id=site_id
+        db, query("banned_users"), page_request, lambda row: row[1], site_id=site_id
     )
 
 
 async def wait_to_post(db: Transaction, thread_id: int, user_id: int, gap: int) -> float | None:
     """The seconds left of the user's wait in slow mode. If there are none, a new wait begins."""
     rows = await db.fetch(
-        query("take_slow_mode_turn"), thread_id=thread_id, user_id=user_id, gap=timedelta(0, gap)
+        query("start_slow_mode_wait"), thread_id=thread_id, user_id=user_id, gap=timedelta(0, gap)
     )
     return rows[0][0] if rows else None
 

@@ -10,7 +10,7 @@ from app.domain.accounts.identity import GUEST, User
 from app.domain.accounts.standing import Standing
 from app.domain.comments.records import Vote
 from app.domain.ids import CommentId
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.accounts import standings
 
@@ -47,9 +47,11 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Ac
     }
 
 
-async def comments(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[CommentId]:
+async def comments(
+    db: Session, user_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[CommentId]:
     return await pagination.read(
-        db, query("comments_of_user"), stretch, comment_id_in, user_id=user_id
+        db, query("comments_of_user"), page_request, comment_id_in, user_id=user_id
     )
 
 
@@ -59,11 +61,13 @@ async def some_comments(db: Session, user_id: int, most: int) -> dict[int, list[
     return {row["thread_id"]: row["numbers"] for row in rows}
 
 
-async def votes(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[CastVote]:
+async def votes(
+    db: Session, user_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[CastVote]:
     return await pagination.read(
         db,
         query("votes_cast_by_user"),
-        stretch,
+        page_request,
         lambda row: CastVote(comment_id_in(row), Vote(row["value"]), row["voted_at"]),
         user_id=user_id,
     )
@@ -73,12 +77,12 @@ async def link(db: Transaction, imported_id: int, user_id: int) -> bool:
     return bool(await db.fetch(query("link_author"), imported_id=imported_id, user_id=user_id))
 
 
-async def hand_over(
+async def reassign_comments(
     db: Transaction, thread_id: int, numbers: list[int], imported_id: int, user_id: int
 ) -> list[str]:
     """Returns the states of the comments."""
     authors = {"imported_id": imported_id, "user_id": user_id}
     rows = await db.fetch(
-        query("hand_over_comments"), thread_id=thread_id, numbers=numbers, **authors
+        query("reassign_comments"), thread_id=thread_id, numbers=numbers, **authors
     )
     return [row["state"] for row in rows]

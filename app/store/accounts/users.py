@@ -15,7 +15,7 @@ def hashed_subject(provider: str, subject: str) -> str:
 async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban]:
     """The user that a token names. Writes only if they are new or their profile has changed."""
     # So that sockets which all reconnect at once leave the pool to others.
-    row = await db.together(_by_subject, (site_id, claims.provider, claims.subject))
+    row = await db.batched(_by_subject, (site_id, claims.provider, claims.subject))
     ban = ban_in(row) if row else NO_BAN
     is_guest = claims.provider == GUEST
     if row and row["is_erased"]:

@@ -8,13 +8,13 @@ from asyncpg import Record
 from app.database.pool import Database, Session, Transaction
 from app.database.statements import id_columns, query
 from app.domain.accounts.identity import User
-from app.domain.comments.listing import Branch
-from app.domain.comments.paths import TOP, Place
-from app.domain.comments.ranks import Ranks, Tally, rank
+from app.domain.comments.listing import ListingNode
+from app.domain.comments.paths import TOP, TreePosition
+from app.domain.comments.ranks import Ranks, VoteTally, rank
 from app.domain.comments.records import Comment, Revision, State, Thread
 from app.domain.comments.visibility import is_public
 from app.domain.ids import CommentId
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.comments import threads
 
@@ -50,13 +50,13 @@ class Draft(NamedTuple):
 
 class NewComment(NamedTuple):
     draft: Draft
-    place: Place
-    branch: Branch
+    place: TreePosition
+    branch: ListingNode
 
 
 NEW_COLUMNS = (
     *("site_id", "thread_id", "number", "was_public", "listed", "reply_count"),
-    *(Draft._fields + Place._fields + Tally._fields + Ranks._fields),
+    *(Draft._fields + TreePosition._fields + VoteTally._fields + Ranks._fields),
 )
 
 
@@ -75,22 +75,24 @@ async def with_threads(
     db: Database, ids: Collection[CommentId]
 ) -> dict[CommentId, tuple[Thread, Comment]]:
     """By the ids asked for, which may be from before a merge."""
-    homes, found = await asyncio.gather(threads.homes(db, ids), by_id(db, ids))
+    homes, found = await asyncio.gather(threads.resolve_merges(db, ids), by_id(db, ids))
     # What is missing does not exist, or a merge has moved it, perhaps between two statements.
     sought: set[CommentId] = set()
     while (wanted := {id for _, id in homes.values()}) != sought and not wanted <= found.keys():
         found, sought = await by_id(db, wanted), wanted
         if len(found) < len(wanted):
-            homes = await threads.homes(db, ids)
+            homes = await threads.resolve_merges(db, ids)
     return {old: (thread, found[id]) for old, (thread, id) in homes.items() if id in found}
 
 
-async def branches(db: Transaction, thread_id: int, numbers: Collection[int]) -> list[Branch]:
+async def listing_nodes(
+    db: Transaction, thread_id: int, numbers: Collection[int]
+) -> list[ListingNode]:
     if not numbers:
         return []
-    rows = await db.fetch(query("branches_by_number"), thread_id=thread_id, numbers=numbers)
+    rows = await db.fetch(query("listing_nodes"), thread_id=thread_id, numbers=numbers)
     return [
-        Branch(number, parent, path, is_public(_STATES[state], shadowed), listed, reply_count)
+        ListingNode(number, parent, path, is_public(_STATES[state], shadowed), listed, reply_count)
         for number, parent, path, state, shadowed, listed, reply_count in rows
     ]
 
@@ -107,7 +109,7 @@ async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
 
 def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
     draft, place, branch = comment
-    tally = Tally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
+    tally = VoteTally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
     # What an import finds deleted or removed was public where it came from.
     was_public = branch.listed or (bool(draft.source_id) and draft.state is not State.PENDING)
     return (
@@ -116,7 +118,7 @@ def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
     )
 
 
-async def save_listing(db: Transaction, thread_id: int, changed: Iterable[Branch]) -> None:
+async def save_listing(db: Transaction, thread_id: int, changed: Iterable[ListingNode]) -> None:
     if changed := list(changed):
         await db.fetch(
             query("save_listing"),
@@ -134,10 +136,10 @@ async def revise(db: Transaction, id: CommentId, body: str, body_html: str, at: 
 
 
 async def revisions(
-    db: Session, ids: Sequence[CommentId], stretch: Stretch
-) -> dict[CommentId, pagination.Keyed[Revision]]:
+    db: Session, ids: Sequence[CommentId], page_request: PageRequest
+) -> dict[CommentId, pagination.KeyedItems[Revision]]:
     return await pagination.read_for_comments(
-        db, query("revisions_of_comments"), stretch, lambda row: Revision(*row[3:]), ids
+        db, query("revisions_of_comments"), page_request, lambda row: Revision(*row[3:]), ids
     )
 
 

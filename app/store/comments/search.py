@@ -9,7 +9,7 @@ from app.domain.accounts.identity import Viewer
 from app.domain.comments.visibility import sees_all_hidden
 from app.domain.events import LOG_KEYS
 from app.domain.ids import CommentId
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 # These only keep pages full. What is shown still goes through `domain/visibility.py`.
@@ -24,7 +24,7 @@ _TITLE_FIRST = f"setweight(to_tsvector('english', {TITLE}), 'A') || {_WORDS}"
 _IN_TOPIC = "AND thread_id IN (SELECT thread_id FROM question_topics WHERE topic_id = :topic_id)"
 
 
-class Range(NamedTuple):
+class SearchScope(NamedTuple):
     site_id: int
     viewer: Viewer | None
     thread_id: int | None = None
@@ -46,32 +46,34 @@ class Range(NamedTuple):
 
 
 async def recent_comments(
-    db: Session, among: Range, stretch: Stretch
-) -> pagination.Keyed[CommentId]:
+    db: Session, among: SearchScope, page_request: PageRequest
+) -> pagination.KeyedItems[CommentId]:
     reading = query("recent_comments", **among.pieces)
-    return await pagination.read(db, reading, stretch, comment_id_in, **among.parameters)
+    return await pagination.read(db, reading, page_request, comment_id_in, **among.parameters)
 
 
 async def search(
-    db: Session, text: str, among: Range, stretch: Stretch
-) -> pagination.Keyed[CommentId]:
+    db: Session, text: str, among: SearchScope, page_request: PageRequest
+) -> pagination.KeyedItems[CommentId]:
     weighted = _TITLE_FIRST if among.only_questions else _WORDS
     searching = query("search_comments", words=_WORDS, weighted_words=weighted, **among.pieces)
     given = {"text": text, "most_ranked": limits.RANKED_MATCHES, **among.parameters}
-    return await pagination.read(db, searching, stretch, comment_id_in, **given)
+    return await pagination.read(db, searching, page_request, comment_id_in, **given)
 
 
-async def recent_threads(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[int]:
+async def recent_threads(
+    db: Session, site_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
     given = {"site_id": site_id, "logs": LOG_KEYS}
     return await pagination.read(
-        db, query("recent_threads"), stretch, lambda row: row["id"], **given
+        db, query("recent_threads"), page_request, lambda row: row["id"], **given
     )
 
 
 async def users_named(
-    db: Session, site_id: int, name: str, stretch: Stretch
-) -> pagination.Keyed[int]:
+    db: Session, site_id: int, name: str, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
     given = {"site_id": site_id, "name": name}
     return await pagination.read(
-        db, query("users_by_name"), stretch, lambda row: row["id"], **given
+        db, query("users_by_name"), page_request, lambda row: row["id"], **given
     )

@@ -10,22 +10,22 @@ from app.database.pool import Session
 from app.database.statements import Query, query
 from app.domain.comments.overlay import Overlay
 from app.domain.comments.records import Comment
-from app.domain.comments.siblings import Bookmark, Page, Slice
+from app.domain.comments.siblings import SiblingCursor, SiblingPage, SiblingPageRequest
 from app.domain.comments.sorts import SORT_TERMS, Sort
 from app.store.comments import comments
 
-_Scan = tuple[Sort, Bookmark | None, Bookmark | None, bool]
+_Scan = tuple[Sort, SiblingCursor | None, SiblingCursor | None, bool]
 _Parent = tuple[int, int]
 _PARENT_OF = attrgetter("thread_id", "parent")
 
 
 async def read(
     db: Session,
-    slices: Sequence[Slice],
+    slices: Sequence[SiblingPageRequest],
     most_rows: int,
     spend_rows: Callable[[int], None],
     overlays: Mapping[int, Overlay],
-) -> list[Page]:
+) -> list[SiblingPage]:
     """One statement for all slices that differ only in their parent and size.
 
     `spend_rows` hears of every statement's rows, and must raise once they pass `most_rows`.
@@ -53,20 +53,22 @@ async def read(
     ]
 
 
-def _page(slice: Slice, scanned: list[Comment], needed: int, overlay: Overlay | None) -> Page:
+def _page(
+    slice: SiblingPageRequest, scanned: list[Comment], needed: int, overlay: Overlay | None
+) -> SiblingPage:
     if overlay:
         scanned = overlay.over_scan(slice, scanned)
     kept = scanned[: slice.size]
-    return Page(slice, kept[::-1] if slice.from_end else kept, len(scanned) >= needed)
+    return SiblingPage(slice, kept[::-1] if slice.from_end else kept, len(scanned) >= needed)
 
 
 async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int) -> list[Comment]:
     sort, after, before, from_end = scan
     bounds = {
         f"{name}{index}": value
-        for name, bookmark in (("after", after), ("before", before))
-        if bookmark
-        for index, value in enumerate(bookmark.key)
+        for name, cursor in (("after", after), ("before", before))
+        if cursor
+        for index, value in enumerate(cursor.key)
     }
     rows = await db.fetch(
         _statement(sort, after is not None, before is not None, from_end),

@@ -45,7 +45,7 @@ async def by_id(db: Session, ids: Collection[int]) -> dict[int, Thread]:
     return {row["id"]: _thread(row) for row in rows}
 
 
-async def homes(
+async def resolve_merges(
     db: Session, ids: Collection[CommentId]
 ) -> dict[CommentId, tuple[Thread, CommentId]]:
     """For each id, the thread that has its comment now, and its id there."""

@@ -16,7 +16,7 @@ from app.store.comments.overlays import HIDDEN
 _ID = "coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))"
 
 
-class Screen:
+class VisibleComments:
     """The comments of one thread that a page shows. Many viewers share one."""
 
     def __init__(self, thread: Thread, numbers: Collection[int]) -> None:
@@ -32,7 +32,7 @@ class Screen:
 
 
 @dataclass(slots=True)
-class Footprint:
+class ViewerState:
     # By (thread id, number). It may include comments that are not on screen.
     votes: dict[tuple[int, int], Vote] = field(default_factory=dict)
     has_written_since: bool = False
@@ -40,47 +40,49 @@ class Footprint:
     sees_more: bool = False
 
 
-NO_FOOTPRINT = Footprint()
+NO_VIEWER_STATE = ViewerState()
 
 
-async def read(db: Session, viewers: Sequence[tuple[int, list[Screen]]]) -> list[Footprint]:
+async def read(
+    db: Session, viewers: Sequence[tuple[int, list[VisibleComments]]]
+) -> list[ViewerState]:
     """A footprint for each (user id, screens), in one statement."""
-    places: dict[Screen, int] = {}
+    places: dict[VisibleComments, int] = {}
     pairs: dict[tuple[int, int], list[int]] = {}
-    for index, (user_id, screens) in enumerate(viewers):
-        for screen in screens:
-            place = places.setdefault(screen, len(places) + 1)
+    for index, (user_id, visible) in enumerate(viewers):
+        for shown in visible:
+            place = places.setdefault(shown, len(places) + 1)
             pairs.setdefault((user_id, place), []).append(index)
 
-    footprints = [NO_FOOTPRINT] * len(viewers)
-    if not (screens := list(places)):
-        return footprints
+    viewer_states = [NO_VIEWER_STATE] * len(viewers)
+    if not (visible := list(places)):
+        return viewer_states
     if await db.is_sharded():
-        rows = await _fetch_by_thread(db, screens, pairs)
+        rows = await _fetch_by_thread(db, visible, pairs)
     else:
-        rows = await _fetch(db, _ID, screens, pairs)
+        rows = await _fetch(db, _ID, visible, pairs)
     up, down = Vote.UP, Vote.DOWN
     for user_id, place, last_write, has_hidden, in_shadow, signed_numbers in rows:
-        thread = screens[place - 1].thread
+        thread = visible[place - 1].thread
         votes = {(thread.id, abs(n) - 1): up if n > 0 else down for n in signed_numbers if n}
         if in_shadow:
             votes |= {(thread.id, number): Vote(value) for number, value in in_shadow}
         for index in pairs[user_id, place]:
-            if footprints[index] is NO_FOOTPRINT:
-                footprints[index] = Footprint()
-            footprint = footprints[index]
-            footprint.votes |= votes
-            footprint.has_written_since |= (last_write or 0) > thread.last_sequence
-            footprint.sees_more |= bool(has_hidden or in_shadow)
-    return footprints
+            if viewer_states[index] is NO_VIEWER_STATE:
+                viewer_states[index] = ViewerState()
+            viewer_state = viewer_states[index]
+            viewer_state.votes |= votes
+            viewer_state.has_written_since |= (last_write or 0) > thread.last_sequence
+            viewer_state.sees_more |= bool(has_hidden or in_shadow)
+    return viewer_states
 
 
 async def _fetch_by_thread(
-    db: Session, screens: list[Screen], pairs: Collection[tuple[int, int]]
+    db: Session, visible: list[VisibleComments], pairs: Collection[tuple[int, int]]
 ) -> list[Record]:
-    ids: list[int | None] = [screen.thread.id for screen in screens]
+    ids: list[int | None] = [shown.thread.id for shown in visible]
     if not all(ids):
-        stored = await threads.ids_by_digest(db, [screen.thread.digest for screen in screens])
+        stored = await threads.ids_by_digest(db, [shown.thread.digest for shown in visible])
         ids = [known or found for known, found in zip(ids, stored, strict=True)]
     by_thread = defaultdict(list)
     for user_id, place in pairs:
@@ -89,18 +91,22 @@ async def _fetch_by_thread(
     return [
         row
         for id, its_pairs in by_thread.items()
-        for row in await _fetch(db, ":thread_id::bigint", screens, its_pairs, thread_id=id)
+        for row in await _fetch(db, ":thread_id::bigint", visible, its_pairs, thread_id=id)
     ]
 
 
 async def _fetch(
-    db: Session, id: str, screens: list[Screen], pairs: Collection[tuple[int, int]], **given: int
+    db: Session,
+    id: str,
+    visible: list[VisibleComments],
+    pairs: Collection[tuple[int, int]],
+    **given: int,
 ) -> list[Record]:
     """For each (user id, place of a screen). `id` is the SQL for a screen's thread."""
     return await db.fetch(
         query("footprints", hidden=HIDDEN, id=id),
         user_ids=[user_id for user_id, _ in pairs],
         places=[place for _, place in pairs],
-        **{name: [screen.columns[name] for screen in screens] for name in screens[0].columns},
+        **{name: [shown.columns[name] for shown in visible] for name in visible[0].columns},
         **given,
     )

@@ -5,16 +5,16 @@ from asyncpg import Record
 
 from app.database.pool import Session, Transaction
 from app.database.statements import comment_id_in, id_columns, query
-from app.domain.comments.ranks import FULL_WEIGHT, Ranks, Tally, rank
+from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally, rank
 from app.domain.comments.records import Comment, Vote
 from app.domain.ids import CommentId
 from app.store.comments import comments
 from app.store.comments.overlays import HAS_OVERLAY
 
-_TALLY_COLUMNS = ("thread_ids", "number", *Tally._fields, *Ranks._fields)
+_TALLY_COLUMNS = ("thread_ids", "number", *VoteTally._fields, *Ranks._fields)
 
 
-class Ballot(NamedTuple):
+class NewVote(NamedTuple):
     comment: CommentId
     user_id: int
     vote: Vote
@@ -22,18 +22,18 @@ class Ballot(NamedTuple):
     by_newcomer: bool
 
 
-class Voted(NamedTuple):
+class VoteResult(NamedTuple):
     # With counts that include the vote, or that will under the voter's overlay.
     comment: Comment
     has_overlay: bool
 
 
-class Claim(NamedTuple):
+class ClaimedVotes(NamedTuple):
     votes: int
-    changes: dict[CommentId, Tally]
+    changes: dict[CommentId, VoteTally]
 
 
-async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Voted | None]:
+async def cast(db: Session, ballots: Sequence[NewVote]) -> list[VoteResult | None]:
     """Gives None for a vote whose comment a merge has moved meanwhile."""
     last = {(ballot.comment, ballot.user_id): ballot for ballot in ballots}
     ids, user_ids, values, weights, by_newcomers = zip(*last.values(), strict=True)
@@ -47,7 +47,7 @@ async def cast(db: Session, ballots: Sequence[Ballot]) -> list[Voted | None]:
     )
     by_voter = {(comment_id_in(row), row["user_id"]): row for row in rows}
     return [
-        Voted(
+        VoteResult(
             comments.to_comment(row).with_vote(ballot.vote, row["counted"] or 0),
             bool(row["has_overlay"]),
         )
@@ -71,22 +71,22 @@ async def flush_scopes(db: Session) -> list[int | None]:
 
 async def claim_uncounted(
     db: Transaction, most: int, skipped_threads: Collection[int], scope: int | None
-) -> Claim:
+) -> ClaimedVotes:
     rows = await db.fetch(
         query("claim_uncounted_votes"), most=most, skipped=skipped_threads, thread_id=scope
     )
-    return Claim(
+    return ClaimedVotes(
         sum(row["votes"] for row in rows), {comment_id_in(row): _tally(row) for row in rows}
     )
 
 
-async def drift(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Tally]:
+async def drift(db: Session, ids: Collection[CommentId]) -> dict[CommentId, VoteTally]:
     """What must be added to the counts of those comments whose counts are wrong."""
     rows = await db.fetch(query("count_drift"), full_weight=FULL_WEIGHT, **id_columns(ids))
     return {comment_id_in(row): _tally(row) for row in rows}
 
 
-async def add_to_counts(db: Transaction, changes: Mapping[CommentId, Tally]) -> list[CommentId]:
+async def add_to_counts(db: Transaction, changes: Mapping[CommentId, VoteTally]) -> list[CommentId]:
     """Returns those of the comments that the public can find. Their threads must be locked."""
     stored = await db.fetch(query("tallies"), **id_columns(changes))
     rows = []
@@ -98,5 +98,5 @@ async def add_to_counts(db: Transaction, changes: Mapping[CommentId, Tally]) -> 
     return [comment_id_in(row) for row in stored if row["was_public"]]
 
 
-def _tally(row: Record) -> Tally:
-    return Tally(*(row[field] for field in Tally._fields))
+def _tally(row: Record) -> VoteTally:
+    return VoteTally(*(row[field] for field in VoteTally._fields))

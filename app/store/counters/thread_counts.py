@@ -8,7 +8,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import comment_id_in, id_columns, query
 from app.domain.comments.records import Thread
-from app.domain.counters.records import Counts, Gain, Reading, saturated
+from app.domain.counters.records import Counts, CountsDelta, CountsSnapshot, saturated
 from app.domain.ids import CommentId
 
 # The comment count changes only with an event, so this version rises with all four counts.
@@ -16,12 +16,12 @@ _COLUMNS = """id, last_sequence + coalesce(version, 0) AS version, merged_into,
     comment_count AS comments, views, follows, shares"""
 
 
-async def by_digest(db: Session, digests: Collection[bytes]) -> dict[bytes, Reading]:
+async def by_digest(db: Session, digests: Collection[bytes]) -> dict[bytes, CountsSnapshot]:
     rows = await db.fetch(query("counts_by_digest", counts=_COLUMNS), digests=digests)
     return {row["digest"]: _reading(row) for row in rows}
 
 
-async def by_thread(db: Session, ids: Collection[int]) -> list[Reading]:
+async def by_thread(db: Session, ids: Collection[int]) -> list[CountsSnapshot]:
     """With the threads that were merged into these."""
     return list(map(_reading, await db.fetch(query("counts_by_thread", counts=_COLUMNS), ids=ids)))
 
@@ -46,7 +46,7 @@ async def lock(db: Transaction, ids: Collection[int]) -> dict[int, int]:
     return {row[0]: row[1] for row in await db.fetch(query("last_batches"), ids=ids)}
 
 
-async def add(db: Transaction, gains: Mapping[int, Gain]) -> None:
+async def add(db: Transaction, gains: Mapping[int, CountsDelta]) -> None:
     """The threads' counts must be locked."""
     await db.fetch(
         query("add_views_and_shares"),
@@ -71,9 +71,15 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
     [(views, shares)] = await db.fetch(query("views_and_shares"), thread_id=source.id)
     rows = await db.fetch(query("take_answer_views"), thread_id=source.id)
     answers = Counter({row["number"] + target.last_number: row["views"] for row in rows})
-    await add(db, {source.id: Gain(0, -views, -shares), target.id: Gain(0, views, shares, answers)})
+    await add(
+        db,
+        {
+            source.id: CountsDelta(0, -views, -shares),
+            target.id: CountsDelta(0, views, shares, answers),
+        },
+    )
 
 
-def _reading(row: Record) -> Reading:
+def _reading(row: Record) -> CountsSnapshot:
     counts = Counts._make(saturated(row[name] or 0) for name in Counts._fields)
-    return Reading(row["id"], row["version"], row["merged_into"] is not None, counts)
+    return CountsSnapshot(row["id"], row["version"], row["merged_into"] is not None, counts)

@@ -5,7 +5,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain.integrations.records import ApiKey, Scope
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _NAME = "(SELECT name FROM users WHERE users.id = user_id)"
@@ -35,9 +35,11 @@ async def by_id(db: Session, site_id: int, id: int) -> ApiKey | None:
     return _key(rows[0]) if rows else None
 
 
-async def of_site(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[ApiKey]:
+async def of_site(
+    db: Session, site_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[ApiKey]:
     return await pagination.read(
-        db, query("api_keys_of_site", key=_COLUMNS), stretch, _key, site_id=site_id
+        db, query("api_keys_of_site", key=_COLUMNS), page_request, _key, site_id=site_id
     )
 
 

@@ -8,10 +8,10 @@ from app.database.pool import Session, Transaction
 from app.database.statements import Query, array_literal, query
 from app.domain import limits
 from app.domain.integrations.records import Delivery, DeliveryStatus, SiteEventKind, Webhook
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.job_runs import delete_in_batches
-from app.store.outbox import Happening
+from app.store.outbox import OutboxEntry
 
 _LOG_LIFETIME = timedelta(days=14)
 
@@ -49,10 +49,10 @@ async def active(db: Session, id: int) -> tuple[Webhook, str] | None:
     return (_webhook(rows[0]), rows[0]["slug"]) if rows else None
 
 
-async def order_deliveries(db: Transaction, happenings: Sequence[Happening]) -> None:
-    site_ids, thread_ids, kinds, numbers, times = zip(*happenings, strict=True)
+async def enqueue_deliveries(db: Transaction, entries: Sequence[OutboxEntry]) -> None:
+    site_ids, thread_ids, kinds, numbers, times = zip(*entries, strict=True)
     await db.fetch(
-        query("order_deliveries"),
+        query("enqueue_deliveries"),
         site_ids=site_ids,
         thread_ids=thread_ids,
         kinds=kinds,
@@ -81,11 +81,11 @@ async def redeliver(db: Session, site_id: int, id: int) -> Delivery | None:
 
 
 async def deliveries(
-    db: Session, webhook_id: int, status: DeliveryStatus | None, stretch: Stretch
-) -> pagination.Keyed[Delivery]:
+    db: Session, webhook_id: int, status: DeliveryStatus | None, page_request: PageRequest
+) -> pagination.KeyedItems[Delivery]:
     reading = _query("deliveries_of_webhook")
     return await pagination.read(
-        db, reading, stretch, _delivery, webhook_id=webhook_id, status=status
+        db, reading, page_request, _delivery, webhook_id=webhook_id, status=status
     )
 
 

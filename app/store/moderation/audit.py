@@ -5,8 +5,8 @@ from asyncpg import Record
 
 from app.database.pool import Session, Transaction
 from app.database.statements import query
-from app.domain.moderation.records import AuditAction, AuditEntry, Deed
-from app.domain.pagination import Stretch
+from app.domain.moderation.records import AuditAction, AuditEntry, StoredAuditEntry
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 
@@ -25,17 +25,19 @@ async def by_hour(db: Session, site_id: int, hours: int) -> list[Hour]:
     ]
 
 
-async def add(db: Transaction, site_id: int, actor_id: int | None, deed: Deed) -> None:
-    await db.fetch(query("add_audit_entry"), site_id=site_id, actor_id=actor_id, **deed._asdict())
+async def add(db: Transaction, site_id: int, actor_id: int | None, entry: AuditEntry) -> None:
+    await db.fetch(query("add_audit_entry"), site_id=site_id, actor_id=actor_id, **entry._asdict())
 
 
 async def entries(
-    db: Session, site_id: int, user_id: int | None, stretch: Stretch
-) -> pagination.Keyed[AuditEntry]:
+    db: Session, site_id: int, user_id: int | None, page_request: PageRequest
+) -> pagination.KeyedItems[StoredAuditEntry]:
     reading = query("audit_entries", about="" if user_id is None else "AND user_id = :user_id")
-    return await pagination.read(db, reading, stretch, _entry, site_id=site_id, user_id=user_id)
+    return await pagination.read(
+        db, reading, page_request, _entry, site_id=site_id, user_id=user_id
+    )
 
 
-def _entry(row: Record) -> AuditEntry:
+def _entry(row: Record) -> StoredAuditEntry:
     _, id, actor_id, created_at, action, *rest = row
-    return AuditEntry(id, actor_id, created_at, Deed(AuditAction(action), *rest))
+    return StoredAuditEntry(id, actor_id, created_at, AuditEntry(AuditAction(action), *rest))

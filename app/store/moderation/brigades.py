@@ -9,7 +9,7 @@ from app.database.statements import comment_id_in, id_columns, query
 from app.domain.comments.records import Vote
 from app.domain.ids import CommentId
 from app.domain.moderation.records import Brigade, BrigadeStatus
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _COLUMNS = "id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at"
@@ -44,10 +44,12 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Br
 
 
 async def of_site(
-    db: Session, site_id: int, status: BrigadeStatus, stretch: Stretch
-) -> pagination.Keyed[Brigade]:
+    db: Session, site_id: int, status: BrigadeStatus, page_request: PageRequest
+) -> pagination.KeyedItems[Brigade]:
     reading = query("brigades_of_site", brigade=_COLUMNS)
-    return await pagination.read(db, reading, stretch, _brigade, site_id=site_id, status=status)
+    return await pagination.read(
+        db, reading, page_request, _brigade, site_id=site_id, status=status
+    )
 
 
 async def decide(db: Transaction, site_id: int, id: int, status: BrigadeStatus) -> Brigade | None:

@@ -21,12 +21,12 @@ class Check(NamedTuple):
     site_slug: str
 
 
-async def order(
+async def enqueue(
     db: Transaction, site_id: int, id: CommentId, revision: int, kinds: Collection[CheckKind]
 ) -> None:
     if kinds:
         await db.fetch(
-            query("order_checks"), site_id=site_id, **id._asdict(), revision=revision, kinds=kinds
+            query("enqueue_checks"), site_id=site_id, **id._asdict(), revision=revision, kinds=kinds
         )
 
 

@@ -7,7 +7,7 @@ from app.database.pool import Session, Transaction
 from app.database.statements import comment_id_in, query
 from app.domain.ids import CommentId
 from app.domain.moderation.records import Report, ReportReason
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _COLUMNS = "thread_id, number, user_id, reason, note, created_at"
@@ -41,15 +41,17 @@ async def settle(db: Transaction, id: CommentId) -> None:
 
 
 async def on_comments(
-    db: Session, ids: Sequence[CommentId], stretch: Stretch
-) -> dict[CommentId, pagination.Keyed[Report]]:
+    db: Session, ids: Sequence[CommentId], page_request: PageRequest
+) -> dict[CommentId, pagination.KeyedItems[Report]]:
     reading = query("reports_on_comments", report=_COLUMNS)
-    return await pagination.read_for_comments(db, reading, stretch, _report, ids)
+    return await pagination.read_for_comments(db, reading, page_request, _report, ids)
 
 
-async def by_user(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[Report]:
+async def by_user(
+    db: Session, user_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[Report]:
     reading = query("reports_by_user", report=_COLUMNS)
-    return await pagination.read(db, reading, stretch, _report, user_id=user_id)
+    return await pagination.read(db, reading, page_request, _report, user_id=user_id)
 
 
 def _report(row: Record) -> Report:

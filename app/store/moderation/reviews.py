@@ -10,7 +10,7 @@ from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.moderation.records import WAITING, Review, ReviewStatus
 from app.domain.moderation.verdicts import Signal, SignalKind
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 
 _COLUMNS = "id, thread_id, number, status, score, signals, decided_revision, since"
@@ -18,7 +18,7 @@ _OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}
 _NEWEST_FIRST = {"sign": "-", "beyond": "<", "direction": "DESC"}
 
 
-class Outcome(NamedTuple):
+class ReviewOutcome(NamedTuple):
     status: ReviewStatus
     score: float
     signals: tuple[Signal, ...]
@@ -45,7 +45,7 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Re
     return {review.id: review for review in map(_review, rows)}
 
 
-async def save(db: Transaction, site_id: int, id: CommentId, outcome: Outcome) -> int:
+async def save(db: Transaction, site_id: int, id: CommentId, outcome: ReviewOutcome) -> int:
     signals = orjson.dumps([signal._asdict() for signal in outcome.signals]).decode()
     columns = {**id._asdict(), **outcome._asdict(), "signals": signals}
     [row] = await db.fetch(query("save_review"), site_id=site_id, waiting=WAITING, **columns)
@@ -58,8 +58,12 @@ async def withdraw(db: Transaction, thread_id: int, numbers: Collection[int]) ->
 
 
 async def queue(
-    db: Session, site_id: int, statuses: set[ReviewStatus], newest_first: bool, stretch: Stretch
-) -> pagination.Keyed[Review]:
+    db: Session,
+    site_id: int,
+    statuses: set[ReviewStatus],
+    newest_first: bool,
+    page_request: PageRequest,
+) -> pagination.KeyedItems[Review]:
     order = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
     named = {f"status{index}": status for index, status in enumerate(statuses)}
     parts = [
@@ -69,7 +73,7 @@ async def queue(
     if not parts:
         return []
     reading = query("review_queue", parts=" UNION ALL ".join(parts))
-    return await pagination.read(db, reading, stretch, _review, site_id=site_id, **named)
+    return await pagination.read(db, reading, page_request, _review, site_id=site_id, **named)
 
 
 async def count(db: Session, site_id: int, statuses: set[ReviewStatus]) -> int:

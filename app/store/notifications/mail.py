@@ -7,13 +7,13 @@ from app.database.pool import Session
 from app.database.statements import comment_id_in, query
 from app.domain.ids import CommentId
 from app.domain.notifications.records import NotificationKind
-from app.store.job_runs import Span
+from app.store.job_runs import TimeSpan
 
 # With the delay doubling, the last comes after about 17 hours.
 _RETRIES, _FIRST_DELAY = 10, timedelta(minutes=1)
 
 
-class Letter(NamedTuple):
+class PendingEmail(NamedTuple):
     comment: CommentId
     user_id: int
     kind: NotificationKind
@@ -25,14 +25,14 @@ class Recipient(NamedTuple):
     site_slug: str
 
 
-async def claim(db: Session) -> Letter | None:
+async def claim(db: Session) -> PendingEmail | None:
     delays = {"retries": _RETRIES, "first_delay": _FIRST_DELAY}
     for row in await queue_claims.claim(db, "claim_mail", "due_mail", 1, delays):
-        return Letter(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
+        return PendingEmail(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
     return None
 
 
-async def finish(db: Session, letter: Letter) -> None:
+async def finish(db: Session, letter: PendingEmail) -> None:
     await db.fetch(query("finish_mail"), **letter.comment._asdict(), user_id=letter.user_id)
 
 
@@ -41,7 +41,7 @@ async def recipient(db: Session, user_id: int) -> Recipient | None:
     return Recipient(*rows[0]) if rows else None
 
 
-async def moderators_to_tell(db: Session, span: Span) -> dict[int, int]:
+async def moderators_to_tell(db: Session, span: TimeSpan) -> dict[int, int]:
     """By user id, how many comments are held on their site."""
     site_ids = [row[0] for row in await db.fetch(query("sites_that_held"), **span._asdict())]
     rows = await db.fetch(query("moderators_to_tell"), site_ids=site_ids) if site_ids else []

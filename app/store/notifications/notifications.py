@@ -11,7 +11,7 @@ from app.domain import limits
 from app.domain.comments.records import Comment, Thread
 from app.domain.ids import CommentId
 from app.domain.notifications.records import Notification, NotificationKind
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.comments.search import PUBLIC
 
@@ -67,9 +67,11 @@ async def release(
     return {(row["site_id"], row["user_id"]) for row in rows}
 
 
-async def of_user(db: Session, user_id: int, stretch: Stretch) -> pagination.Keyed[Notification]:
+async def of_user(
+    db: Session, user_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[Notification]:
     reading = query("inbox_of_user", public=PUBLIC)
-    return await pagination.read(db, reading, stretch, _notification, user_id=user_id)
+    return await pagination.read(db, reading, page_request, _notification, user_id=user_id)
 
 
 async def count_unread(db: Session, user_id: int) -> int:
@@ -77,8 +79,8 @@ async def count_unread(db: Session, user_id: int) -> int:
     return int((await db.fetch(counting, user_id=user_id, most=limits.UNREAD_COUNT))[0][0])
 
 
-async def mark_read(db: Transaction, user_id: int, turns: Collection[int] | None) -> bool:
-    return bool((await db.fetch(query("mark_read"), user_id=user_id, turns=turns))[0][0])
+async def mark_read(db: Transaction, user_id: int, positions: Collection[int] | None) -> bool:
+    return bool((await db.fetch(query("mark_read"), user_id=user_id, positions=positions))[0][0])
 
 
 def _notification(row: Record) -> Notification:

@@ -5,7 +5,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import Query, query
 from app.domain import limits
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.domain.questions.records import AnswerRequest, RequestStatus
 from app.store import pagination
 
@@ -55,11 +55,11 @@ async def expire(db: Transaction, thread_id: int) -> None:
 
 
 async def of_user(
-    db: Session, user_id: int, sent: bool, status: RequestStatus | None, stretch: Stretch
-) -> pagination.Keyed[AnswerRequest]:
+    db: Session, user_id: int, sent: bool, status: RequestStatus | None, page_request: PageRequest
+) -> pagination.KeyedItems[AnswerRequest]:
     reading = _query("answer_requests_of_user", status=_STATUS, **_SENT if sent else _RECEIVED)
-    given = {"user_id": user_id, "status": status, "before": stretch.before}
-    return await pagination.read(db, reading, stretch, _request, **given)
+    given = {"user_id": user_id, "status": status, "before": page_request.before}
+    return await pagination.read(db, reading, page_request, _request, **given)
 
 
 def _query(name: str, **pieces: str) -> Query:

@@ -7,11 +7,16 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import comment_id_in, id_columns, query, statement
 from app.domain.ids import CommentId
-from app.domain.questions.feed import MOST_OF_ONE_QUESTION, Activity, FollowKind, Source
+from app.domain.questions.feed import (
+    MAX_ITEMS_PER_QUESTION,
+    FeedCandidate,
+    FollowKind,
+    FollowTarget,
+)
 from app.store.comments.search import PUBLIC
 
 # Of a user's comments, so that one who only writes under articles costs no more than another.
-_MOST_SEARCHED = 500
+_MAX_SEARCHED = 500
 
 
 async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
@@ -19,16 +24,18 @@ async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
 
 
 async def recent(
-    db: Session, sources: Collection[Source], most: int
-) -> dict[Source, list[Activity]]:
+    db: Session, sources: Collection[FollowTarget], most: int
+) -> dict[FollowTarget, list[FeedCandidate]]:
     """Newest first, by one short index scan for each."""
-    found: dict[Source, list[Activity]] = {source: [] for source in sources}
-    bounds = {"most": most, "most_of_one": MOST_OF_ONE_QUESTION, "most_searched": _MOST_SEARCHED}
+    found: dict[FollowTarget, list[FeedCandidate]] = {source: [] for source in sources}
+    bounds = {"most": most, "most_of_one": MAX_ITEMS_PER_QUESTION, "most_searched": _MAX_SEARCHED}
     read = _read_one_by_one if await db.is_sharded() else _read_together
     for kind in FollowKind:
         if ids := [source.id for source in sources if source.kind is kind]:
             for id, row in await read(db, kind, ids, bounds):
-                found[Source(kind, id)].append(Activity(row["seniority"], comment_id_in(row)))
+                found[FollowTarget(kind, id)].append(
+                    FeedCandidate(row["seniority"], comment_id_in(row))
+                )
     return {source: sorted(activities)[:most] for source, activities in found.items()}
 
 

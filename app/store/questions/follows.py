@@ -2,24 +2,24 @@ from collections.abc import Collection
 
 from app.database.pool import Session, Transaction
 from app.database.statements import query
-from app.domain.pagination import Stretch
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.pagination import PageRequest
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.store import pagination
 
 
-async def add(db: Transaction, user_id: int, source: Source, shadowed: bool) -> int:
+async def add(db: Transaction, user_id: int, source: FollowTarget, shadowed: bool) -> int:
     """Returns by how much the source's count of followers changes."""
     given = {"user_id": user_id, "shadowed": shadowed, **source._asdict()}
     return sum(not row["shadowed"] for row in await db.fetch(query("add_follow"), **given))
 
 
-async def drop(db: Transaction, user_id: int, source: Source) -> int:
+async def drop(db: Transaction, user_id: int, source: FollowTarget) -> int:
     """Returns by how much the source's count of followers changes."""
     rows = await db.fetch(query("drop_follow"), user_id=user_id, **source._asdict())
     return -sum(not row["shadowed"] for row in rows)
 
 
-async def drop_followers(db: Transaction, source: Source) -> None:
+async def drop_followers(db: Transaction, source: FollowTarget) -> None:
     await db.fetch(query("drop_followers"), **source._asdict())
 
 
@@ -29,22 +29,26 @@ async def move_followers(db: Transaction, source_id: int, target_id: int) -> int
     return int(row[0])
 
 
-async def among(db: Session, user_id: int, sources: Collection[Source]) -> dict[Source, bool]:
+async def among(
+    db: Session, user_id: int, sources: Collection[FollowTarget]
+) -> dict[FollowTarget, bool]:
     kinds, ids = zip(*sources, strict=True)
     rows = await db.fetch(query("followed_among"), user_id=user_id, kinds=kinds, ids=ids)
-    return {Source(FollowKind(kind), id): True for kind, id in rows}
+    return {FollowTarget(FollowKind(kind), id): True for kind, id in rows}
 
 
 async def of_user(
-    db: Session, user_id: int, kind: FollowKind, stretch: Stretch
-) -> pagination.Keyed[int]:
-    given = {"user_id": user_id, "kind": kind, "before": stretch.before}
-    return await pagination.read(db, query("follows_of_user"), stretch, lambda row: row[1], **given)
+    db: Session, user_id: int, kind: FollowKind, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
+    given = {"user_id": user_id, "kind": kind, "before": page_request.before}
+    return await pagination.read(
+        db, query("follows_of_user"), page_request, lambda row: row[1], **given
+    )
 
 
-async def latest(db: Session, user_id: int, most: int) -> list[Source]:
+async def latest(db: Session, user_id: int, most: int) -> list[FollowTarget]:
     """At most so many of each kind."""
     rows = await db.fetch(
         query("latest_follows"), user_id=user_id, kinds=list(FollowKind), most=most
     )
-    return [Source(FollowKind(kind), id) for kind, id in rows]
+    return [FollowTarget(FollowKind(kind), id) for kind, id in rows]

@@ -1,17 +1,17 @@
 from app.database.pool import Session, Transaction
 from app.database.statements import query, statement
-from app.domain.comments.listing import Branch
-from app.domain.comments.paths import TOP, Place
+from app.domain.comments.listing import ListingNode
+from app.domain.comments.paths import TOP, TreePosition
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import key_digest
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.domain.questions.records import Closer
 from app.store import pagination
 from app.store.comments import comments
 from app.store.comments.comments import Draft, NewComment
-from app.store.comments.search import PUBLIC, TITLE, Range
+from app.store.comments.search import PUBLIC, TITLE, SearchScope
 
-_MOST_WORDS = 12
+_MAX_WORDS = 12
 _CANDIDATES_EACH = 100
 _MATCHES_OF_ALL, _MATCHES_OF_ONE = 10_000, 300
 _SHORTEST_PREFIX = 3
@@ -19,8 +19,8 @@ _SHORTEST_PREFIX = 3
 
 async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
     """No list has a question's own text, and no count."""
-    unlisted = Branch(TOP, TOP, "", is_public=False)
-    await comments.add(db, thread, NewComment(draft, Place(TOP, 0, ""), unlisted))
+    unlisted = ListingNode(TOP, TOP, "", is_public=False)
+    await comments.add(db, thread, NewComment(draft, TreePosition(TOP, 0, ""), unlisted))
     await note_change(db, thread.id)
 
 
@@ -44,14 +44,18 @@ async def unpin_answers(db: Transaction, thread_id: int) -> list[int]:
     return [row["number"] for row in await db.fetch(query("unpin_answers"), thread_id=thread_id)]
 
 
-async def newest(db: Session, among: Range, stretch: Stretch) -> pagination.Keyed[int]:
+async def newest(
+    db: Session, among: SearchScope, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
     name = "questions_of_site" if among.topic_id is None else "questions_of_topic"
     reading = query(name, **among.pieces)
-    return await pagination.read(db, reading, stretch, lambda row: row[1], **among.parameters)
+    return await pagination.read(db, reading, page_request, lambda row: row[1], **among.parameters)
 
 
-async def similar(db: Session, title: str, among: Range, stretch: Stretch) -> pagination.Keyed[int]:
-    stems = [row[0] for row in await db.fetch(query("words_of_title"), title=title)][:_MOST_WORDS]
+async def similar(
+    db: Session, title: str, among: SearchScope, page_request: PageRequest
+) -> pagination.KeyedItems[int]:
+    stems = [row[0] for row in await db.fetch(query("words_of_title"), title=title)][:_MAX_WORDS]
     if not stems:
         return []
     words = ["'{}'".format(stem.replace("\\", "\\\\").replace("'", "''")) for stem in stems]
@@ -71,7 +75,7 @@ async def similar(db: Session, title: str, among: Range, stretch: Stretch) -> pa
     return await pagination.read(
         db,
         query("similar_questions", candidates=candidates),
-        stretch,
+        page_request,
         lambda row: row[1],
         any_word=" | ".join(words),
         most_each=_CANDIDATES_EACH,

@@ -6,7 +6,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import Query, query
 from app.domain.comments.records import Comment
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.domain.questions.records import Topic
 from app.store import pagination
 
@@ -36,8 +36,12 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, To
     return {row["id"]: _topic(row) for row in rows}
 
 
-async def of_site(db: Session, site_id: int, stretch: Stretch) -> pagination.Keyed[Topic]:
-    return await pagination.read(db, _query("topics_of_site"), stretch, _topic, site_id=site_id)
+async def of_site(
+    db: Session, site_id: int, page_request: PageRequest
+) -> pagination.KeyedItems[Topic]:
+    return await pagination.read(
+        db, _query("topics_of_site"), page_request, _topic, site_id=site_id
+    )
 
 
 async def of_questions(db: Session, thread_ids: Collection[int]) -> dict[int, list[Topic]]:
@@ -47,7 +51,7 @@ async def of_questions(db: Session, thread_ids: Collection[int]) -> dict[int, li
     return found
 
 
-async def file(db: Transaction, question: Comment, topics: Collection[Topic]) -> bool:
+async def set_for_question(db: Transaction, question: Comment, topics: Collection[Topic]) -> bool:
     """Under these and no others. Returns whether anything changed."""
     given = {"thread_id": question.thread_id, "topic_ids": [topic.id for topic in topics]}
     left = await db.fetch(query("unfile_question"), **given)

@@ -81,7 +81,7 @@ _ABOUT_QUESTIONS = (
 )
 
 
-class Flaw(NamedTuple):
+class ArchiveProblem(NamedTuple):
     line: int
     problem: str
 
@@ -91,11 +91,11 @@ async def is_used(db: Transaction, site_id: int) -> bool:
     return bool(row[0])
 
 
-async def first_flaw(db: Transaction) -> Flaw | None:
+async def first_problem(db: Transaction) -> ArchiveProblem | None:
     for finding, problem in _checks():
         [[line]] = await db.fetch(finding)
         if line:
-            return Flaw(line, problem)
+            return ArchiveProblem(line, problem)
     return None
 
 

@@ -8,9 +8,9 @@ import asyncpg
 
 from app.database.pool import Transaction
 from app.database.statements import query
-from app.domain.comments.listing import Branch
-from app.domain.comments.paths import Place
-from app.domain.comments.ranks import FULL_WEIGHT, Ranks, Tally
+from app.domain.comments.listing import ListingNode
+from app.domain.comments.paths import TreePosition
+from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally
 from app.domain.errors import Conflict
 from app.store.accounts.users import hashed_subject
 from app.store.comments.search import TITLE
@@ -34,11 +34,11 @@ _AFTER = {
 }
 _PLACEMENT_COLUMNS = (
     *("line", "is_public", "listed", "reply_count"),
-    *(Place._fields + Tally._fields + Ranks._fields),
+    *(TreePosition._fields + VoteTally._fields + Ranks._fields),
 )
 
 
-class Outline(NamedTuple):
+class StagedComment(NamedTuple):
     """A staged comment without its text. The counts include its staged votes."""
 
     line: int
@@ -55,9 +55,9 @@ class Outline(NamedTuple):
 
 class Placement(NamedTuple):
     line: int
-    branch: Branch
-    place: Place
-    tally: Tally
+    branch: ListingNode
+    place: TreePosition
+    tally: VoteTally
     ranks: Ranks
 
 
@@ -80,16 +80,16 @@ async def finish_staging(db: Transaction, types: Collection[str]) -> None:
         await db.fetch(query("analyze_staged", type=type))
 
 
-async def outlines_by_thread(db: Transaction) -> AsyncIterator[list[Outline]]:
+async def comments_by_thread(db: Transaction) -> AsyncIterator[list[StagedComment]]:
     """Each thread's, by number."""
-    thread, outlines = None, list[Outline]()
+    thread, outlines = None, list[StagedComment]()
     async for rows in db.batches(query("staged_outlines"), full_weight=FULL_WEIGHT):
         for its_thread, *fields in rows:
             if outlines and its_thread != thread:
                 yield outlines
                 outlines = []
             thread = its_thread
-            outlines.append(Outline(*fields))
+            outlines.append(StagedComment(*fields))
     yield outlines
 
 
@@ -101,9 +101,9 @@ async def stage_placements(db: Transaction, placements: Iterable[Placement]) -> 
     await db.copy("staged_placement", _PLACEMENT_COLUMNS, rows)
 
 
-async def arrivals(db: Transaction, site_id: int) -> dict[int, bool]:
+async def existing_users(db: Transaction, site_id: int) -> dict[int, bool]:
     """The ids of the users who are there before the import, and whether each follows anything."""
-    return {row[0]: row[1] for row in await db.fetch(query("arrivals"), site_id=site_id)}
+    return {row[0]: row[1] for row in await db.fetch(query("existing_users"), site_id=site_id)}
 
 
 async def load(db: Transaction, site_id: int, types: Iterable[str]) -> None:

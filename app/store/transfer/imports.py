@@ -22,7 +22,7 @@ _PATHS_AT_ONCE = 50_000
 _REVIEW_COLUMNS = ("site_id", "thread_id", "number", "status", "score", "signals")
 
 
-class Gain(NamedTuple):
+class ThreadGrowth(NamedTuple):
     thread: Thread
     added: int
     public: int
@@ -31,8 +31,8 @@ class Gain(NamedTuple):
     url: str | None
 
 
-async def take_turn(db: Transaction, site_id: int) -> None:
-    await db.fetch(query("take_import_turn"), site_id=site_id)
+async def lock_site(db: Transaction, site_id: int) -> None:
+    await db.fetch(query("lock_site_for_import"), site_id=site_id)
 
 
 async def create_threads(db: Transaction, site_id: int, wanted: Sequence[Destination]) -> None:
@@ -112,7 +112,7 @@ def _finding(state: State, is_spam: bool) -> tuple[ReviewStatus, float, str]:
     return status, 0, orjson.dumps([signal._asdict() for signal in signals]).decode()
 
 
-async def grow_threads(db: Transaction, gains: Sequence[Gain]) -> None:
+async def grow_threads(db: Transaction, gains: Sequence[ThreadGrowth]) -> None:
     await db.fetch(
         query("grow_imported_threads"),
         ids=[gain.thread.id for gain in gains],

@@ -16,9 +16,9 @@ from app.domain.comments.markdown import render_markdown
 from app.domain.comments.paths import TOP
 from app.domain.comments.thread_keys import key_digest
 from app.domain.errors import BadInput, Conflict
-from app.domain.events import Kind
+from app.domain.events import EventKind
 from app.domain.moderation.policy import Policy
-from app.domain.questions.feed import FollowKind, Source
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import render_question
 from app.feeds.indexes import Indexes
 from app.feeds.personal import PersonalFeed
@@ -40,7 +40,7 @@ from app.transfer.archive.records import (
 
 _BATCH = 500
 # Servers read the heads of the threads that have readers, so they find the other events too.
-_MOST_ANNOUNCED = 1_000
+_MAX_ANNOUNCED = 1_000
 
 Lines = Iterable[tuple[int, Record]]
 
@@ -55,18 +55,18 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
         async with writing(services) as write:
             await _refuse_if_used(write.db, site)
             policy, counts = await _stage(write.db, site, lines)
-            if flaw := await archive_checks.first_flaw(write.db):
+            if flaw := await archive_checks.first_problem(write.db):
                 raise BadArchive(*flaw)
             await place_comments(write.db)
 
             # The lock makes two imports take turns, so that the second is refused.
             await sites.lock_policy(write.db, site.id)
             await _refuse_if_used(write.db, site)
-            arrivals = await archive_import.arrivals(write.db, site.id)
+            arrivals = await archive_import.existing_users(write.db, site.id)
             await archive_import.load(write.db, site.id, CONTENT)
             if policy:
                 await sites.save_policy(write.db, site.id, policy)
-            await sites.outdate_viewers(write.db, site.id)
+            await sites.invalidate_viewers(write.db, site.id)
             await _resync(write, site)
             if dry_run:
                 raise _DryRun
@@ -133,14 +133,14 @@ def _derived(site: Site, record: Record) -> dict[str, object]:
 async def _resync(write: Write, site: Site) -> None:
     async for ids in archive_import.loaded_thread_ids(write.db):
         loaded = await threads.by_id(write.db, ids)
-        await write.emit(Kind.RESYNC, {thread: [] for thread in loaded.values()})
-        del write.events[_MOST_ANNOUNCED:]
-    write.tell_moderators(site.id, Kind.RESYNC, 0)
+        await write.emit(EventKind.RESYNC, {thread: [] for thread in loaded.values()})
+        del write.events[_MAX_ANNOUNCED:]
+    write.tell_moderators(site.id, EventKind.RESYNC, 0)
 
 
 async def _forget_feeds(services: Services, site: Site, arrivals: dict[int, bool]) -> None:
     """Threads, topics and the other users have new ids, so Redis holds nothing of them."""
-    sources = [Source(FollowKind.USER, user_id) for user_id in arrivals]
+    sources = [FollowTarget(FollowKind.USER, user_id) for user_id in arrivals]
     await Indexes(services.redis, site.epoch).forget(sources)
     for user_id, follows_any in arrivals.items():
         if follows_any:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from app.access.gate import SLUG
+from app.access.authenticator import SLUG
 from app.domain import limits
 from app.domain.comments.paths import LAST_NUMBER, TOP
 from app.domain.comments.ranks import FULL_WEIGHT

@@ -56,7 +56,7 @@ unexplained AS (
 )
 UPDATE standings SET erasure = 'done', active_since = now() WHERE user_id = :user_id;
 
--- name: begin_afresh
+-- name: restore_profile
 -- An erased user who posts again has a profile again.
 UPDATE users SET
     provider = :provider, subject = :subject, name = :name, avatar_url = :avatar_url, email = :email,

@@ -33,7 +33,7 @@ SELECT policy FROM sites WHERE id = :id FOR NO KEY UPDATE;
 -- Only the fields that were set.
 UPDATE sites SET policy = :policy WHERE id = :id;
 
--- name: outdate_viewers
+-- name: invalidate_viewers
 -- Makes every process read the site's users again.
 UPDATE sites SET viewers_version = viewers_version + 1 WHERE id = :id;
 

@@ -39,7 +39,7 @@ WHERE ban IS NOT NULL AND coalesce(ban_until > now(), true) AND site_id = :site_
 ORDER BY user_id
 LIMIT :most;
 
--- name: take_slow_mode_turn
+-- name: start_slow_mode_wait
 -- Records a post, unless the user's last one is too recent. Returns the seconds left to wait.
 WITH taken AS (
     INSERT INTO thread_writers AS writer (thread_id, user_id, last_sequence, posted_at)

@@ -37,7 +37,7 @@ UPDATE users SET linked_to = :user_id
 WHERE id = :imported_id AND coalesce(linked_to = :user_id, true)
 RETURNING id;
 
--- name: hand_over_comments
+-- name: reassign_comments
 -- Returns each one's state.
 UPDATE comments SET author_id = :user_id, version = version + 1
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]) AND author_id = :imported_id

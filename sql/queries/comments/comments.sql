@@ -20,7 +20,7 @@ CROSS JOIN LATERAL (
 ) AS slice
 LIMIT :most;
 
--- name: branches_by_number
+-- name: listing_nodes
 -- What listing needs to know of some comments.
 SELECT number, parent, path, state, shadowed, listed, reply_count
 FROM comments

@@ -20,7 +20,7 @@ RETURNING {webhook};
 -- With its deliveries.
 DELETE FROM webhooks WHERE site_id = :site_id AND id = :id RETURNING id;
 
--- name: order_deliveries
+-- name: enqueue_deliveries
 -- One for each event and each webhook that wants it. The lock keeps the webhook from being dropped.
 INSERT INTO deliveries (webhook_id, kind, thread_id, numbers, created_at)
 SELECT webhooks.id, kind, thread_id, numbers::integer[], event.created_at

@@ -1,4 +1,4 @@
--- name: order_checks
+-- name: enqueue_checks
 -- An edit orders them anew.
 INSERT INTO checks (thread_id, number, kind, revision, site_id)
 SELECT :thread_id, :number, unnest(:kinds::text[]), :revision, :site_id

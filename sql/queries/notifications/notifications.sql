@@ -95,7 +95,7 @@ SELECT count(*) FROM (
 WITH marked AS (
     UPDATE notifications SET is_read = true, mail_due_at = NULL
     WHERE user_id = :user_id AND NOT is_read AND turn IS NOT NULL
-        AND coalesce(turn = ANY(:turns::bigint[]), true)
+        AND coalesce(turn = ANY(:positions::bigint[]), true)
     RETURNING turn
 )
 SELECT count(*) FROM marked;

@@ -85,7 +85,7 @@ SELECT min(line) FROM (
 ) AS numbered
 WHERE occurrence > 1;
 
--- name: arrivals
+-- name: existing_users
 -- Those who have signed in to a site that is yet to be filled.
 SELECT id, EXISTS (SELECT FROM follows WHERE user_id = id) FROM users WHERE site_id = :site_id;
 

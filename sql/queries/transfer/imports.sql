@@ -1,4 +1,4 @@
--- name: take_import_turn
+-- name: lock_site_for_import
 -- A site's imports write one batch at a time, so that they cannot deadlock over new users or keys.
 SELECT pg_advisory_xact_lock(hashtext('threadline import'), :site_id);
 

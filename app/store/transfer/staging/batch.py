@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from app.domain.comments.bulk_placement import NOWHERE, Link
+from app.domain.comments.bulk_placement import NOWHERE, ParentLink
 from app.domain.comments.records import State
 from app.domain.transfer.records import Destination, ImportedAuthor
 from app.store.comments.comments import Draft
@@ -78,8 +78,8 @@ class StagedBatch:
         """Makes placeholders of erased authors' comments, and returns how many there are."""
         return self._db.execute(_ERASE).rowcount
 
-    def links(self) -> Iterator[Link]:
-        return map(Link._make, self._db.execute(_LINKS))
+    def links(self) -> Iterator[ParentLink]:
+        return map(ParentLink._make, self._db.execute(_LINKS))
 
     def drafts(self) -> Iterator[Draft]:
         """In the order of the links."""

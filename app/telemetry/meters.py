@@ -40,7 +40,7 @@ def note_sent(event: Event) -> None:
         sent_events.append((event, time.monotonic()))
 
 
-class Level:
+class Gauge:
     """Counts those who are inside its `with` block."""
 
     def __init__(self, *series: str) -> None:

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from time import monotonic
 from typing import Any
 
-from app.telemetry import tally
+from app.telemetry import meters
 
 ID_HEADER = b"x-request-id"
 KINDS = ("page", "query", "mutation", "subscription", "socket", "unread", "other")
@@ -25,7 +25,7 @@ def request_id(offered: bytes | None) -> bytes:
     return offered if offered and _is_well_formed(offered) else _ID % next(_numbers)
 
 
-class Visit:
+class RequestTrace:
     __slots__ = ("began_at", "id", "is_counted", "kind", "outcome")
 
     def __init__(self, kind: str, id: bytes, began_at: float | None = None) -> None:
@@ -48,15 +48,15 @@ class Visit:
         """Only the first call counts, so a subscription is timed until it begins."""
         if not self.is_counted:
             self.is_counted = True
-            tally.observe(("requests", self.kind, self.outcome), monotonic() - self.began_at)
+            meters.observe(("requests", self.kind, self.outcome), monotonic() - self.began_at)
 
 
-current: ContextVar[Visit | None] = ContextVar("visit", default=None)
+current: ContextVar[RequestTrace | None] = ContextVar("visit", default=None)
 
 
 def current_id() -> str | None:
-    visit = current.get()
-    return visit.id.decode() if visit else None
+    trace = current.get()
+    return trace.id.decode() if trace else None
 
 
 def _outcome_of(extensions: dict[str, Any]) -> str:

@@ -9,22 +9,24 @@ from strawberry.dataloader import DataLoader
 
 from app.database.pool import Session
 from app.domain.ids import CommentId
-from app.domain.pagination import Stretch
+from app.domain.pagination import PageRequest
 from app.execution.budget import Budget
 from app.store.accounts import user_data
 from app.store.comments import comments
 from app.store.counters import thread_counts
 from app.store.moderation import brigades, reports, reviews
-from app.store.pagination import Keyed
+from app.store.pagination import KeyedItems
 from app.store.questions import follows, topics
 
 Id = TypeVar("Id")
 Item = TypeVar("Item")
 
-_ReadLists = Callable[[Sequence[CommentId], Stretch], Awaitable[Mapping[CommentId, Keyed[Item]]]]
+_ReadLists = Callable[
+    [Sequence[CommentId], PageRequest], Awaitable[Mapping[CommentId, KeyedItems[Item]]]
+]
 
 
-class SideLoaders:
+class SubjectLoaders:
     """They check no role: the fields that call them do."""
 
     def __init__(self, db: Session, site_id: int, viewer_id: int, budget: Budget) -> None:
@@ -42,16 +44,16 @@ class SideLoaders:
 
     def _by_comment(
         self, read: _ReadLists[Item]
-    ) -> DataLoader[tuple[CommentId, Stretch], Keyed[Item]]:
-        async def load(asked: list[tuple[CommentId, Stretch]]) -> list[Keyed[Item]]:
+    ) -> DataLoader[tuple[CommentId, PageRequest], KeyedItems[Item]]:
+        async def load(asked: list[tuple[CommentId, PageRequest]]) -> list[KeyedItems[Item]]:
             ids = defaultdict(list)
-            for id, stretch in asked:
-                ids[stretch].append(id)
+            for id, page_request in asked:
+                ids[page_request].append(id)
             found = {}
-            for stretch, its_ids in ids.items():
-                found[stretch] = await read(its_ids, stretch)
-                self._budget.spend_rows(sum(map(len, found[stretch].values())))
-            return [found[stretch][id] for id, stretch in asked]
+            for page_request, its_ids in ids.items():
+                found[page_request] = await read(its_ids, page_request)
+                self._budget.spend_rows(sum(map(len, found[page_request].values())))
+            return [found[page_request][id] for id, page_request in asked]
 
         return DataLoader(load)
 

@@ -8,14 +8,14 @@ import orjson
 from graphql import GraphQLError
 
 from app.domain.errors import BadInput, ThreadlineError
-from app.telemetry import visits
+from app.telemetry import traces
 
 _LONGEST_MESSAGE = 1_000
 
 log = logging.getLogger(__name__)
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """Why an operation was not run at all."""
 
     def __init__(self, errors: Sequence[Exception], field: str = "query") -> None:
@@ -48,8 +48,8 @@ def _describe_all(errors: Sequence[Exception], field: str) -> list[dict[str, Any
         if not isinstance(cause, ThreadlineError | GraphQLError):
             log.error("An operation failed unexpectedly", exc_info=cause)
     described = [_describe(error, field) for error in errors]
-    if visit := visits.current.get():
-        visit.note_errors(described)
+    if trace := traces.current.get():
+        trace.note_errors(described)
     return described
 
 
@@ -61,7 +61,7 @@ def _describe(error: Exception, field: str) -> dict[str, Any]:
         message, extensions = error.message, {"code": BadInput.code, "field": field}
     else:
         message = "Something went wrong on the server."
-        extensions = {"code": "INTERNAL", "requestId": visits.current_id()}
+        extensions = {"code": "INTERNAL", "requestId": traces.current_id()}
     place = error.formatted if isinstance(error, GraphQLError) else {}
     # A message may quote the request, which may be long and need not be valid Unicode.
     message = message[:_LONGEST_MESSAGE].encode(errors="replace").decode()

@@ -22,11 +22,11 @@ SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 KEY_PREFIX = "tl_"
 SITE_SECONDS = 2
 _VIEWER_SECONDS = 60
-_MOST_VIEWERS = 20_000
+_MAX_VIEWERS = 20_000
 _KEY_SECONDS = 10**9
 
 
-def configured(site: Site, settings: Settings) -> Site:
+def apply_settings(site: Site, settings: Settings) -> Site:
     """The default site takes its keys and origins from the settings, not from its row."""
     if site.slug != DEFAULT_SITE:
         return site
@@ -42,14 +42,14 @@ def configured(site: Site, settings: Settings) -> Site:
     )
 
 
-class Gate:
+class Authenticator:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db = db
         self._settings = settings
         # Each with the time at which to read it again.
         self._sites: dict[str, tuple[Site, float]] = {}
         # The whole site is in the key, so that a new secret, a ban or an erasure ends them all.
-        self._viewers = TTLCache[tuple[Site, str], Viewer](_MOST_VIEWERS, _VIEWER_SECONDS)
+        self._viewers = TTLCache[tuple[Site, str], Viewer](_MAX_VIEWERS, _VIEWER_SECONDS)
 
     async def site(self, slug: str) -> Site:
         """One request reads a site again. The others, and all in an outage, take the last known."""
@@ -68,7 +68,7 @@ class Gate:
         stored = await sites.by_slug(self._db, slug) if SLUG.fullmatch(slug) else None
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
-        site = configured(stored, self._settings)
+        site = apply_settings(stored, self._settings)
         self._sites[slug] = (site, time.monotonic() + SITE_SECONDS)
         return site
 

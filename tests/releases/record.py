@@ -1,4 +1,4 @@
-"""Records a database, and what clients were told about it, for tests/test_old_databases.py."""
+"""Records a database, and what clients were told about it, for test_old_databases.py."""
 
 import argparse
 import asyncio

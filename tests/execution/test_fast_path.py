@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
+from tests.accounts.test_privileges import FOR_ADMINS, FOR_MEMBERS, FOR_MODERATORS, FOR_OPERATORS
 from tests.support.api import Api, eventually, unique
 from tests.support.documents import Document
 from tests.support.live import subscribe
 from tests.support.processes import serving
 from tests.support.sites import HELD
-from tests.test_privileges import FOR_ADMINS, FOR_MEMBERS, FOR_MODERATORS, FOR_OPERATORS
 
 PRIVILEGED = FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys() | FOR_OPERATORS.keys()
 SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'

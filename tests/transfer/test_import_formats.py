@@ -13,7 +13,7 @@ from tests.support.exports import (
     wordpress_comment,
     wordpress_item,
 )
-from tests.test_import import outline
+from tests.transfer.test_import import outline
 
 PAGE = f"{BLOG}/a"
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import asyncpg
 import pytest
 
+from tests.realtime.test_promise import check_the_promise
 from tests.support import postgres
 from tests.support.api import Api, bodies, eventually, refusal, unique
 from tests.support.doctor import doctor
@@ -14,7 +15,6 @@ from tests.support.live import subscribe
 from tests.support.metrics import Metrics
 from tests.support.processes import serving
 from tests.support.sites import Site
-from tests.test_promise import check_the_promise
 
 PAGE = "eventCursor tree { comments { body viewerVote } }"
 LOCKS = "SELECT granted FROM pg_locks WHERE relation = 'comments'::regclass AND mode = $1"

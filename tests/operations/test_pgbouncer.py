@@ -2,13 +2,13 @@
 
 import asyncio
 
+from tests.realtime.test_promise import check_the_promise
 from tests.support import postgres, reddit
 from tests.support.api import Api
 from tests.support.databases import connected
 from tests.support.doctor import doctor
 from tests.support.processes import serving, threadline
 from tests.support.sites import Site
-from tests.test_promise import check_the_promise
 
 
 async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path, key):

@@ -5,16 +5,10 @@ from typing import NamedTuple
 import asyncpg
 
 from app.database.pool import Database, Transaction
-from app.database.statements import query
+from app.database.statements import catalog_query, query
+from app.database.tables import REFERENCE_TABLES, THREAD_TABLES
 from app.domain.errors import SetupError
 
-# All other tables stay on the coordinator.
-REFERENCE_TABLES = ("sites", "users", "topics", "event_epoch")
-THREAD_TABLES = (
-    *("threads", "comments", "revisions", "votes", "shadow_votes", "events", "outbox"),
-    *("thread_writers", "reviews", "reports", "checks", "brigades", "notifications"),
-    *("thread_counts", "answer_views", "question_topics", "answer_requests"),
-)
 _SETTINGS = {
     # One connection to each worker, or a transaction that has read comments cannot write a user.
     "citus.multi_shard_modify_mode": "sequential",
@@ -78,17 +72,24 @@ async def _spread(db: Transaction, tables: list[str], shards: int | None) -> Non
     if (await db.fetch(query("other_processes")))[0][0]:
         raise SetupError("Threadline is running on this database: stop it first")
     if "threads" in tables:
-        for step in ("create_author_type", "take_epochs_from_clock", "key_brigades_by_thread"):
-            await db.fetch(query(step))
-        await _replace_identity(db, "brigades")
-        await _replace_identity(db, "reviews")
+        await adapt_schema(db)
     keys = await db.fetch(query("foreign_keys"), tables=tables)
     for table, name, _ in keys:
-        await db.fetch(query("drop_constraint", table=table, constraint=name))
+        await db.fetch(catalog_query("drop_constraint", table=table, constraint=name))
     for table in tables:
         await _spread_table(db, table, shards)
     for table, name, definition in keys:
-        await db.fetch(query("add_constraint", table=table, constraint=name, definition=definition))
+        await db.fetch(
+            catalog_query("add_constraint", table=table, constraint=name, definition=definition)
+        )
+
+
+async def adapt_schema(db: Transaction) -> None:
+    """Makes the changes that Citus needs before it takes the tables. They need no Citus."""
+    for step in ("create_author_type", "take_epochs_from_clock", "key_brigades_by_thread"):
+        await db.fetch(query(step))
+    await _replace_identity(db, "brigades")
+    await _replace_identity(db, "reviews")
 
 
 async def _spread_table(db: Transaction, table: str, shards: int | None) -> None:
@@ -104,10 +105,12 @@ async def _spread_table(db: Transaction, table: str, shards: int | None) -> None
 async def _configure(db: Transaction) -> None:
     for setting, value in _SETTINGS.items():
         [(_, name)] = await db.fetch(query("configure_transaction"), setting=setting, value=value)
-        await db.fetch(query("configure_database", database=name, setting=setting, value=value))
+        await db.fetch(
+            catalog_query("configure_database", database=name, setting=setting, value=value)
+        )
 
 
 async def _replace_identity(db: Transaction, table: str) -> None:
     [[start]] = await db.fetch(query("next_identity"), table=table)
     for step in ("drop_identity", "create_id_sequence", "use_id_sequence"):
-        await db.fetch(query(step, table=table, start=str(start)))
+        await db.fetch(catalog_query(step, table=table, start=str(start)))

@@ -10,12 +10,13 @@ from pogo_core.error import BadMigrationError
 from pogo_core.util import migrate
 
 from app.database.pool import CONNECT_SECONDS
-from app.database.statements import SQL_DIR, Query, query
+from app.database.statements import SQL_DIR, Query, query, variant
 from app.domain.errors import SetupError
 
 _MIGRATIONS = SQL_DIR / "migrations"
 OLDEST_POSTGRES = 15
 _TURN_SECONDS = 0.1
+_ALLOW_IDLING = variant("limit_idling", limit="0")
 _CONNECTION_ERRORS = (
     OSError,
     OverflowError,
@@ -83,7 +84,7 @@ async def _migration_lock(url: str) -> AsyncIterator[None]:
     try:
         while True:
             async with holder.transaction():
-                await holder.execute(query("limit_idling", limit="0").text)
+                await holder.execute(_ALLOW_IDLING.text)
                 if await holder.fetchval(query("lock_migrations").text):
                     yield
                     return

@@ -13,7 +13,7 @@ from asyncpg import Record
 from asyncpg.pool import PoolConnectionProxy
 
 from app.database.batching import Batchers, Item
-from app.database.statements import Query, query
+from app.database.statements import Query, query, variant
 from app.database.watchdog import Watchdog
 from app.domain.errors import Unavailable
 from app.tasks import stop
@@ -23,6 +23,7 @@ _CLOSE_SECONDS = 2
 _RETRY_SECONDS = 0.5
 # Then PostgreSQL ends a transaction whose process has stopped, and frees its locks.
 _IDLE_TRANSACTION = "10s"
+_LIMIT_IDLING = variant("limit_idling", limit=_IDLE_TRANSACTION)
 _PROBE_SECONDS = 2
 _AWAY = "The database is not answering. Try again shortly."
 _BATCH_ROWS = 500
@@ -171,7 +172,7 @@ async def open_database(
     if not has_pooler:
         settings["jit"] = "off"
     if statement_seconds and has_pooler:
-        opening = query("limit_idling", limit=_IDLE_TRANSACTION)
+        opening = _LIMIT_IDLING
     elif statement_seconds:
         settings["idle_in_transaction_session_timeout"] = _IDLE_TRANSACTION
     pool = await asyncpg.create_pool(

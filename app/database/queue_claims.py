@@ -1,31 +1,39 @@
 """Claims rows of queues, which on a distributed database lie in many shards."""
 
-from collections.abc import Mapping
 from itertools import groupby
 
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import query, statement
+from app.database.statements import sql, variant
 
 _ONE_THREAD = "AND thread_id = :thread_id"
 
 
-async def claim(
-    db: Session, name: str, queue: str, most: int, given: Mapping[str, object], **pieces: str
-) -> list[Record]:
-    """Runs the statement `name`, which locks the rows that the statement `queue` selects.
+class RowQueue:
+    """Two statements: `select` lists the due rows, and `claim` locks and changes them.
 
-    Citus locks rows in one shard at a time. So there the queue is first read without locks, and
-    then claimed in its order, for each run of rows of one thread.
+    Create it at import, as it declares variants of both.
     """
-    whole = statement(queue, scope="", **pieces)
-    if not await db.is_sharded():
-        return await db.fetch(query(name, queue=whole, **pieces), most=most, **given)
-    claiming = query(name, queue=statement(queue, scope=_ONE_THREAD, **pieces), **pieces)
-    waiting = await db.fetch(query(queue, scope="", **pieces), most=most, **given)
-    return [
-        row
-        for thread_id, run in groupby(row["thread_id"] for row in waiting)
-        for row in await db.fetch(claiming, thread_id=thread_id, most=len(list(run)), **given)
-    ]
+
+    def __init__(self, *, select: str, claim: str) -> None:
+        self._select = variant(select, scope="")
+        self._claim_any = variant(claim, queue=sql(select, scope=""))
+        self._claim_in_thread = variant(claim, queue=sql(select, scope=_ONE_THREAD))
+
+    async def claim(self, db: Session, most: int, **params: object) -> list[Record]:
+        """Claims up to `most` rows, and returns what the claiming statement does.
+
+        Citus locks rows in one shard at a time. So there the queue is first read without locks,
+        and then claimed in its order, for each run of rows of one thread.
+        """
+        if not await db.is_sharded():
+            return await db.fetch(self._claim_any, most=most, **params)
+        waiting = await db.fetch(self._select, most=most, **params)
+        return [
+            row
+            for thread_id, run in groupby(row["thread_id"] for row in waiting)
+            for row in await db.fetch(
+                self._claim_in_thread, thread_id=thread_id, most=len(list(run)), **params
+            )
+        ]

@@ -15,7 +15,7 @@ from asyncpg import Record, SerializationError
 
 from app.database.batching import Batcher, Batchers, Item
 from app.database.pool import Database, Session
-from app.database.statements import EPOCH, Query, query
+from app.database.statements import Query, query
 from app.domain.errors import Unavailable
 from app.single_flight import SingleFlight
 from app.telemetry import meters
@@ -43,12 +43,12 @@ class WalPosition(NamedTuple):
 
 
 async def primary_position(db: Session) -> WalPosition:
-    return WalPosition(*(await db.fetch(query("flushed_position", epoch=EPOCH)))[0])
+    return WalPosition(*(await db.fetch(query("flushed_position")))[0])
 
 
 async def replica_position(db: Session) -> WalPosition | None:
     """None for a server that is no replica."""
-    rows = await db.fetch(query("replayed_position", epoch=EPOCH))
+    rows = await db.fetch(query("replayed_position"))
     return WalPosition(*rows[0]) if rows else None
 
 

@@ -1,14 +1,15 @@
-"""The named statements of sql/queries/.
+"""Loads the named statements of sql/queries/.
 
-Each begins with `-- name: ...`. `:name` is a bound parameter, and `{name}` is a piece of SQL that
-this package supplies, such as a column list.
+A statement begins with `-- name: ...`, and a fragment of SQL that statements share with
+`-- fragment: ...`. Both end with a semicolon. In either, `:name` is a bound parameter, and `{name}`
+stands for the fragment of that name, or else for a piece that Python supplies to `variant`.
 
 `/* sharded: ... */` is SQL that only a distributed database gets, mostly to tell Citus the shard.
 If it names `:thread_id` in a statement that takes `:thread_ids`, that runs once for each thread.
 """
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -20,19 +21,26 @@ from app.domain.ids import CommentId
 
 SQL_DIR = FILES / "sql"
 
-EPOCH = "(SELECT epoch FROM event_epoch)"
-
-_STATEMENT = re.compile(r"^-- name: (\w+)\n(?:--[^\n]*\n)*(.*?);$", re.MULTILINE | re.DOTALL)
+_DEFINITION = re.compile(
+    r"^-- (name|fragment): (\w+)\n(?:--[^\n]*\n)*(.*?);$", re.MULTILINE | re.DOTALL
+)
 _PARAMETER = re.compile(r"(?<!:):([a-z]\w*)")
-_PIECE = re.compile(r"\{([a-z_]+)\}")
+_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 _SHARDED = re.compile(r"/\* sharded:(.*?)\*/", re.DOTALL)
 _WITH_THREAD_IDS = re.compile(r"unnest\(\s*:thread_ids([^)]*)\)")
 
-_STATEMENTS: dict[str, str] = {
-    name: text
-    for file in (SQL_DIR / "queries").rglob("*.sql")
-    for name, text in _STATEMENT.findall(file.read_text(encoding="utf-8"))
-}
+_DEFINITIONS: list[tuple[str, str, str]] = [
+    definition
+    for file in sorted((SQL_DIR / "queries").rglob("*.sql"))
+    for definition in _DEFINITION.findall(file.read_text(encoding="utf-8"))
+]
+_TEXTS = {name: text for _, name, text in _DEFINITIONS}
+assert len(_TEXTS) == len(_DEFINITIONS), "a name is defined twice in sql/queries/"
+_FRAGMENTS = {name: text for kind, name, text in _DEFINITIONS if kind == "fragment"}
+
+STATEMENT_NAMES = _TEXTS.keys() - _FRAGMENTS.keys()
+# Every form that `variant` has made, for the test that prepares them.
+VARIANTS: list["Query"] = []
 
 
 class Query(NamedTuple):
@@ -57,14 +65,34 @@ class Query(NamedTuple):
         ]
 
 
-def statement(name: str, **pieces: str) -> str:
-    """As text, to be a piece of another."""
-    return _PIECE.sub(lambda match: pieces[match[1]], _STATEMENTS[name])
-
-
 @cache
-def query(name: str, **pieces: str) -> Query:
-    text = statement(name, **pieces)
+def query(name: str) -> Query:
+    """The statement of this name, which must need no pieces."""
+    return _compile(name, sql(name))
+
+
+def variant(name: str, **pieces: str) -> Query:
+    """One form of a templated statement. Call it at import, so that tests prepare every form."""
+    VARIANTS.append(compiled := _compile(name, sql(name, **pieces)))
+    return compiled
+
+
+def catalog_query(name: str, **pieces: str) -> Query:
+    """A statement whose pieces come from PostgreSQL's catalog, and so are known only as it runs."""
+    return _compile(name, sql(name, **pieces))
+
+
+def sql(name: str, **pieces: str) -> str:
+    """The text of a statement or fragment with its placeholders filled, to be used as a piece."""
+    known = ChainMap(pieces, _FRAGMENTS)
+
+    def expand(text: str) -> str:
+        return _PLACEHOLDER.sub(lambda match: expand(known[match[1]]), text)
+
+    return expand(_TEXTS[name])
+
+
+def _compile(name: str, text: str) -> Query:
     plain = _numbered(name, _SHARDED.sub("", text))
     if not _SHARDED.search(text):
         return plain

@@ -9,8 +9,7 @@ from app.database.batching import in_batches
 from app.database.redis import RedisAway
 from app.domain.ids import CommentId
 from app.services import Services
-from app.store import events, idempotency_keys, job_runs
-from app.store.integrations import webhooks
+from app.store import events, job_runs, trimming
 from app.store.job_runs import TimeSpan
 
 # An event is dropped only when it is older than this and this far behind its thread's head.
@@ -54,8 +53,7 @@ async def _voted_on(services: Services, job: str, span: TimeSpan) -> AsyncIterat
 async def trim(services: Services, span: TimeSpan) -> None:
     async for step in _steps(services, TRIM, span, _EVENT_LIFETIME):
         await events.trim(services.db, *step, _EVENTS_KEPT)
-    await idempotency_keys.trim(services.db)
-    await webhooks.trim(services.db)
+    await trimming.trim_tables(services.db)
 
 
 async def _steps(

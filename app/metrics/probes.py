@@ -16,7 +16,7 @@ from app.database.pool import open_database
 from app.database.redis import RedisAway, open_redis
 from app.domain.errors import Unavailable
 from app.settings import Settings
-from app.store import health, job_runs
+from app.store import health
 
 # Well within Prometheus's default timeout of 10 s.
 _SECONDS = 3
@@ -69,7 +69,7 @@ def _up(server: str, is_up: bool) -> Found:
 async def _ask_database(settings: Settings, found: Found) -> None:
     assert settings.database_url
     async with open_database(settings.database_url, 1, _SECONDS, settings.database_pooler) as db:
-        await job_runs.ping(db)
+        await health.ping(db)
         found |= _up("postgresql", True)
         backlogs = await health.backlogs(db)
     depths = GaugeMetricFamily(

@@ -2,14 +2,14 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from app.database.pool import Session, Transaction
-from app.database.statements import array_literal, query, statement
+from app.database.statements import array_literal, query, sql, variant
 from app.domain.comments.records import Thread
 from app.domain.events import Event, EventKind, LogPosition, SiteLogEntry
 from app.domain.ids import CommentId
-from app.store.job_runs import delete_in_batches
+from app.store.trimming import delete_in_batches
 
-_TAKE_AND_APPEND = query("append_events", sequences=statement("take_sequences"))
-_APPEND = query("append_events", sequences=statement("taken_sequences"))
+_TAKE_AND_APPEND = variant("append_events", sequences=sql("take_sequences"))
+_APPEND = variant("append_events", sequences=sql("taken_sequences"))
 _TAKEN_COLUMNS = ("thread_ids", "site_ids", "sequences", "numbers")
 
 

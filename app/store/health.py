@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from app.database.pool import Session
-from app.database.statements import query, statement
+from app.database.statements import query, variant
 from app.domain.events import Event
 
 MAX_COUNTED = 10_000
-_QUEUES = {
-    "outbox": "waiting_in_outbox",
-    "votes": "waiting_votes",
-    "checks": "waiting_checks",
-    "deliveries": "waiting_deliveries",
-    "mail": "waiting_mail",
-    "reviews": "waiting_reviews",
+_BACKLOGS = {
+    "outbox": variant("backlog", waiting="{waiting_in_outbox}"),
+    "votes": variant("backlog", waiting="{waiting_votes}"),
+    "checks": variant("backlog", waiting="{waiting_checks}"),
+    "deliveries": variant("backlog", waiting="{waiting_deliveries}"),
+    "mail": variant("backlog", waiting="{waiting_mail}"),
+    "reviews": variant("backlog", waiting="{waiting_reviews}"),
 }
 
 
@@ -39,8 +39,7 @@ async def backlogs(db: Session) -> dict[str, Backlog]:
         "webhook_ids": [id for (id,) in await db.fetch(query("ids_of_active_webhooks"))],
     }
     return {
-        name: Backlog(*(await db.fetch(query("backlog", waiting=statement(rows)), **given))[0])
-        for name, rows in _QUEUES.items()
+        name: Backlog(*(await db.fetch(backlog, **given))[0]) for name, backlog in _BACKLOGS.items()
     }
 
 
@@ -65,3 +64,7 @@ async def connections_in_use(db: Session) -> tuple[int, int]:
     """By anybody, and by Threadline."""
     [(everybody, ours)] = await db.fetch(query("connections_in_use"))
     return everybody, ours
+
+
+async def ping(db: Session) -> None:
+    await db.fetch(query("ping"))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain.ids import CommentId
-from app.store.job_runs import delete_in_batches
 
 _LIFETIME = timedelta(hours=24)
 
@@ -33,7 +32,3 @@ async def claim(db: Transaction, attempt: IdempotentRequest, result: CommentId) 
         query("claim_idempotency_key"), **attempt._asdict(), **result._asdict(), lifetime=_LIFETIME
     )
     return bool(rows)
-
-
-async def trim(db: Session) -> None:
-    await delete_in_batches(db, query("trim_idempotency_keys"))

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
 from app.domain.errors import Unavailable
 from app.services import Services
 from app.settings import Settings
-from app.store import job_runs
+from app.store import health
 from app.telemetry.traces import ID_HEADER, RequestTrace, request_id
 from app.web import access_log
 from app.web.demo import demo_routes
@@ -30,7 +30,7 @@ async def _readiness(request: Request) -> Response:
     """Ready means that PostgreSQL answers. Everything goes on without Redis."""
     services: Services = request.state.services
     try:
-        await job_runs.ping(services.db)
+        await health.ping(services.db)
         has_database = True
     except Unavailable:
         has_database = False

@@ -1,3 +1,7 @@
+-- fragment: epoch
+-- The number that tells this database's event logs from those of any other, or of a restored copy.
+(SELECT epoch FROM event_epoch);
+
 -- name: take_sequences
 -- The next of each thread. It comes from the locked thread row, so there are no gaps.
 UPDATE threads SET last_sequence = last_sequence + 1
@@ -5,7 +9,7 @@ FROM unnest(:thread_ids::bigint[], :numbers::text[]) AS changed (thread_id, numb
 WHERE id = thread_id /* sharded: AND id = ANY(:thread_ids) */
 RETURNING thread_id, site_id, last_sequence, numbers;
 
--- name: taken_sequences
+-- fragment: taken_sequences
 -- What the statement above returned, if it was run on its own.
 SELECT * FROM unnest(:thread_ids::bigint[], :site_ids::integer[], :sequences::bigint[], :numbers::text[])
     AS taken (thread_id, site_id, last_sequence, numbers);

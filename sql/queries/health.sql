@@ -3,29 +3,29 @@
 SELECT count(*), greatest(extract(epoch FROM clock_timestamp() - min(since)), 0)::float8
 FROM ({waiting} LIMIT :most) AS waiting (since);
 
--- name: waiting_in_outbox
+-- fragment: waiting_in_outbox
 -- For the relay.
 SELECT created_at FROM outbox;
 
--- name: waiting_votes
+-- fragment: waiting_votes
 -- For the flush. Without the ORDER BY, the planner ignores the partial index.
 SELECT voted_at FROM votes WHERE value * weight <> counted ORDER BY thread_id, number;
 
--- name: waiting_checks
+-- fragment: waiting_checks
 -- Also those that have been put off.
 SELECT due_at FROM checks ORDER BY kind, due_at;
 
--- name: waiting_deliveries
+-- fragment: waiting_deliveries
 -- Those of a webhook that is switched off wait for nobody.
 SELECT due_at FROM deliveries
 WHERE status = 'pending' AND webhook_id = ANY(:webhook_ids::integer[])
 ORDER BY webhook_id, due_at;
 
--- name: waiting_mail
+-- fragment: waiting_mail
 -- Also what has been put off.
 SELECT mail_due_at FROM notifications WHERE mail_due_at IS NOT NULL ORDER BY mail_due_at;
 
--- name: waiting_reviews
+-- fragment: waiting_reviews
 -- For moderators. Naming the sites lets it use the index.
 SELECT since FROM reviews WHERE site_id = ANY(:site_ids::integer[]) AND status IN ('flagged', 'held');
 

@@ -9,7 +9,7 @@ import asyncpg
 import pytest
 
 from app.database import migrations
-from app.database.distribution import REFERENCE_TABLES, THREAD_TABLES
+from app.database.tables import REFERENCE_TABLES, THREAD_TABLES
 from tests.support import full_site, reddit
 from tests.support.api import eventually, unique
 from tests.support.databases import (

@@ -10,7 +10,7 @@ from app.database.pool import open_database
 from app.domain.errors import Unavailable
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from app.store.job_runs import ping
+from app.store.health import ping
 
 SOCKET = ".s.PGSQL.5432"
 

@@ -1,7 +1,7 @@
 """What holds for sharding without a cluster. `test_citus.py` has the rest."""
 
-from app.database.distribution import THREAD_TABLES
 from app.database.statements import query
+from app.database.tables import THREAD_TABLES
 from tests.support.databases import distribute, empty_database
 from tests.support.processes import threadline
 

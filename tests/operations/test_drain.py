@@ -8,7 +8,7 @@ import pytest
 
 from app.database.pool import open_database
 from app.database.redis import open_redis
-from app.store.job_runs import ping
+from app.store.health import ping
 from chaos.cluster import WORKER_ROLE, running_cluster
 from chaos.nodes import Server
 from chaos.report import Report

@@ -1,5 +1,7 @@
 """What becomes of each column in an archive. A new one must be put in one of these lists."""
 
+from app.database.tables import TABLES, Untouched
+
 # Written under some name, or as the record that they refer to.
 EXPORTED = {
     "sites": "policy",
@@ -54,7 +56,4 @@ LEFT_OUT = {
     "reviews": "id site_id turn",
     "audit_log": "id site_id",
 }
-TABLES_LEFT_OUT = {
-    *("api_keys", "webhooks", "deliveries", "outbox", "notifications", "listed_domains"),
-    *("events", "event_epoch", "checks", "idempotency_keys", "thread_writers", "job_turns"),
-}
+TABLES_LEFT_OUT = {name for name, table in TABLES.items() if isinstance(table.export, Untouched)}

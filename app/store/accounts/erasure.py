@@ -1,14 +1,26 @@
-from app.database import queue_claims
 from app.database.pool import Session, Transaction
-from app.database.statements import query
+from app.database.queue_claims import RowQueue
+from app.database.statements import query, sql, variant
+from app.database.tables import TABLES, DeleteRows
 from app.domain.accounts.identity import Claims
-from app.store.accounts.users import hashed_subject
+
+_BEGIN = variant(
+    "begin_erasure", hashed=sql("hashed_subject", provider="provider", subject="subject")
+)
+_VOTES_TO_WITHDRAW = RowQueue(select="votes_to_withdraw", claim="withdraw_votes_of_user")
+_FINISH = variant(
+    "finish_erasure",
+    deletions=", ".join(
+        f"erased_{name} AS (DELETE FROM {name} WHERE {table.erasure.condition})"
+        for name, table in TABLES.items()
+        if isinstance(table.erasure, DeleteRows)
+    ),
+)
 
 
 async def begin(db: Transaction, user_id: int) -> None:
     """The user's standing must be locked."""
-    erasing = query("begin_erasure", hashed_subject=hashed_subject("provider", "subject"))
-    await db.fetch(erasing, user_id=user_id)
+    await db.fetch(_BEGIN, user_id=user_id)
     await db.fetch(query("mark_erasure"), user_id=user_id)
 
 
@@ -18,13 +30,12 @@ async def unfinished(db: Session) -> list[int]:
 
 async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:
     """Returns whether there were any. A flush must follow before their rows can go."""
-    given = {"user_id": user_id}
-    rows = await queue_claims.claim(db, "withdraw_votes_of_user", "votes_to_withdraw", most, given)
+    rows = await _VOTES_TO_WITHDRAW.claim(db, most, user_id=user_id)
     return any(row[0] for row in rows)
 
 
 async def finish(db: Transaction, user_id: int) -> None:
-    await db.fetch(query("finish_erasure"), user_id=user_id)
+    await db.fetch(_FINISH, user_id=user_id)
 
 
 async def restore_profile(db: Transaction, user_id: int, claims: Claims) -> None:

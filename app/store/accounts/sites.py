@@ -7,13 +7,11 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import EPOCH, query
+from app.database.statements import query
 from app.domain.accounts.identity import Site
 from app.domain.moderation.policy import Policy
 from app.domain.pagination import PageRequest
 from app.store import pagination
-
-_COLUMNS = ", ".join(EPOCH if field.name == "epoch" else field.name for field in fields(Site))
 
 
 class SiteChanges(NamedTuple):
@@ -27,7 +25,7 @@ class SiteChanges(NamedTuple):
 
 
 async def by_slug(db: Session, slug: str) -> Site | None:
-    rows = await db.fetch(query("site_by_slug", site=_COLUMNS), slug=slug)
+    rows = await db.fetch(query("site_by_slug"), slug=slug)
     return _site(rows[0]) if rows else None
 
 
@@ -37,7 +35,7 @@ async def slugs(db: Session) -> list[str]:
 
 async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
     [row] = await db.fetch(
-        query("save_site", site=_COLUMNS),
+        query("save_site"),
         slug=slug,
         new_secret=secrets.token_urlsafe(48),
         **changes._asdict(),
@@ -46,7 +44,7 @@ async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
 
 
 async def listed(db: Session, page_request: PageRequest) -> pagination.KeyedItems[Site]:
-    return await pagination.read(db, query("all_sites", site=_COLUMNS), page_request, _site)
+    return await pagination.read(db, query("all_sites"), page_request, _site)
 
 
 async def rotate_secret(db: Transaction, site_id: int, secret: str, grace: timedelta) -> None:

@@ -9,14 +9,12 @@ from app.domain.accounts.standing import NO_BAN, Ban, BanKind, Erasure, Standing
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_COLUMNS = """active_since, published, removed, ban, ban_until, ban_reason, erasure,
-    CASE WHEN wrote_at > now() - interval '1 day' THEN fingerprints END AS fingerprints"""
 _TEXTS_REMEMBERED = 20
 
 
 async def by_user(db: Session, user_ids: Collection[int]) -> dict[int, Standing]:
     """Of those who have written anything."""
-    rows = await db.fetch(query("standings_by_user", standing=_COLUMNS), user_ids=user_ids)
+    rows = await db.fetch(query("standings_by_user"), user_ids=user_ids)
     return {row["user_id"]: _standing(row) for row in rows}
 
 
@@ -29,7 +27,7 @@ async def of_writers(db: Session, user_ids: set[int]) -> dict[int, Standing]:
 
 
 async def lock(db: Transaction, user_id: int) -> Standing:
-    [row] = await db.fetch(query("lock_standing", standing=_COLUMNS), user_id=user_id)
+    [row] = await db.fetch(query("lock_standing"), user_id=user_id)
     return _standing(row)
 
 

@@ -1,15 +1,15 @@
 from asyncpg import Record
 
 from app.database.pool import Database, Session
-from app.database.statements import query
+from app.database.statements import query, sql, variant
 from app.domain.accounts.identity import GUEST, Claims, Role, User
 from app.domain.accounts.standing import NO_BAN, Ban
 from app.store.accounts.standings import ban_in
 
-
-def hashed_subject(provider: str, subject: str) -> str:
-    """What stands for an erased user's subject, as SQL."""
-    return f"encode(sha256(convert_to({provider} || ' ' || {subject}, 'UTF8')), 'hex')"
+_BY_SUBJECT = variant(
+    "users_by_subject",
+    hashed=sql("hashed_subject", provider="wanted.provider", subject="wanted.subject"),
+)
 
 
 async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban]:
@@ -34,8 +34,7 @@ async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban
 
 async def _by_subject(db: Session, wanted: list[tuple[int, str, str]]) -> list[Record | None]:
     site_ids, providers, subjects = zip(*wanted, strict=True)
-    finding = query("users_by_subject", hashed=hashed_subject("wanted.provider", "wanted.subject"))
-    rows = await db.fetch(finding, site_ids=site_ids, providers=providers, subjects=subjects)
+    rows = await db.fetch(_BY_SUBJECT, site_ids=site_ids, providers=providers, subjects=subjects)
     by_place = {row["place"]: row for row in rows}
     return [by_place.get(place + 1) for place in range(len(wanted))]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Database, Session, Transaction
-from app.database.statements import id_columns, query
+from app.database.statements import id_columns, query, variant
 from app.domain.accounts.identity import User
 from app.domain.comments.listing import ListingNode
 from app.domain.comments.paths import TOP, TreePosition
@@ -18,17 +18,7 @@ from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.comments import threads
 
-# A subquery rather than a join, so that the planner can only look up the authors it shows.
-_AUTHOR = """(SELECT (id, name, avatar_url, provider = 'guest') /* sharded: ::author */
-    FROM users WHERE id = author_id)"""
-_PLAIN_FIELDS = Comment._fields[2:]
-# Only a question has no parent.
-_PARENT = "coalesce(parent, 0) AS parent"
-COLUMNS = ", ".join(
-    ["state", _AUTHOR, *(_PARENT if name == "parent" else name for name in _PLAIN_FIELDS)]
-)
-
-_PLAIN_COLUMNS = slice(2, 2 + len(_PLAIN_FIELDS))
+_PLAIN_COLUMNS = slice(2, len(Comment._fields))
 _STATES = {state.value: state for state in State}
 
 
@@ -58,6 +48,11 @@ NEW_COLUMNS = (
     *("site_id", "thread_id", "number", "was_public", "listed", "reply_count"),
     *(Draft._fields + TreePosition._fields + VoteTally._fields + Ranks._fields),
 )
+_ADD = variant(
+    "add_comment",
+    columns=", ".join(NEW_COLUMNS),
+    values=", ".join(f":{column}" for column in NEW_COLUMNS),
+)
 
 
 def to_comment(row: Record) -> Comment:
@@ -67,7 +62,7 @@ def to_comment(row: Record) -> Comment:
 
 
 async def by_id(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Comment]:
-    rows = await db.fetch(query("comments_by_id", comment=COLUMNS), **id_columns(ids))
+    rows = await db.fetch(query("comments_by_id"), **id_columns(ids))
     return {comment.id: comment for comment in map(to_comment, rows)}
 
 
@@ -98,13 +93,8 @@ async def listing_nodes(
 
 
 async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
-    adding = query(
-        "add_comment",
-        columns=", ".join(NEW_COLUMNS),
-        values=", ".join(f":{column}" for column in NEW_COLUMNS),
-    )
     row = dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True))
-    await db.fetch(adding, **row | ({"parent": None} if comment.branch.number == TOP else {}))
+    await db.fetch(_ADD, **row | ({"parent": None} if comment.branch.number == TOP else {}))
 
 
 def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:

@@ -1,22 +1,14 @@
 from collections.abc import Collection, Mapping
 
 from app.database.pool import Session, Transaction
-from app.database.statements import query, statement
+from app.database.statements import Query, catalog_query, query, sql, variant
+from app.database.tables import TABLES, MoveRows
 from app.domain.comments.paths import shifted
 from app.domain.comments.records import Thread
 from app.store.comments import threads
 from app.store.counters import thread_counts
 
-# Idempotency keys and the audit log keep the old ids, which go on resolving.
-_FOLLOWING_TABLES = (
-    "votes",
-    "shadow_votes",
-    "reviews",
-    "reports",
-    "checks",
-    "brigades",
-    "notifications",
-)
+_MOVED_TABLES = [name for name, table in TABLES.items() if isinstance(table.merge, MoveRows)]
 # What becomes of the columns of a row that moves.
 _CHANGES = {"thread_id": ":target::bigint", "number": "number + :offset"}
 _COMMENT_CHANGES = _CHANGES | {
@@ -27,6 +19,21 @@ _COMMENT_CHANGES = _CHANGES | {
 }
 _PLACES = """unnest(:numbers::integer[], :paths::text[], :source_ids::text[])
     AS moved (old_number, new_path, new_source_id)"""
+
+
+def _assignments(changes: Mapping[str, str]) -> str:
+    return ", ".join(f"{column} = {value}" for column, value in changes.items())
+
+
+_MOVES_IN_PLACE = [
+    variant(
+        "move_comments",
+        move_revisions=sql("move_rows", table="revisions", changes=_assignments(_CHANGES)),
+        changes=_assignments(_COMMENT_CHANGES),
+        places=_PLACES,
+    ),
+    *(variant("move_rows", table=table, changes=_assignments(_CHANGES)) for table in _MOVED_TABLES),
+]
 
 
 async def lock_votes(db: Transaction, thread_id: int, most: int) -> int:
@@ -48,7 +55,8 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
         "paths": [shifted(row["path"], target.last_number) for row in rows],
         "source_ids": [None if id in taken else id for id in source_ids],
     }
-    await (_move_between_shards if await db.is_sharded() else _move_in_place)(db, move | places)
+    for statement in await moves_between_shards(db) if await db.is_sharded() else _MOVES_IN_PLACE:
+        await db.fetch(statement, **move, **places)
     await db.fetch(query("point_to_target"), **move)
     await threads.adjust_counts(
         db,
@@ -61,28 +69,24 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
     await thread_counts.merge(db, source, target)
 
 
-async def _move_in_place(db: Transaction, move: Mapping[str, object]) -> None:
-    def assigned(changes: Mapping[str, str]) -> str:
-        return ", ".join(f"{column} = {value}" for column, value in changes.items())
+async def moves_between_shards(db: Session) -> list[Query]:
+    """The statements that move a thread's rows on Citus, which must copy and delete them."""
 
-    revisions = statement("move_rows", table="revisions", changes=assigned(_CHANGES))
-    pieces = {"move_revisions": revisions, "changes": assigned(_COMMENT_CHANGES), "places": _PLACES}
-    await db.fetch(query("move_comments", **pieces), **move)
-    for table in _FOLLOWING_TABLES:
-        await db.fetch(query("move_rows", table=table, changes=assigned(_CHANGES)), **move)
-
-
-async def _move_between_shards(db: Transaction, move: Mapping[str, object]) -> None:
-    async def copied(table: str, changes: Mapping[str, str]) -> dict[str, str]:
+    async def copy(name: str, table: str, changes: Mapping[str, str]) -> Query:
         columns = [row[0] for row in await db.fetch(query("stored_columns"), table=table)]
         values = [changes.get(column, column) for column in columns]
-        return {"table": table, "columns": ", ".join(columns), "values": ", ".join(values)}
+        return catalog_query(
+            name, table=table, columns=", ".join(columns), values=", ".join(values), places=_PLACES
+        )
 
-    pieces = await copied("comments", _COMMENT_CHANGES)
-    await db.fetch(query("copy_comments_between_shards", **pieces, places=_PLACES), **move)
-    for table in ("revisions", *_FOLLOWING_TABLES):
-        await db.fetch(query("move_rows_between_shards", **await copied(table, _CHANGES)), **move)
-    await db.fetch(query("drop_copied_comments"), **move)
+    return [
+        await copy("copy_comments_between_shards", "comments", _COMMENT_CHANGES),
+        *[
+            await copy("move_rows_between_shards", table, _CHANGES)
+            for table in ("revisions", *_MOVED_TABLES)
+        ],
+        query("drop_copied_comments"),
+    ]
 
 
 async def forward_stray_votes(db: Session, merged_ids: Collection[int]) -> None:

@@ -9,23 +9,11 @@ from app.domain.comments.records import State, Vote
 from app.domain.ids import CommentId
 from app.store.comments import comments
 
-# The condition of the index `comments_hidden`.
-HIDDEN = "(state <> 'published' OR shadowed OR shadow_body IS NOT NULL)"
-# Of a row `viewer`, with a thread id and a user id. It is true or null.
-HAS_OVERLAY = f"""coalesce(
-    (SELECT true FROM comments
-        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {HIDDEN}
-        /* sharded: AND thread_id = :thread_id */ LIMIT 1),
-    (SELECT true FROM shadow_votes
-        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id
-        /* sharded: AND thread_id = :thread_id */ LIMIT 1)
-)"""
-
 
 async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
     """For each (thread id, user id). Nearly always there is none, so this is asked first."""
     rows = await db.fetch(
-        query("overlaid_threads", has_overlay=HAS_OVERLAY),
+        query("overlaid_threads"),
         thread_ids=[thread_id for thread_id, _ in pairs],
         user_ids=[user_id for _, user_id in pairs],
     )
@@ -37,7 +25,7 @@ async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[i
     overlays = {thread_id: Overlay() for thread_id in thread_ids}
     whose = {"user_id": user_id, "thread_ids": thread_ids}
     on_paths: set[CommentId] = set()
-    hidden = query("own_hidden_comments", hidden=HIDDEN)
+    hidden = query("own_hidden_comments")
     for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
         thread_id, number, path, state, shadowed, *edit = row
         on_paths.update(CommentId(thread_id, number) for number in numbers_in(path) or [TOP])

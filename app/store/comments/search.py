@@ -1,9 +1,10 @@
 """Lists and searches across a site's threads."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 from app.database.pool import Session
-from app.database.statements import comment_id_in, query
+from app.database.statements import comment_id_in, query, variant
 from app.domain import limits
 from app.domain.accounts.identity import Viewer
 from app.domain.comments.visibility import sees_all_hidden
@@ -12,16 +13,27 @@ from app.domain.ids import CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-# These only keep pages full. What is shown still goes through `domain/visibility.py`.
-PUBLIC = "(state = 'published' AND NOT shadowed)"
-_READABLE = f"""body IS NOT NULL
-    AND ({PUBLIC} OR :sees_all OR (author_id = :viewer_id AND state <> 'removed'))"""
-# The expression of the index `comments_by_words`.
-_WORDS = "to_tsvector('english', left(body, 20000))"
-# That of `questions_by_title`.
-TITLE = r"split_part(body, E'\n', 1)"
-_TITLE_FIRST = f"setweight(to_tsvector('english', {TITLE}), 'A') || {_WORDS}"
-_IN_TOPIC = "AND thread_id IN (SELECT thread_id FROM question_topics WHERE topic_id = :topic_id)"
+# The condition that each field of a SearchScope adds when it is set.
+_CONDITIONS = {
+    "thread_id": "AND thread_id = :thread_id",
+    "author_id": "AND author_id = :author_id",
+    "only_questions": "AND number = 0",
+    "topic_id": "AND {is_in_topic}",
+}
+_SCOPES = {
+    filters: " ".join(_CONDITIONS[name] for name in filters)
+    for size in range(len(_CONDITIONS) + 1)
+    for filters in combinations(_CONDITIONS, size)
+}
+_RECENT = {filters: variant("recent_comments", scope=scope) for filters, scope in _SCOPES.items()}
+_SEARCH = {
+    filters: variant(
+        "search_comments",
+        scope=scope,
+        weighted_words="{question_words}" if "only_questions" in filters else "{comment_words}",
+    )
+    for filters, scope in _SCOPES.items()
+}
 
 
 class SearchScope(NamedTuple):
@@ -33,11 +45,10 @@ class SearchScope(NamedTuple):
     topic_id: int | None = None
 
     @property
-    def pieces(self) -> dict[str, str]:
-        narrowed = [name for name in ("thread_id", "author_id") if getattr(self, name) is not None]
-        scope = [f"AND {name} = :{name}" for name in narrowed]
-        scope += ["AND number = 0"] * self.only_questions + [_IN_TOPIC] * bool(self.topic_id)
-        return {"readable": _READABLE, "scope": " ".join(scope)}
+    def filters(self) -> tuple[str, ...]:
+        """The names of the fields that narrow the scope. An unstored thread's id of 0 does too."""
+        values = self._asdict() | {"only_questions": self.only_questions or None}
+        return tuple(name for name in _CONDITIONS if values[name] is not None)
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -48,15 +59,14 @@ class SearchScope(NamedTuple):
 async def recent_comments(
     db: Session, among: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[CommentId]:
-    reading = query("recent_comments", **among.pieces)
+    reading = _RECENT[among.filters]
     return await pagination.read(db, reading, page_request, comment_id_in, **among.parameters)
 
 
 async def search(
     db: Session, text: str, among: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[CommentId]:
-    weighted = _TITLE_FIRST if among.only_questions else _WORDS
-    searching = query("search_comments", words=_WORDS, weighted_words=weighted, **among.pieces)
+    searching = _SEARCH[among.filters]
     given = {"text": text, "most_ranked": limits.RANKED_MATCHES, **among.parameters}
     return await pagination.read(db, searching, page_request, comment_id_in, **given)
 

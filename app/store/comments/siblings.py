@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from operator import attrgetter
 
 from app.database.pool import Session
-from app.database.statements import Query, query
+from app.database.statements import variant
 from app.domain.comments.overlay import Overlay
 from app.domain.comments.records import Comment
 from app.domain.comments.siblings import SiblingCursor, SiblingPage, SiblingPageRequest
@@ -17,6 +16,25 @@ from app.store.comments import comments
 _Scan = tuple[Sort, SiblingCursor | None, SiblingCursor | None, bool]
 _Parent = tuple[int, int]
 _PARENT_OF = attrgetter("thread_id", "parent")
+
+
+def _pieces(sort: Sort, has_after: bool, has_before: bool, from_end: bool) -> dict[str, str]:
+    terms = SORT_TERMS[sort]
+
+    def bound(operator: str, name: str) -> str:
+        values = ", ".join(f":{name}{index}" for index in range(len(terms)))
+        return f" AND ({', '.join(terms)}) {operator} ({values})"
+
+    return {
+        "bounds": bound("<", "after") * has_after + bound(">", "before") * has_before,
+        "order": ", ".join(term if from_end else f"{term} DESC" for term in terms),
+    }
+
+
+_STATEMENTS = {
+    form: variant("sibling_slices", **_pieces(*form))
+    for form in product(Sort, (False, True), (False, True), (False, True))
+}
 
 
 async def read(
@@ -71,7 +89,7 @@ async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int)
         for index, value in enumerate(cursor.key)
     }
     rows = await db.fetch(
-        _statement(sort, after is not None, before is not None, from_end),
+        _STATEMENTS[sort, after is not None, before is not None, from_end],
         thread_ids=[thread_id for thread_id, _ in sizes],
         parents=[parent for _, parent in sizes],
         sizes=list(sizes.values()),
@@ -79,19 +97,3 @@ async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int)
         **bounds,
     )
     return list(map(comments.to_comment, rows))
-
-
-@cache
-def _statement(sort: Sort, has_after: bool, has_before: bool, from_end: bool) -> Query:
-    terms = SORT_TERMS[sort]
-
-    def bound(operator: str, name: str) -> str:
-        values = ", ".join(f":{name}{index}" for index in range(len(terms)))
-        return f" AND ({', '.join(terms)}) {operator} ({values})"
-
-    return query(
-        "sibling_slices",
-        comment=comments.COLUMNS,
-        bounds=bound("<", "after") * has_after + bound(">", "before") * has_before,
-        order=", ".join(term if from_end else f"{term} DESC" for term in terms),
-    )

@@ -3,12 +3,10 @@ from collections.abc import Collection, Sequence
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import EPOCH, query
+from app.database.statements import query
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import key_digest
 from app.domain.ids import CommentId
-
-_COLUMNS = ", ".join(EPOCH if field == "epoch" else field for field in Thread._fields)
 
 
 async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
@@ -17,7 +15,7 @@ async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
     if await db.is_sharded():
         rows = await _by_way_of_ids(db, digests)
     else:
-        rows = await db.fetch(query("threads_by_digest", thread=_COLUMNS), digests=digests)
+        rows = await db.fetch(query("threads_by_digest"), digests=digests)
     return [
         _thread(row) if row.get("id") else Thread(site_id, key, key, digest, row["epoch"])
         for (site_id, key), digest, row in zip(keys, digests, rows, strict=True)
@@ -27,21 +25,21 @@ async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
 async def _by_way_of_ids(db: Session, digests: Sequence[bytes]) -> list[Record]:
     """Again if a merge comes between the two statements."""
     while True:
-        keys = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+        keys = await db.fetch(query("thread_ids_by_digest"), digests=digests)
         ids = {key["thread_id"] for key in keys} - {None}
-        rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids) if ids else []
+        rows = await db.fetch(query("threads_by_id"), ids=ids) if ids else []
         if not any(row["merged_into"] for row in rows):
             found = {row["id"]: row for row in rows}
             return [found.get(key["thread_id"], key) for key in keys]
 
 
 async def ids_by_digest(db: Session, digests: Sequence[bytes]) -> list[int | None]:
-    rows = await db.fetch(query("thread_ids_by_digest", epoch=EPOCH), digests=digests)
+    rows = await db.fetch(query("thread_ids_by_digest"), digests=digests)
     return [row["thread_id"] for row in rows]
 
 
 async def by_id(db: Session, ids: Collection[int]) -> dict[int, Thread]:
-    rows = await db.fetch(query("threads_by_id", thread=_COLUMNS), ids=ids)
+    rows = await db.fetch(query("threads_by_id"), ids=ids)
     return {row["id"]: _thread(row) for row in rows}
 
 
@@ -57,7 +55,7 @@ async def resolve_merges(
 
 
 async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
-    rows = await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
+    rows = await db.fetch(query("lock_threads"), thread_ids=ids)
     return {row["id"]: _thread(row) for row in rows}
 
 
@@ -73,9 +71,9 @@ async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
 
 async def _lock_by_digest(db: Transaction, digest: bytes) -> list[Record]:
     if not await db.is_sharded():
-        return await db.fetch(query("lock_thread_by_digest", thread=_COLUMNS), digest=digest)
+        return await db.fetch(query("lock_thread_by_digest"), digest=digest)
     ids = [id for id in await ids_by_digest(db, [digest]) if id]
-    return await db.fetch(query("lock_threads", thread=_COLUMNS), thread_ids=ids)
+    return await db.fetch(query("lock_threads"), thread_ids=ids)
 
 
 async def create(db: Session, site_id: int, key: str) -> bool:

@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import array_literal, query
+from app.database.statements import Query, array_literal, variant
 from app.domain.comments.records import Thread, Vote
 from app.store.comments import threads
-from app.store.comments.overlays import HIDDEN
 
-# A thread may have been empty when its screen was read.
-_ID = "coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))"
+# A thread may have been unstored when its comments were read, and is then found by its key.
+_IN_ANY_THREADS = variant(
+    "footprints",
+    id="coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))",
+)
+_IN_ONE_THREAD = variant("footprints", id=":thread_id::bigint")
 
 
 class VisibleComments:
@@ -60,7 +63,7 @@ async def read(
     if await db.is_sharded():
         rows = await _fetch_by_thread(db, visible, pairs)
     else:
-        rows = await _fetch(db, _ID, visible, pairs)
+        rows = await _fetch(db, _IN_ANY_THREADS, visible, pairs)
     up, down = Vote.UP, Vote.DOWN
     for user_id, place, last_write, has_hidden, in_shadow, signed_numbers in rows:
         thread = visible[place - 1].thread
@@ -91,20 +94,20 @@ async def _fetch_by_thread(
     return [
         row
         for id, its_pairs in by_thread.items()
-        for row in await _fetch(db, ":thread_id::bigint", visible, its_pairs, thread_id=id)
+        for row in await _fetch(db, _IN_ONE_THREAD, visible, its_pairs, thread_id=id)
     ]
 
 
 async def _fetch(
     db: Session,
-    id: str,
+    statement: Query,
     visible: list[VisibleComments],
     pairs: Collection[tuple[int, int]],
     **given: int,
 ) -> list[Record]:
     """For each (user id, place of a screen). `id` is the SQL for a screen's thread."""
     return await db.fetch(
-        query("footprints", hidden=HIDDEN, id=id),
+        statement,
         user_ids=[user_id for user_id, _ in pairs],
         places=[place for _, place in pairs],
         **{name: [shown.columns[name] for shown in visible] for name in visible[0].columns},

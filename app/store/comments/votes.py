@@ -9,7 +9,6 @@ from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally, rank
 from app.domain.comments.records import Comment, Vote
 from app.domain.ids import CommentId
 from app.store.comments import comments
-from app.store.comments.overlays import HAS_OVERLAY
 
 _TALLY_COLUMNS = ("thread_ids", "number", *VoteTally._fields, *Ranks._fields)
 
@@ -42,7 +41,7 @@ async def cast(db: Session, ballots: Sequence[NewVote]) -> list[VoteResult | Non
         query("cast_votes"), **voters, values=values, weights=weights, by_newcomers=by_newcomers
     )
     rows = await db.fetch(
-        query("comments_with_counted_votes", comment=comments.COLUMNS, has_overlay=HAS_OVERLAY),
+        query("comments_with_counted_votes"),
         **voters,
     )
     by_voter = {(comment_id_in(row), row["user_id"]): row for row in rows}

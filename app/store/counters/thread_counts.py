@@ -11,19 +11,15 @@ from app.domain.comments.records import Thread
 from app.domain.counters.records import Counts, CountsDelta, CountsSnapshot, saturated
 from app.domain.ids import CommentId
 
-# The comment count changes only with an event, so this version rises with all four counts.
-_COLUMNS = """id, last_sequence + coalesce(version, 0) AS version, merged_into,
-    comment_count AS comments, views, follows, shares"""
-
 
 async def by_digest(db: Session, digests: Collection[bytes]) -> dict[bytes, CountsSnapshot]:
-    rows = await db.fetch(query("counts_by_digest", counts=_COLUMNS), digests=digests)
+    rows = await db.fetch(query("counts_by_digest"), digests=digests)
     return {row["digest"]: _reading(row) for row in rows}
 
 
 async def by_thread(db: Session, ids: Collection[int]) -> list[CountsSnapshot]:
     """With the threads that were merged into these."""
-    return list(map(_reading, await db.fetch(query("counts_by_thread", counts=_COLUMNS), ids=ids)))
+    return list(map(_reading, await db.fetch(query("counts_by_thread"), ids=ids)))
 
 
 async def epoch(db: Session) -> int:

@@ -8,8 +8,6 @@ from app.domain.integrations.records import ApiKey, Scope
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_NAME = "(SELECT name FROM users WHERE users.id = user_id)"
-_COLUMNS = ", ".join(_NAME if field == "name" else field for field in ApiKey._fields)
 _HINT_CHARACTERS = 4
 
 
@@ -24,23 +22,19 @@ async def add(
 
 
 async def by_secret(db: Session, site_id: int, secret: str) -> ApiKey | None:
-    rows = await db.fetch(
-        query("api_key_by_hash", key=_COLUMNS), site_id=site_id, hash=_hash(secret)
-    )
+    rows = await db.fetch(query("api_key_by_hash"), site_id=site_id, hash=_hash(secret))
     return _key(rows[0]) if rows else None
 
 
 async def by_id(db: Session, site_id: int, id: int) -> ApiKey | None:
-    rows = await db.fetch(query("api_key_by_id", key=_COLUMNS), site_id=site_id, id=id)
+    rows = await db.fetch(query("api_key_by_id"), site_id=site_id, id=id)
     return _key(rows[0]) if rows else None
 
 
 async def of_site(
     db: Session, site_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[ApiKey]:
-    return await pagination.read(
-        db, query("api_keys_of_site", key=_COLUMNS), page_request, _key, site_id=site_id
-    )
+    return await pagination.read(db, query("api_keys_of_site"), page_request, _key, site_id=site_id)
 
 
 async def revoke(db: Transaction, id: int) -> bool:

@@ -5,15 +5,12 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import Query, array_literal, query
+from app.database.statements import array_literal, query
 from app.domain import limits
 from app.domain.integrations.records import Delivery, DeliveryStatus, SiteEventKind, Webhook
 from app.domain.pagination import PageRequest
 from app.store import pagination
-from app.store.job_runs import delete_in_batches
 from app.store.outbox import OutboxEntry
-
-_LOG_LIFETIME = timedelta(days=14)
 
 
 class WebhookChanges(NamedTuple):
@@ -27,15 +24,15 @@ class WebhookChanges(NamedTuple):
 async def add(db: Session, site_id: int, secret: str, fields: WebhookChanges) -> Webhook | None:
     """None if the site has too many."""
     given = {"site_id": site_id, "secret": secret, "most": limits.WEBHOOKS, **fields._asdict()}
-    return next(map(_webhook, await db.fetch(_query("add_webhook"), **given)), None)
+    return next(map(_webhook, await db.fetch(query("add_webhook"), **given)), None)
 
 
 async def of_site(db: Session, site_id: int) -> list[Webhook]:
-    return list(map(_webhook, await db.fetch(_query("webhooks_of_site"), site_id=site_id)))
+    return list(map(_webhook, await db.fetch(query("webhooks_of_site"), site_id=site_id)))
 
 
 async def change(db: Session, site_id: int, id: int, changes: WebhookChanges) -> Webhook | None:
-    rows = await db.fetch(_query("change_webhook"), site_id=site_id, id=id, **changes._asdict())
+    rows = await db.fetch(query("change_webhook"), site_id=site_id, id=id, **changes._asdict())
     return next(map(_webhook, rows), None)
 
 
@@ -45,7 +42,7 @@ async def drop(db: Session, site_id: int, id: int) -> bool:
 
 async def active(db: Session, id: int) -> tuple[Webhook, str] | None:
     """With its site's slug."""
-    rows = await db.fetch(_query("active_webhook"), id=id)
+    rows = await db.fetch(query("active_webhook"), id=id)
     return (_webhook(rows[0]), rows[0]["slug"]) if rows else None
 
 
@@ -66,7 +63,7 @@ async def with_work(db: Session) -> list[int]:
 
 
 async def claim(db: Session, webhook_id: int, most: int, lease: timedelta) -> list[Delivery]:
-    rows = await db.fetch(_query("claim_deliveries"), webhook_id=webhook_id, most=most, lease=lease)
+    rows = await db.fetch(query("claim_deliveries"), webhook_id=webhook_id, most=most, lease=lease)
     return sorted(map(_delivery, rows))
 
 
@@ -77,24 +74,16 @@ async def record_attempt(
 
 
 async def redeliver(db: Session, site_id: int, id: int) -> Delivery | None:
-    return next(map(_delivery, await db.fetch(_query("redeliver"), site_id=site_id, id=id)), None)
+    return next(map(_delivery, await db.fetch(query("redeliver"), site_id=site_id, id=id)), None)
 
 
 async def deliveries(
     db: Session, webhook_id: int, status: DeliveryStatus | None, page_request: PageRequest
 ) -> pagination.KeyedItems[Delivery]:
-    reading = _query("deliveries_of_webhook")
+    reading = query("deliveries_of_webhook")
     return await pagination.read(
         db, reading, page_request, _delivery, webhook_id=webhook_id, status=status
     )
-
-
-async def trim(db: Session) -> None:
-    await delete_in_batches(db, query("trim_deliveries"), lifetime=_LOG_LIFETIME)
-
-
-def _query(name: str) -> Query:
-    return query(name, webhook=", ".join(Webhook._fields), delivery=", ".join(Delivery._fields))
 
 
 def _webhook(row: Record) -> Webhook:

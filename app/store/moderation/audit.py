@@ -4,10 +4,13 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import query
+from app.database.statements import query, variant
 from app.domain.moderation.records import AuditAction, AuditEntry, StoredAuditEntry
 from app.domain.pagination import PageRequest
 from app.store import pagination
+
+_OF_SITE = variant("audit_entries", about="")
+_ABOUT_USER = variant("audit_entries", about="AND user_id = :user_id")
 
 
 class Hour(NamedTuple):
@@ -32,7 +35,7 @@ async def add(db: Transaction, site_id: int, actor_id: int | None, entry: AuditE
 async def entries(
     db: Session, site_id: int, user_id: int | None, page_request: PageRequest
 ) -> pagination.KeyedItems[StoredAuditEntry]:
-    reading = query("audit_entries", about="" if user_id is None else "AND user_id = :user_id")
+    reading = _OF_SITE if user_id is None else _ABOUT_USER
     return await pagination.read(
         db, reading, page_request, _entry, site_id=site_id, user_id=user_id
     )

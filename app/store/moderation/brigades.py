@@ -12,8 +12,6 @@ from app.domain.moderation.records import Brigade, BrigadeStatus
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_COLUMNS = "id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at"
-
 
 class Burst(NamedTuple):
     """New accounts' votes on one comment, in one direction."""
@@ -39,14 +37,14 @@ async def flag(db: Transaction, site_id: int, burst: Burst) -> int | None:
 
 
 async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Brigade]:
-    rows = await db.fetch(query("brigades_by_id", brigade=_COLUMNS), site_id=site_id, ids=ids)
+    rows = await db.fetch(query("brigades_by_id"), site_id=site_id, ids=ids)
     return {row["id"]: _brigade(row) for row in rows}
 
 
 async def of_site(
     db: Session, site_id: int, status: BrigadeStatus, page_request: PageRequest
 ) -> pagination.KeyedItems[Brigade]:
-    reading = query("brigades_of_site", brigade=_COLUMNS)
+    reading = query("brigades_of_site")
     return await pagination.read(
         db, reading, page_request, _brigade, site_id=site_id, status=status
     )
@@ -54,7 +52,7 @@ async def of_site(
 
 async def decide(db: Transaction, site_id: int, id: int, status: BrigadeStatus) -> Brigade | None:
     """None if it has that status already."""
-    deciding = query("decide_brigade", brigade=_COLUMNS)
+    deciding = query("decide_brigade")
     rows = await db.fetch(deciding, site_id=site_id, id=id, status=status)
     return _brigade(rows[0]) if rows else None
 

@@ -4,13 +4,14 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
-from app.database import queue_claims
 from app.database.pool import Session, Transaction
+from app.database.queue_claims import RowQueue
 from app.database.statements import query
 from app.domain.ids import CommentId
 from app.domain.moderation.records import CheckKind
 
 _LONGEST_DELAY = timedelta(hours=1)
+_DUE = RowQueue(select="due_checks", claim="claim_checks")
 
 
 class Check(NamedTuple):
@@ -32,9 +33,7 @@ async def enqueue(
 
 async def claim(db: Session, kind: CheckKind, most: int, first_delay: timedelta) -> list[Check]:
     delays = {"first_delay": first_delay, "longest_delay": _LONGEST_DELAY}
-    rows = await queue_claims.claim(
-        db, "claim_checks", "due_checks", most, {"kind": kind, **delays}
-    )
+    rows = await _DUE.claim(db, most, kind=kind, **delays)
     return [Check(kind, CommentId(thread_id, number), *rest) for thread_id, number, *rest in rows]
 
 

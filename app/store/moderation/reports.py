@@ -10,8 +10,6 @@ from app.domain.moderation.records import Report, ReportReason
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_COLUMNS = "thread_id, number, user_id, reason, note, created_at"
-
 
 class NewReport(NamedTuple):
     user_id: int
@@ -43,14 +41,14 @@ async def settle(db: Transaction, id: CommentId) -> None:
 async def on_comments(
     db: Session, ids: Sequence[CommentId], page_request: PageRequest
 ) -> dict[CommentId, pagination.KeyedItems[Report]]:
-    reading = query("reports_on_comments", report=_COLUMNS)
+    reading = query("reports_on_comments")
     return await pagination.read_for_comments(db, reading, page_request, _report, ids)
 
 
 async def by_user(
     db: Session, user_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[Report]:
-    reading = query("reports_by_user", report=_COLUMNS)
+    reading = query("reports_by_user")
     return await pagination.read(db, reading, page_request, _report, user_id=user_id)
 
 

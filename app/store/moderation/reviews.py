@@ -5,7 +5,7 @@ import orjson
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query, statement
+from app.database.statements import comment_id_in, id_columns, query, sql, variant
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.moderation.records import WAITING, Review, ReviewStatus
@@ -13,9 +13,19 @@ from app.domain.moderation.verdicts import Signal, SignalKind
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_COLUMNS = "id, thread_id, number, status, score, signals, decided_revision, since"
 _OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}
 _NEWEST_FIRST = {"sign": "-", "beyond": "<", "direction": "DESC"}
+# By how many statuses are asked for, and whether the newest comes first.
+_QUEUES = {
+    (statuses, newest_first): variant(
+        "review_queue",
+        parts=" UNION ALL ".join(
+            sql("reviews_in_status", status=f":status{index}", **order) for index in range(statuses)
+        ),
+    )
+    for statuses in range(1, len(ReviewStatus) + 1)
+    for newest_first, order in ((False, _OLDEST_FIRST), (True, _NEWEST_FIRST))
+}
 
 
 class ReviewOutcome(NamedTuple):
@@ -32,7 +42,7 @@ class DecidedText(NamedTuple):
 
 
 async def by_comment(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Review]:
-    rows = await db.fetch(query("reviews_by_comment", review=_COLUMNS), **id_columns(ids))
+    rows = await db.fetch(query("reviews_by_comment"), **id_columns(ids))
     return {review.comment: review for review in map(_review, rows)}
 
 
@@ -41,7 +51,7 @@ async def of(db: Session, id: CommentId) -> Review | None:
 
 
 async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Review]:
-    rows = await db.fetch(query("reviews_by_id", review=_COLUMNS), site_id=site_id, ids=ids)
+    rows = await db.fetch(query("reviews_by_id"), site_id=site_id, ids=ids)
     return {review.id: review for review in map(_review, rows)}
 
 
@@ -64,16 +74,11 @@ async def queue(
     newest_first: bool,
     page_request: PageRequest,
 ) -> pagination.KeyedItems[Review]:
-    order = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
-    named = {f"status{index}": status for index, status in enumerate(statuses)}
-    parts = [
-        statement("reviews_in_status", review=_COLUMNS, status=f":{name}", **order)
-        for name in named
-    ]
-    if not parts:
+    if not statuses:
         return []
-    reading = query("review_queue", parts=" UNION ALL ".join(parts))
-    return await pagination.read(db, reading, page_request, _review, site_id=site_id, **named)
+    params = {f"status{index}": status for index, status in enumerate(statuses)}
+    statement = _QUEUES[len(statuses), newest_first]
+    return await pagination.read(db, statement, page_request, _review, site_id=site_id, **params)
 
 
 async def count(db: Session, site_id: int, statuses: set[ReviewStatus]) -> int:

@@ -2,8 +2,8 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from app.database import queue_claims
 from app.database.pool import Session
+from app.database.queue_claims import RowQueue
 from app.database.statements import comment_id_in, query
 from app.domain.ids import CommentId
 from app.domain.notifications.records import NotificationKind
@@ -11,6 +11,7 @@ from app.store.job_runs import TimeSpan
 
 # With the delay doubling, the last comes after about 17 hours.
 _RETRIES, _FIRST_DELAY = 10, timedelta(minutes=1)
+_DUE = RowQueue(select="due_mail", claim="claim_mail")
 
 
 class PendingEmail(NamedTuple):
@@ -27,7 +28,7 @@ class Recipient(NamedTuple):
 
 async def claim(db: Session) -> PendingEmail | None:
     delays = {"retries": _RETRIES, "first_delay": _FIRST_DELAY}
-    for row in await queue_claims.claim(db, "claim_mail", "due_mail", 1, delays):
+    for row in await _DUE.claim(db, 1, **delays):
         return PendingEmail(comment_id_in(row), row["user_id"], NotificationKind(row["kind"]))
     return None
 

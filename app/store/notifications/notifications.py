@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from asyncpg import Record
 
-from app.database import queue_claims
 from app.database.pool import Session, Transaction
+from app.database.queue_claims import RowQueue
 from app.database.statements import comment_id_in, id_columns, query
 from app.domain import limits
 from app.domain.comments.records import Comment, Thread
@@ -13,7 +13,8 @@ from app.domain.ids import CommentId
 from app.domain.notifications.records import Notification, NotificationKind
 from app.domain.pagination import PageRequest
 from app.store import pagination
-from app.store.comments.search import PUBLIC
+
+_READY = RowQueue(select="ready_notifications", claim="release_notifications")
 
 
 async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
@@ -60,22 +61,19 @@ async def release(
     db: Transaction, most: int, patience: timedelta, by_mail: bool
 ) -> set[tuple[int, int]]:
     """Returns the (site id, user id) of each inbox that has grown."""
-    given = {"patience": patience, "by_mail": by_mail}
-    rows = await queue_claims.claim(
-        db, "release_notifications", "ready_notifications", most, given, public=PUBLIC
-    )
+    rows = await _READY.claim(db, most, patience=patience, by_mail=by_mail)
     return {(row["site_id"], row["user_id"]) for row in rows}
 
 
 async def of_user(
     db: Session, user_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[Notification]:
-    reading = query("inbox_of_user", public=PUBLIC)
+    reading = query("inbox_of_user")
     return await pagination.read(db, reading, page_request, _notification, user_id=user_id)
 
 
 async def count_unread(db: Session, user_id: int) -> int:
-    counting = query("count_unread", public=PUBLIC)
+    counting = query("count_unread")
     return int((await db.fetch(counting, user_id=user_id, most=limits.UNREAD_COUNT))[0][0])
 
 

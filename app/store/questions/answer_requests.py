@@ -3,27 +3,26 @@ from datetime import timedelta
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import Query, query
+from app.database.statements import query, variant
 from app.domain import limits
 from app.domain.pagination import PageRequest
 from app.domain.questions.records import AnswerRequest, RequestStatus
 from app.store import pagination
 
-_STATUS = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
-_COLUMNS = ", ".join([*AnswerRequest._fields[:-1], _STATUS])
-_SENT = {"whose": "requester_id = :user_id", "other": "user_id"}
+_SENT = variant("answer_requests_of_user", whose="requester_id = :user_id", other="user_id")
 # A question's thread has a title for as long as the question is public.
-_RECEIVED = {
-    "whose": "user_id = :user_id AND NOT shadowed AND title IS NOT NULL",
-    "other": "requester_id",
-}
+_RECEIVED = variant(
+    "answer_requests_of_user",
+    whose="user_id = :user_id AND NOT shadowed AND title IS NOT NULL",
+    other="requester_id",
+)
 
 
 async def add(
     db: Transaction, thread_id: int, user_id: int, requester_id: int, shadowed: bool
 ) -> AnswerRequest:
     [row] = await db.fetch(
-        _query("add_answer_request"),
+        query("add_answer_request"),
         thread_id=thread_id,
         user_id=user_id,
         requester_id=requester_id,
@@ -36,7 +35,7 @@ async def add(
 async def made_by(db: Session, thread_id: int, requester_id: int) -> dict[int, AnswerRequest]:
     """By the id of whom each asks."""
     given = {"thread_id": thread_id, "requester_id": requester_id}
-    rows = await db.fetch(_query("own_answer_requests"), **given)
+    rows = await db.fetch(query("own_answer_requests"), **given)
     return {row["user_id"]: _request(row) for row in rows}
 
 
@@ -46,7 +45,7 @@ async def settle(db: Transaction, thread_id: int, user_id: int, status: RequestS
 
 
 async def latest(db: Session, thread_id: int, user_id: int) -> AnswerRequest | None:
-    rows = await db.fetch(_query("latest_answer_request"), thread_id=thread_id, user_id=user_id)
+    rows = await db.fetch(query("latest_answer_request"), thread_id=thread_id, user_id=user_id)
     return next(map(_request, rows), None)
 
 
@@ -57,13 +56,9 @@ async def expire(db: Transaction, thread_id: int) -> None:
 async def of_user(
     db: Session, user_id: int, sent: bool, status: RequestStatus | None, page_request: PageRequest
 ) -> pagination.KeyedItems[AnswerRequest]:
-    reading = _query("answer_requests_of_user", status=_STATUS, **_SENT if sent else _RECEIVED)
+    reading = _SENT if sent else _RECEIVED
     given = {"user_id": user_id, "status": status, "before": page_request.before}
     return await pagination.read(db, reading, page_request, _request, **given)
-
-
-def _query(name: str, **pieces: str) -> Query:
-    return query(name, request=_COLUMNS, **pieces)
 
 
 def _request(row: Record) -> AnswerRequest:

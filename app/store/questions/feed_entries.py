@@ -5,7 +5,7 @@ from collections.abc import Collection
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query, statement
+from app.database.statements import comment_id_in, id_columns, query, sql, variant
 from app.domain.ids import CommentId
 from app.domain.questions.feed import (
     MAX_ITEMS_PER_QUESTION,
@@ -13,10 +13,26 @@ from app.domain.questions.feed import (
     FollowKind,
     FollowTarget,
 )
-from app.store.comments.search import PUBLIC
 
 # Of a user's comments, so that one who only writes under articles costs no more than another.
 _MAX_SEARCHED = 500
+
+_OF_MANY = {
+    kind: variant(
+        "activity_of_sources",
+        one=sql(
+            f"activity_of_{kind}",
+            id="wanted.source_id",
+            active=f"({sql('active_questions', id='wanted.source_id')})",
+        ),
+    )
+    for kind in FollowKind
+}
+_OF_ONE = {
+    kind: variant(f"activity_of_{kind}", id=":id::bigint", active="unnest(:thread_ids::bigint[])")
+    for kind in FollowKind
+}
+_ACTIVE_QUESTIONS = variant("active_questions", id=":id")
 
 
 async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
@@ -42,9 +58,7 @@ async def recent(
 async def _read_together(
     db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
 ) -> list[tuple[int, Record]]:
-    active = f"({statement('active_questions', id='wanted.source_id')})"
-    one = statement(f"activity_of_{kind}", id="wanted.source_id", public=PUBLIC, active=active)
-    rows = await db.fetch(query("activity_of_sources", one=one), ids=ids, **bounds)
+    rows = await db.fetch(_OF_MANY[kind], ids=ids, **bounds)
     return [(row[0], row) for row in rows]
 
 
@@ -52,15 +66,13 @@ async def _read_one_by_one(
     db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
 ) -> list[tuple[int, Record]]:
     """Citus runs no lateral join that looks across shards."""
-    active = "unnest(:thread_ids::bigint[])"
-    reading = query(f"activity_of_{kind}", id=":id::bigint", public=PUBLIC, active=active)
     found = []
     for id in ids:
         thread_ids = []
         if kind is FollowKind.TOPIC:
-            rows = await db.fetch(query("active_questions", id=":id"), id=id, **bounds)
+            rows = await db.fetch(_ACTIVE_QUESTIONS, id=id, **bounds)
             thread_ids = [row[0] for row in rows]
-        rows = await db.fetch(reading, id=id, thread_ids=thread_ids, **bounds)
+        rows = await db.fetch(_OF_ONE[kind], id=id, thread_ids=thread_ids, **bounds)
         found += [(id, row) for row in rows]
     return found
 
@@ -69,7 +81,5 @@ async def hot_ranks(
     db: Session, ids: Collection[CommentId], user_id: int
 ) -> dict[CommentId, float]:
     """Of those that are public, and not the user's own."""
-    rows = await db.fetch(
-        query("ranks_for_feed", public=PUBLIC), user_id=user_id, **id_columns(ids)
-    )
+    rows = await db.fetch(query("ranks_for_feed"), user_id=user_id, **id_columns(ids))
     return {comment_id_in(row): row["hot_rank"] for row in rows}

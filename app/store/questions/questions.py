@@ -1,5 +1,5 @@
 from app.database.pool import Session, Transaction
-from app.database.statements import query, statement
+from app.database.statements import query, sql, variant
 from app.domain.comments.listing import ListingNode
 from app.domain.comments.paths import TOP, TreePosition
 from app.domain.comments.records import Thread
@@ -9,12 +9,26 @@ from app.domain.questions.records import Closer
 from app.store import pagination
 from app.store.comments import comments
 from app.store.comments.comments import Draft, NewComment
-from app.store.comments.search import PUBLIC, TITLE, SearchScope
+from app.store.comments.search import SearchScope
 
 _MAX_WORDS = 12
 _CANDIDATES_EACH = 100
 _MATCHES_OF_ALL, _MATCHES_OF_ONE = 10_000, 300
 _SHORTEST_PREFIX = 3
+# By the number of words in the title.
+_SIMILAR = {
+    words: variant(
+        "similar_questions",
+        candidates=" UNION ".join(
+            sql("titles_with_term", term=term, most_matches=str(matches))
+            for term, matches in [
+                (":all_words", _MATCHES_OF_ALL),
+                *((f":word{index}", _MATCHES_OF_ONE) for index in range(words)),
+            ]
+        ),
+    )
+    for words in range(1, _MAX_WORDS + 1)
+}
 
 
 async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
@@ -26,7 +40,7 @@ async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
 
 async def note_change(db: Transaction, thread_id: int) -> bool:
     """Returns whether the thread's title changed."""
-    noting = query("note_question", public=PUBLIC, title=TITLE)
+    noting = query("note_question")
     return bool(await db.fetch(noting, thread_id=thread_id))
 
 
@@ -48,7 +62,7 @@ async def newest(
     db: Session, among: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
     name = "questions_of_site" if among.topic_id is None else "questions_of_topic"
-    reading = query(name, **among.pieces)
+    reading = query(name)
     return await pagination.read(db, reading, page_request, lambda row: row[1], **among.parameters)
 
 
@@ -62,19 +76,9 @@ async def similar(
     if title[-1].isalnum() and len(stems[-1]) >= _SHORTEST_PREFIX:
         words[-1] += ":*"  # It may still be being typed.
     terms = {"all_words": " & ".join(words)} | {f"word{n}": word for n, word in enumerate(words)}
-    candidates = " UNION ".join(
-        statement(
-            "titles_with_term",
-            title=TITLE,
-            term=f":{name}",
-            most_matches=str(_MATCHES_OF_ALL if name == "all_words" else _MATCHES_OF_ONE),
-            **among.pieces,
-        )
-        for name in terms
-    )
     return await pagination.read(
         db,
-        query("similar_questions", candidates=candidates),
+        _SIMILAR[len(words)],
         page_request,
         lambda row: row[1],
         any_word=" | ".join(words),

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import Query, query
+from app.database.statements import query
 from app.domain.comments.records import Comment
 from app.domain.pagination import PageRequest
 from app.domain.questions.records import Topic
@@ -27,26 +27,24 @@ async def drop(db: Transaction, site_id: int, slug: str) -> int | None:
 async def by_slug(db: Session, site_id: int, slugs: Collection[str]) -> dict[str, Topic]:
     """In a transaction, they stay until it ends."""
     name = "hold_topics" if isinstance(db, Transaction) else "topics_by_slug"
-    rows = await db.fetch(_query(name), site_id=site_id, slugs=slugs)
+    rows = await db.fetch(query(name), site_id=site_id, slugs=slugs)
     return {row["slug"]: _topic(row) for row in rows}
 
 
 async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Topic]:
-    rows = await db.fetch(_query("topics_by_id"), site_id=site_id, ids=ids)
+    rows = await db.fetch(query("topics_by_id"), site_id=site_id, ids=ids)
     return {row["id"]: _topic(row) for row in rows}
 
 
 async def of_site(
     db: Session, site_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[Topic]:
-    return await pagination.read(
-        db, _query("topics_of_site"), page_request, _topic, site_id=site_id
-    )
+    return await pagination.read(db, query("topics_of_site"), page_request, _topic, site_id=site_id)
 
 
 async def of_questions(db: Session, thread_ids: Collection[int]) -> dict[int, list[Topic]]:
     found = defaultdict(list)
-    for row in await db.fetch(_query("topics_of_questions"), thread_ids=thread_ids):
+    for row in await db.fetch(query("topics_of_questions"), thread_ids=thread_ids):
         found[row["thread_id"]].append(_topic(row))
     return found
 
@@ -57,10 +55,6 @@ async def set_for_question(db: Transaction, question: Comment, topics: Collectio
     left = await db.fetch(query("unfile_question"), **given)
     joined = await db.fetch(query("file_question"), seniority=question.seniority, **given)
     return bool(left or joined)
-
-
-def _query(name: str) -> Query:
-    return query(name, topic=", ".join(Topic._fields))
 
 
 def _topic(row: Record) -> Topic:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic.alias_generators import to_camel
 
 from app.database.pool import Transaction
-from app.database.statements import Query, query
+from app.database.statements import Query, query, variant
 
 _OF_COMMENT = "thread, comment"
 # By type, the columns that no two records may share.
@@ -92,7 +92,7 @@ async def is_used(db: Transaction, site_id: int) -> bool:
 
 
 async def first_problem(db: Transaction) -> ArchiveProblem | None:
-    for finding, problem in _checks():
+    for finding, problem in _CHECKS:
         [[line]] = await db.fetch(finding)
         if line:
             return ArchiveProblem(line, problem)
@@ -103,12 +103,12 @@ def _checks() -> Iterator[tuple[Query, str]]:
     yield query("first_repeated_key"), "the thread repeats a key"
     yield query("first_taken_key"), "the site has a thread with one of these keys already"
     for type, columns in _IDENTITIES:
-        yield query("first_repeat", type=type, columns=columns), f"it repeats an earlier {type}"
+        yield variant("first_repeat", type=type, columns=columns), f"it repeats an earlier {type}"
     for type, columns, target in _REFERENCES:
         name = _NAMES[target]
         # Under other names, so that the two tables' columns cannot be confused.
         parts = ", ".join(f"part_{index}" for index in range(len(name)))
-        finding = query(
+        finding = variant(
             "first_dangling",
             type=type,
             columns=columns,
@@ -124,11 +124,14 @@ def _checks() -> Iterator[tuple[Query, str]]:
 
 def _question_checks() -> Iterator[tuple[Query, str]]:
     for type, column, which in _ABOUT_QUESTIONS:
-        finding = query("first_without_question", type=type, column=column, which=which)
+        finding = variant("first_without_question", type=type, column=column, which=which)
         yield finding, f"its `{to_camel(column)}` must name a question: a thread with a comment 0"
     yield query("first_titled_question"), "a question's title is in its comment 0, and not here"
     yield query("first_lost_duplicate"), "the thread that it is merged into lacks its `firstKey`"
     for type, which in (("comment", "number > 0"), ("follow", "true")):
-        finding = query("first_left_in_duplicate", type=type, which=which)
+        finding = variant("first_left_in_duplicate", type=type, which=which)
         yield finding, f"its thread is merged, so the {type} belongs to that one's `mergedInto`"
     yield query("first_surplus_acceptance"), "its question has an accepted answer already"
+
+
+_CHECKS = list(_checks())

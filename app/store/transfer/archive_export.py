@@ -5,14 +5,10 @@ from collections.abc import AsyncIterator
 from asyncpg import Record
 
 from app.database.pool import Transaction
-from app.database.statements import Query, query
+from app.database.statements import query
 
 Row = Record
 
 
-def records_query(type: str) -> Query:
-    return query(f"export_{type}")
-
-
 def records(db: Transaction, site_id: int, type: str) -> AsyncIterator[list[Row]]:
-    return db.batches(records_query(type), site_id=site_id)
+    return db.batches(query(f"export_{type}"), site_id=site_id)

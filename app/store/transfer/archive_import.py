@@ -7,14 +7,12 @@ from typing import NamedTuple
 import asyncpg
 
 from app.database.pool import Transaction
-from app.database.statements import query
+from app.database.statements import query, sql, variant
+from app.database.tables import RECORD_TYPES
 from app.domain.comments.listing import ListingNode
 from app.domain.comments.paths import TreePosition
 from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally
 from app.domain.errors import Conflict
-from app.store.accounts.users import hashed_subject
-from app.store.comments.search import TITLE
-from app.store.transfer.archive_export import records_query
 
 # What is staged beside a record's own fields.
 _ADDED_COLUMNS = {
@@ -35,6 +33,21 @@ _AFTER = {
 _PLACEMENT_COLUMNS = (
     *("line", "is_public", "listed", "reply_count"),
     *(TreePosition._fields + VoteTally._fields + Ranks._fields),
+)
+
+_CREATE_STAGING = {
+    type: variant(
+        "create_staging",
+        type=type,
+        records=sql(f"export_{type}"),
+        added=_ADDED_COLUMNS.get(type, ""),
+    )
+    for type in RECORD_TYPES
+}
+_ANALYZE = {type: variant("analyze_staged", type=type) for type in (*RECORD_TYPES, "placement")}
+_ERASED_ARRIVALS = variant(
+    "erased_arrivals",
+    hashed=sql("hashed_subject", provider="users.provider", subject="users.subject"),
 )
 
 
@@ -63,11 +76,7 @@ class Placement(NamedTuple):
 
 async def create_staging(db: Transaction, site_id: int, types: Collection[str]) -> None:
     for type in types:
-        records = records_query(type)
-        creating = query(
-            "create_staging", type=type, records=records.text, added=_ADDED_COLUMNS.get(type, "")
-        )
-        await db.fetch(creating._replace(parameters=records.parameters), site_id=site_id)
+        await db.fetch(_CREATE_STAGING[type], site_id=site_id)
     await db.fetch(query("create_staged_placements"))
 
 
@@ -77,7 +86,7 @@ async def stage(db: Transaction, type: str, rows: Sequence[Mapping[str, object]]
 
 async def finish_staging(db: Transaction, types: Collection[str]) -> None:
     for type in types:
-        await db.fetch(query("analyze_staged", type=type))
+        await db.fetch(_ANALYZE[type])
 
 
 async def comments_by_thread(db: Transaction) -> AsyncIterator[list[StagedComment]]:
@@ -109,13 +118,12 @@ async def existing_users(db: Transaction, site_id: int) -> dict[int, bool]:
 async def load(db: Transaction, site_id: int, types: Iterable[str]) -> None:
     """A type must come after those that it refers to."""
     await finish_staging(db, ["placement"])
-    hashed = hashed_subject("users.provider", "users.subject")
     try:
-        for row in await db.fetch(query("erased_arrivals", hashed=hashed), site_id=site_id):
+        for row in await db.fetch(_ERASED_ARRIVALS, site_id=site_id):
             await db.fetch(query("erase_arrival"), **row)
         for type in types:
             for name in (*_BEFORE.get(type, ()), f"load_{type}", *_AFTER.get(type, ())):
-                await db.fetch(query(name, title=TITLE), site_id=site_id)
+                await db.fetch(query(name), site_id=site_id)
     except (asyncpg.UniqueViolationError, asyncpg.DeadlockDetectedError):
         raise Conflict("somebody wrote to the site during the import") from None
     except (asyncpg.DataError, asyncpg.ProgramLimitExceededError) as error:

@@ -7,19 +7,21 @@ import orjson
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import query
+from app.database.statements import query, sql, variant
 from app.domain.comments.records import State, Thread
 from app.domain.comments.thread_keys import key_digest
 from app.domain.moderation.records import ReviewStatus
 from app.domain.moderation.verdicts import Signal, SignalKind
 from app.domain.transfer.records import Destination, ImportedAuthor
-from app.store.accounts.users import hashed_subject
 from app.store.comments import comments
 from app.store.comments.comments import NewComment
 
 _ROWS_WORTH_ANALYZING = 1_000
 _PATHS_AT_ONCE = 50_000
 _REVIEW_COLUMNS = ("site_id", "thread_id", "number", "status", "score", "signals")
+_ERASED_AUTHORS = variant(
+    "erased_imported_users", hashed=sql("hashed_subject", provider=":provider", subject="author")
+)
 
 
 class ThreadGrowth(NamedTuple):
@@ -65,9 +67,8 @@ async def stored_paths(db: Session, threads: Sequence[Thread]) -> AsyncIterator[
 async def erased_authors(
     db: Session, site_id: int, provider: str, authors: Sequence[ImportedAuthor]
 ) -> set[str]:
-    finding = query("erased_imported_users", hashed=hashed_subject(":provider", "author"))
     subjects = [author.subject for author in authors]
-    rows = await db.fetch(finding, site_id=site_id, provider=provider, subjects=subjects)
+    rows = await db.fetch(_ERASED_AUTHORS, site_id=site_id, provider=provider, subjects=subjects)
     return {row[0] for row in rows}
 
 

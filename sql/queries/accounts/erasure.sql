@@ -1,7 +1,7 @@
 -- name: begin_erasure
 -- Leaves a hash of who the user was, so that a ban lasts, and an import cannot bring them back.
 WITH erased AS (
-    SELECT id, CASE WHEN provider = 'erased' THEN subject ELSE {hashed_subject} END AS subject
+    SELECT id, CASE WHEN provider = 'erased' THEN subject ELSE {hashed} END AS subject
     FROM users
     WHERE id = :user_id OR linked_to = :user_id
     FOR UPDATE
@@ -43,14 +43,9 @@ WITH batch AS ({queue} FOR UPDATE), dropped AS (
 SELECT count(*) FROM batch;
 
 -- name: finish_erasure
--- What is left once the comments and votes are gone. A moderator's reason may quote the user.
-WITH unvoted AS (DELETE FROM shadow_votes WHERE user_id = :user_id),
-unreported AS (DELETE FROM reports WHERE user_id = :user_id),
-untold AS (DELETE FROM notifications WHERE user_id = :user_id),
-unfollowed AS (DELETE FROM follows WHERE user_id = :user_id OR (kind = 'user' AND target_id = :user_id)),
-unasked AS (DELETE FROM answer_requests WHERE user_id = :user_id OR requester_id = :user_id),
-unkeyed AS (DELETE FROM idempotency_keys WHERE user_id = :user_id),
-unexplained AS (
+-- Deletes what app/database/tables.py lists, once the comments and votes are gone. It also clears
+-- moderators' reasons, which may quote the user.
+WITH {deletions}, unexplained AS (
     UPDATE audit_log SET reason = NULL
     WHERE (user_id = :user_id OR actor_id = :user_id) AND reason IS NOT NULL
 )

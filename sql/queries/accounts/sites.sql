@@ -1,6 +1,11 @@
+-- fragment: site_columns
+-- The fields of `Site`, in order.
+id, slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins, previous_secret,
+    previous_secret_until, viewers_version, {epoch}, policy;
+
 -- name: site_by_slug
 -- One site.
-SELECT {site} FROM sites WHERE slug = :slug;
+SELECT {site_columns} FROM sites WHERE slug = :slug;
 
 -- name: site_slugs
 -- The name of every site.
@@ -23,7 +28,7 @@ WITH saved AS (
         allowed_origins = coalesce(:allowed_origins, site.allowed_origins)
     RETURNING *
 )
-SELECT {site} FROM saved;
+SELECT {site_columns} FROM saved;
 
 -- name: lock_policy
 -- So that two admins' changes add up.
@@ -45,4 +50,4 @@ WHERE id = :id;
 
 -- name: all_sites
 -- A stretch of them.
-SELECT ARRAY[id] AS key, {site} FROM sites WHERE id > (:after::bigint[])[1] ORDER BY id LIMIT :most;
+SELECT ARRAY[id] AS key, {site_columns} FROM sites WHERE id > (:after::bigint[])[1] ORDER BY id LIMIT :most;

@@ -1,6 +1,11 @@
+-- fragment: standing_columns
+-- What a `Standing` is made from. Texts older than a day no longer count as repeats.
+active_since, published, removed, ban, ban_until, ban_reason, erasure,
+    CASE WHEN wrote_at > now() - interval '1 day' THEN fingerprints END AS fingerprints;
+
 -- name: standings_by_user
 -- Of those who have written anything.
-SELECT user_id, {standing} FROM standings WHERE user_id = ANY(:user_ids::bigint[]);
+SELECT user_id, {standing_columns} FROM standings WHERE user_id = ANY(:user_ids::bigint[]);
 
 -- name: begin_standings
 -- At a user's first write. Sorted, so that batches cannot deadlock.
@@ -13,7 +18,7 @@ WITH locked AS (
     ON CONFLICT (user_id) DO UPDATE SET published = standing.published
     RETURNING *
 )
-SELECT {standing} FROM locked;
+SELECT {standing_columns} FROM locked;
 
 -- name: adjust_standing
 -- Records that a user's comment was published, hidden or removed.

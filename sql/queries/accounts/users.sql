@@ -1,3 +1,7 @@
+-- fragment: hashed_subject
+-- What is stored in place of an erased user's subject.
+encode(sha256(convert_to({provider} || ' ' || {subject}, 'UTF8')), 'hex');
+
 -- name: users_by_subject
 -- Each with its place among those wanted. One who was erased is found by the hash of their subject.
 SELECT place, found.*, ban, ban_until, ban_reason

@@ -1,6 +1,15 @@
+-- fragment: comment_columns
+-- The fields of `Comment`, in order. The author comes from a subquery rather than a join, so that
+-- the planner can only look up the authors that it shows.
+state,
+    (SELECT (id, name, avatar_url, provider = 'guest') /* sharded: ::author */ FROM users WHERE id = author_id) AS author,
+    thread_id, number, coalesce(parent, 0) AS parent, depth, path, shadowed, was_public, listed, pinned, locked,
+    version, revision, body, body_html, idempotency_key, created_at, edited_at, reply_count, upvotes, downvotes,
+    score, best_rank, hot_rank, controversy, seniority;
+
 -- name: comments_by_id
 -- Comments in any state.
-SELECT {comment}
+SELECT {comment_columns}
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN comments USING (thread_id, number)
 /* sharded: WHERE comments.thread_id = ANY(:thread_ids) */;
@@ -11,7 +20,7 @@ SELECT slice.*
 FROM unnest(:thread_ids::bigint[], :parents::integer[], :sizes::integer[])
     AS wanted (thread_id, parent, size)
 CROSS JOIN LATERAL (
-    SELECT {comment}
+    SELECT {comment_columns}
     FROM comments
     WHERE thread_id = wanted.thread_id AND parent = wanted.parent AND listed {bounds}
         /* sharded: AND thread_id = :thread_id */

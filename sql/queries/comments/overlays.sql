@@ -1,3 +1,14 @@
+-- fragment: has_overlay
+-- Whether the user of a row named `viewer` has an overlay in that row's thread: true or null.
+coalesce(
+    (SELECT true FROM comments
+        WHERE thread_id = viewer.thread_id AND author_id = viewer.user_id AND {is_in_overlay}
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1),
+    (SELECT true FROM shadow_votes
+        WHERE thread_id = viewer.thread_id AND user_id = viewer.user_id
+        /* sharded: AND thread_id = :thread_id */ LIMIT 1)
+);
+
 -- name: overlaid_threads
 -- Of many pairs of a thread and a viewer, those where the viewer sees more than the public does.
 SELECT thread_id, user_id
@@ -11,7 +22,7 @@ FROM unnest(:thread_ids::bigint[]) AS wanted (thread_id)
 CROSS JOIN LATERAL (
     SELECT thread_id, number, path, state, shadowed, shadow_body, shadow_html, shadow_edited_at
     FROM comments
-    WHERE thread_id = wanted.thread_id AND author_id = :user_id AND {hidden} AND state <> 'removed'
+    WHERE thread_id = wanted.thread_id AND author_id = :user_id AND {is_in_overlay} AND {author_can_read}
         /* sharded: AND thread_id = :thread_id */
     ORDER BY number DESC
     LIMIT :most

@@ -1,8 +1,20 @@
+-- fragment: comment_words
+-- The expression of the index `comments_by_words`.
+to_tsvector('english', left(body, 20000));
+
+-- fragment: question_words
+-- A question's words, with more weight for those of its title.
+setweight(to_tsvector('english', {question_title}), 'A') || {comment_words};
+
+-- fragment: is_in_topic
+-- Whether a comment's thread is a question of the topic `:topic_id`.
+thread_id IN (SELECT thread_id FROM question_topics WHERE topic_id = :topic_id);
+
 -- name: recent_comments
 -- A stretch of those that a viewer can read, in a site or of one author, newest first.
 SELECT ARRAY[seniority, thread_id, number] AS key, thread_id, number
 FROM comments
-WHERE site_id = :site_id {scope} AND {readable}
+WHERE site_id = :site_id {scope} AND {is_readable}
     AND (seniority, thread_id, number) > ((:after::bigint[])[1], (:after)[2], (:after)[3])
 ORDER BY seniority, thread_id, number
 LIMIT :most;
@@ -12,7 +24,7 @@ LIMIT :most;
 -- excluded words and ranks take parsing each text again, so that is done for the newest only.
 WITH candidates AS MATERIALIZED (
     SELECT thread_id, number, seniority FROM comments
-    WHERE body IS NOT NULL AND site_id = :site_id {scope} AND {readable} AND {words} @@ regexp_replace(
+    WHERE body IS NOT NULL AND site_id = :site_id {scope} AND {is_readable} AND {comment_words} @@ regexp_replace(
         querytree(websearch_to_tsquery('english', :text)), ' <[-0-9]+> ', ' & ', 'g'
     )::tsquery
 ), parsed AS MATERIALIZED (

@@ -1,6 +1,11 @@
+-- fragment: thread_columns
+-- The fields of `Thread`, in order.
+site_id, first_key, key, digest, {epoch}, id, title, url, comment_count, top_level_count, last_number,
+    last_sequence, merged_into, merged_offset, locked, slow_mode_seconds, is_question, closed_by, locked_paths;
+
 -- name: threads_by_digest
 -- A row for each key asked for, in order. Without a thread it still has the epoch.
-SELECT {thread}
+SELECT {thread_columns}
 FROM unnest(:digests::bytea[]) WITH ORDINALITY AS wanted (key_digest, place)
 LEFT JOIN threads ON id = (SELECT thread_id FROM thread_keys WHERE digest = wanted.key_digest)
 ORDER BY place;
@@ -13,7 +18,7 @@ ORDER BY place;
 
 -- name: threads_by_id
 -- Threads of any site.
-SELECT {thread} FROM threads WHERE id = ANY(:ids::bigint[]);
+SELECT {thread_columns} FROM threads WHERE id = ANY(:ids::bigint[]);
 
 -- name: create_thread
 -- Does nothing if another transaction took the key first.
@@ -28,14 +33,14 @@ RETURNING id;
 
 -- name: lock_thread_by_digest
 -- The lock that every writer of a thread's comments holds.
-SELECT {thread}
+SELECT {thread_columns}
 FROM threads
 WHERE id = (SELECT thread_id FROM thread_keys WHERE digest = :digest)
 FOR NO KEY UPDATE;
 
 -- name: lock_threads
 -- The same lock on several threads, in the one order that cannot deadlock.
-SELECT {thread} FROM threads
+SELECT {thread_columns} FROM threads
 WHERE id = ANY(:thread_ids::bigint[]) /* sharded: AND id = :thread_id */
 ORDER BY id
 FOR NO KEY UPDATE;

@@ -16,7 +16,7 @@ WITH screen AS MATERIALIZED (
         ) AS last_write,
         (
             SELECT true FROM comments
-            WHERE thread_id = screen.id AND author_id = viewer.user_id AND {hidden}
+            WHERE thread_id = screen.id AND author_id = viewer.user_id AND {is_in_overlay}
                 /* sharded: AND thread_id = :thread_id */
             LIMIT 1
         ) AS has_hidden,

@@ -17,7 +17,7 @@ WHERE vote.value <> excluded.value;
 
 -- name: comments_with_counted_votes
 -- Comments, each with what of one user's vote its counts include, from one snapshot.
-SELECT {comment}, user_id, {has_overlay} AS has_overlay, (
+SELECT {comment_columns}, user_id, {has_overlay} AS has_overlay, (
     SELECT counted FROM votes
     WHERE (votes.thread_id, votes.number, votes.user_id)
         = (viewer.thread_id, viewer.number, viewer.user_id)

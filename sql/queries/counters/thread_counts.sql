@@ -1,6 +1,11 @@
+-- fragment: thread_counts_columns
+-- What a `CountsSnapshot` is made from. The comment count changes only with an event, so the
+-- version rises with all four counts.
+id, last_sequence + coalesce(version, 0) AS version, merged_into, comment_count AS comments, views, follows, shares;
+
 -- name: counts_by_digest
 -- Of the keys that have a thread.
-SELECT thread_keys.digest, {counts}
+SELECT thread_keys.digest, {thread_counts_columns}
 FROM thread_keys
 JOIN threads ON id = thread_keys.thread_id
 LEFT JOIN thread_counts ON thread_counts.thread_id = id
@@ -8,7 +13,7 @@ WHERE thread_keys.digest = ANY(:digests::bytea[]);
 
 -- name: counts_by_thread
 -- With the threads that were merged into these, which have no events of their own.
-SELECT {counts}
+SELECT {thread_counts_columns}
 FROM threads LEFT JOIN thread_counts ON thread_id = id
 WHERE id = ANY(:ids::bigint[]) OR merged_into = ANY(:ids::bigint[]);
 

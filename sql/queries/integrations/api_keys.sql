@@ -1,3 +1,7 @@
+-- fragment: api_key_columns
+-- The fields of `ApiKey`, in order. A key's name is that of its user.
+id, user_id, (SELECT name FROM users WHERE users.id = user_id), hint, scopes, budget, created_at, revoked_at;
+
 -- name: add_api_key
 -- With the user that it acts as.
 WITH owner AS (
@@ -11,15 +15,15 @@ RETURNING id;
 
 -- name: api_key_by_hash
 -- Unless it is revoked.
-SELECT {key} FROM api_keys WHERE hash = :hash AND site_id = :site_id AND revoked_at IS NULL;
+SELECT {api_key_columns} FROM api_keys WHERE hash = :hash AND site_id = :site_id AND revoked_at IS NULL;
 
 -- name: api_key_by_id
 -- A key of one site.
-SELECT {key} FROM api_keys WHERE site_id = :site_id AND id = :id;
+SELECT {api_key_columns} FROM api_keys WHERE site_id = :site_id AND id = :id;
 
 -- name: api_keys_of_site
 -- A stretch of them, newest first.
-SELECT ARRAY[-id] AS key, {key}
+SELECT ARRAY[-id] AS key, {api_key_columns}
 FROM api_keys
 WHERE site_id = :site_id AND id < -(:after::bigint[])[1]
 ORDER BY id DESC

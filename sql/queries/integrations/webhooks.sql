@@ -1,20 +1,28 @@
+-- fragment: webhook_columns
+-- The fields of `Webhook`, in order.
+id, site_id, url, secret, kinds, is_active;
+
+-- fragment: delivery_columns
+-- The fields of `Delivery`, in order.
+id, message_id, kind, thread_id, numbers, created_at, status, attempts, due_at, attempted_at, problem;
+
 -- name: add_webhook
 -- Returns nothing if the site has too many.
 INSERT INTO webhooks (site_id, url, secret, kinds)
 SELECT :site_id, :url, :secret, :kinds
 WHERE (SELECT count(*) FROM webhooks WHERE site_id = :site_id) < :most
-RETURNING {webhook};
+RETURNING {webhook_columns};
 
 -- name: webhooks_of_site
 -- Oldest first.
-SELECT {webhook} FROM webhooks WHERE site_id = :site_id ORDER BY id;
+SELECT {webhook_columns} FROM webhooks WHERE site_id = :site_id ORDER BY id;
 
 -- name: change_webhook
 -- A null leaves its column as it is.
 UPDATE webhooks SET
     url = coalesce(:url, url), kinds = coalesce(:kinds, kinds), is_active = coalesce(:is_active, is_active)
 WHERE site_id = :site_id AND id = :id
-RETURNING {webhook};
+RETURNING {webhook_columns};
 
 -- name: drop_webhook
 -- With its deliveries.
@@ -49,11 +57,11 @@ WITH due AS (
 )
 UPDATE deliveries SET attempts = attempts + 1, attempted_at = now(), due_at = now() + :lease::interval
 WHERE id IN (SELECT id FROM due)
-RETURNING {delivery};
+RETURNING {delivery_columns};
 
 -- name: active_webhook
 -- With its site's name.
-SELECT {webhook}, (SELECT slug FROM sites WHERE sites.id = site_id) FROM webhooks WHERE id = :id AND is_active;
+SELECT {webhook_columns}, (SELECT slug FROM sites WHERE sites.id = site_id) FROM webhooks WHERE id = :id AND is_active;
 
 -- name: record_attempt
 -- How it ended, and when the next is due.
@@ -63,11 +71,11 @@ UPDATE deliveries SET status = :status, problem = :problem, due_at = now() + :de
 -- With a full set of retries, and the same message id.
 UPDATE deliveries SET status = 'pending', attempts = 0, due_at = now()
 WHERE id = :id AND webhook_id IN (SELECT id FROM webhooks WHERE site_id = :site_id)
-RETURNING {delivery};
+RETURNING {delivery_columns};
 
 -- name: deliveries_of_webhook
 -- A stretch of them, newest first.
-SELECT ARRAY[-id] AS key, {delivery}
+SELECT ARRAY[-id] AS key, {delivery_columns}
 FROM deliveries
 WHERE webhook_id = :webhook_id AND id < -(:after::bigint[])[1] AND status = coalesce(:status, status)
 ORDER BY id DESC
@@ -78,7 +86,7 @@ LIMIT :most;
 WITH dropped AS (
     DELETE FROM deliveries WHERE due_at < now() - interval '1 day' AND id IN (
         SELECT id FROM deliveries
-        WHERE created_at < now() - :lifetime::interval AND due_at < now() - interval '1 day'
+        WHERE created_at < now() - interval '14 days' AND due_at < now() - interval '1 day'
         ORDER BY created_at
         LIMIT :most
     )

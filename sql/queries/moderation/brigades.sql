@@ -1,3 +1,7 @@
+-- fragment: brigade_columns
+-- What a `Brigade` is made from, in order.
+id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at;
+
 -- name: newcomers_votes
 -- For each comment and direction, the votes of new accounts that are recent or in an open brigade,
 -- and that no moderator has judged.
@@ -38,11 +42,11 @@ RETURNING id;
 
 -- name: brigades_by_id
 -- Brigades of one site.
-SELECT {brigade} FROM brigades WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
+SELECT {brigade_columns} FROM brigades WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
 
 -- name: brigades_of_site
 -- A stretch of those in one status, newest first.
-SELECT ARRAY[-id] AS key, {brigade}
+SELECT ARRAY[-id] AS key, {brigade_columns}
 FROM brigades
 WHERE site_id = :site_id AND status = :status AND id < -(:after::bigint[])[1]
 ORDER BY id DESC
@@ -55,7 +59,7 @@ UPDATE brigades SET
     status = :status, last_vote_at = CASE WHEN status = 'open' THEN moment ELSE last_vote_at END
 FROM present
 WHERE site_id = :site_id AND id = :id AND status <> :status
-RETURNING {brigade};
+RETURNING {brigade_columns};
 
 -- name: void_votes
 -- The flush then takes them out of the counts.

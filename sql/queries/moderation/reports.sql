@@ -1,3 +1,7 @@
+-- fragment: report_columns
+-- What a `Report` is made from.
+thread_id, number, user_id, reason, note, created_at;
+
 -- name: add_report
 -- Returns nothing if the user has reported it already.
 INSERT INTO reports (thread_id, number, user_id, reason, note, is_established, is_settled)
@@ -23,7 +27,7 @@ WHERE thread_id = :thread_id AND number = :number AND NOT is_settled;
 SELECT found.*
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 CROSS JOIN LATERAL (
-    SELECT ARRAY[user_id] AS key, {report}
+    SELECT ARRAY[user_id] AS key, {report_columns}
     FROM reports
     WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND user_id > (:after::bigint[])[1]
         /* sharded: AND thread_id = :thread_id */
@@ -33,7 +37,7 @@ CROSS JOIN LATERAL (
 
 -- name: reports_by_user
 -- A stretch of those that one user has made.
-SELECT ARRAY[thread_id, number] AS key, {report}
+SELECT ARRAY[thread_id, number] AS key, {report_columns}
 FROM reports
 WHERE user_id = :user_id AND (thread_id, number) > ((:after::bigint[])[1], (:after)[2])
 ORDER BY thread_id, number

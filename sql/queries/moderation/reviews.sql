@@ -1,13 +1,17 @@
+-- fragment: review_columns
+-- What a `Review` is made from.
+id, thread_id, number, status, score, signals, decided_revision, since;
+
 -- name: reviews_by_comment
 -- Of those comments that have one.
-SELECT {review}
+SELECT {review_columns}
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN reviews USING (thread_id, number)
 /* sharded: WHERE reviews.thread_id = ANY(:thread_ids) */;
 
 -- name: reviews_by_id
 -- Reviews of one site.
-SELECT {review} FROM reviews WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
+SELECT {review_columns} FROM reviews WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
 
 -- name: save_review
 -- A comment keeps its place in the queue for as long as it waits.
@@ -32,10 +36,10 @@ FROM taken
 WHERE thread_id = :thread_id AND reviews.number = taken.number
 RETURNING id;
 
--- name: reviews_in_status
+-- fragment: reviews_in_status
 -- One part of the stretch below.
 (
-    SELECT ARRAY[{sign} turn] AS key, {review}
+    SELECT ARRAY[{sign} turn] AS key, {review_columns}
     FROM reviews
     WHERE site_id = :site_id AND status = {status} AND turn {beyond} {sign} (:after::bigint[])[1]
     ORDER BY turn {direction}
@@ -64,6 +68,6 @@ LIMIT :most;
 -- The latest published texts that no moderator has had to judge.
 SELECT body
 FROM comments LEFT JOIN reviews USING (thread_id, number, site_id)
-WHERE site_id = :site_id AND state = 'published' AND NOT shadowed AND decided_revision IS NULL
+WHERE site_id = :site_id AND {is_public} AND decided_revision IS NULL
 ORDER BY seniority
 LIMIT :most;

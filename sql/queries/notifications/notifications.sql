@@ -48,7 +48,7 @@ SELECT EXISTS (SELECT 1 FROM notifications WHERE turn IS NULL);
 
 -- name: ready_notifications
 -- Those whose comments have passed their checks, or waited long enough.
-SELECT thread_id, number, user_id, site_id, {public} AS is_public
+SELECT thread_id, number, user_id, site_id, {is_public} AS is_public
 FROM notifications AS withheld LEFT JOIN comments USING (thread_id, number)
 WHERE turn IS NULL {scope} AND (withheld.created_at < now() - :patience::interval OR NOT EXISTS (
     SELECT FROM checks WHERE (thread_id, number) = (withheld.thread_id, withheld.number) {scope}
@@ -78,7 +78,7 @@ RETURNING site_id, released.user_id;
 -- A stretch of it, newest first, without comments that have been hidden since.
 SELECT ARRAY[-turn] AS key, turn, thread_id, number, kind, is_read
 FROM notifications JOIN comments USING (thread_id, number)
-WHERE user_id = :user_id AND turn < -(:after::bigint[])[1] AND {public}
+WHERE user_id = :user_id AND turn < -(:after::bigint[])[1] AND {is_public}
 ORDER BY turn DESC
 LIMIT :most;
 
@@ -86,7 +86,7 @@ LIMIT :most;
 -- Up to a limit, so that it stays quick.
 SELECT count(*) FROM (
     SELECT 1 FROM notifications JOIN comments USING (thread_id, number)
-    WHERE user_id = :user_id AND turn IS NOT NULL AND NOT is_read AND {public}
+    WHERE user_id = :user_id AND turn IS NOT NULL AND NOT is_read AND {is_public}
     LIMIT :most
 ) AS counted;
 

@@ -1,3 +1,11 @@
+-- fragment: answer_request_status
+-- Expiry is not stored: a pending request has expired once its time has passed.
+CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END;
+
+-- fragment: answer_request_columns
+-- The fields of `AnswerRequest`, in order.
+thread_id, user_id, requester_id, created_at, expires_at, {answer_request_status} AS status;
+
 -- name: add_answer_request
 -- In place of any that has expired. Its question's thread must be locked.
 WITH added AS (
@@ -7,11 +15,11 @@ WITH added AS (
         shadowed = excluded.shadowed, created_at = excluded.created_at, expires_at = excluded.expires_at
     RETURNING *
 )
-SELECT {request} FROM added;
+SELECT {answer_request_columns} FROM added;
 
 -- name: own_answer_requests
 -- Those that one user has made for one question.
-SELECT {request} FROM answer_requests WHERE thread_id = :thread_id AND requester_id = :requester_id;
+SELECT {answer_request_columns} FROM answer_requests WHERE thread_id = :thread_id AND requester_id = :requester_id;
 
 -- name: settle_answer_requests
 -- All that wait for one user on one question.
@@ -21,7 +29,7 @@ WHERE thread_id = :thread_id AND user_id = :user_id AND status = 'pending' AND e
 
 -- name: latest_answer_request
 -- To one user, for one question.
-SELECT {request} FROM answer_requests
+SELECT {answer_request_columns} FROM answer_requests
 WHERE thread_id = :thread_id AND user_id = :user_id AND NOT shadowed
 ORDER BY created_at DESC
 LIMIT 1;
@@ -33,9 +41,9 @@ WHERE thread_id = :thread_id AND status = 'pending' AND expires_at > now();
 
 -- name: answer_requests_of_user
 -- A stretch of those sent or received, newest first.
-SELECT ARRAY[(extract(epoch FROM created_at) * -1000000)::bigint, -thread_id, -{other}] AS key, {request}
+SELECT ARRAY[(extract(epoch FROM created_at) * -1000000)::bigint, -thread_id, -{other}] AS key, {answer_request_columns}
 FROM answer_requests JOIN (SELECT id, title FROM threads) AS thread ON id = thread_id
-WHERE {whose} AND {status} = coalesce(:status, {status})
+WHERE {whose} AND {answer_request_status} = coalesce(:status, {answer_request_status})
     AND (created_at, thread_id, {other}) < (:before, -(:after::bigint[])[2], -(:after)[3])
 ORDER BY created_at DESC, thread_id DESC, {other} DESC
 LIMIT :most;

@@ -16,7 +16,7 @@ SELECT thread_id FROM question_topics WHERE topic_id = {id} ORDER BY active_at D
 SELECT thread_id, item.number, item.seniority
 FROM {active} AS active (thread_id)
 CROSS JOIN LATERAL (
-    SELECT number, seniority FROM comments WHERE thread_id = active.thread_id AND number = 0 AND {public}
+    SELECT number, seniority FROM comments WHERE thread_id = active.thread_id AND number = 0 AND {is_public}
         /* sharded: AND thread_id = :thread_id */
     UNION ALL (
         SELECT number, seniority FROM comments
@@ -44,7 +44,7 @@ FROM (
     LIMIT :most_searched
 ) AS latest
 JOIN threads ON id = thread_id
-WHERE depth = 0 AND {public} AND is_question
+WHERE depth = 0 AND {is_public} AND is_question
 ORDER BY seniority
 LIMIT :most;
 
@@ -58,4 +58,4 @@ FROM unnest(:ids::bigint[]) AS wanted (source_id) CROSS JOIN LATERAL ({one}) AS 
 SELECT thread_id, number, hot_rank
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN comments USING (thread_id, number)
-WHERE {public} AND author_id IS DISTINCT FROM :user_id /* sharded: AND comments.thread_id = ANY(:thread_ids) */;
+WHERE {is_public} AND author_id IS DISTINCT FROM :user_id /* sharded: AND comments.thread_id = ANY(:thread_ids) */;

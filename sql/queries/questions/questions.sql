@@ -1,10 +1,14 @@
+-- fragment: question_title
+-- Mirrors `QuestionText.of`. It is spelled as in the index `questions_by_title`.
+split_part(body, E'\n', 1);
+
 -- name: note_question
 -- After each change to a question's text or state. Its thread shows the title only while it is public.
 -- Returns nothing if that is as it was.
 WITH question AS (
-    UPDATE comments SET was_public = was_public OR {public}
+    UPDATE comments SET was_public = was_public OR {is_public}
     WHERE thread_id = :thread_id AND number = 0
-    RETURNING CASE WHEN {public} THEN {title} END AS title
+    RETURNING CASE WHEN {is_public} THEN {question_title} END AS title
 )
 UPDATE threads SET is_question = true, title = question.title FROM question
 WHERE id = :thread_id AND (NOT is_question OR threads.title IS DISTINCT FROM question.title)
@@ -28,7 +32,7 @@ RETURNING number;
 -- A stretch of those that a viewer can read and that are not merged, newest first.
 SELECT ARRAY[seniority, thread_id] AS key, thread_id
 FROM comments JOIN (SELECT id, merged_into FROM threads) AS thread ON id = thread_id
-WHERE site_id = :site_id AND number = 0 AND {readable} AND merged_into IS NULL
+WHERE site_id = :site_id AND number = 0 AND {is_readable} AND merged_into IS NULL
     AND (seniority, thread_id) > ((:after::bigint[])[1], (:after)[2])
 ORDER BY seniority, thread_id
 LIMIT :most;
@@ -37,7 +41,7 @@ LIMIT :most;
 -- The same, in one topic.
 SELECT ARRAY[filed.seniority, thread_id] AS key, thread_id
 FROM question_topics AS filed JOIN comments USING (thread_id) JOIN threads ON id = thread_id
-WHERE topic_id = :topic_id AND number = 0 AND {readable} AND merged_into IS NULL
+WHERE topic_id = :topic_id AND number = 0 AND {is_readable} AND merged_into IS NULL
     AND (filed.seniority, thread_id) > ((:after::bigint[])[1], (:after)[2])
 ORDER BY filed.seniority, thread_id
 LIMIT :most;
@@ -58,14 +62,14 @@ WHERE key > (:after::bigint[])[1:2]
 ORDER BY key
 LIMIT :most;
 
--- name: titles_with_term
+-- fragment: titles_with_term
 -- One part of the candidates above: the shortest titles among some that match.
 (
     SELECT thread_id, to_tsvector('english', title) AS words
     FROM (
-        SELECT thread_id, {title} AS title FROM comments
-        WHERE number = 0 AND site_id = :site_id AND {readable}
-            AND to_tsvector('english', {title}) @@ {term}::text::tsquery
+        SELECT thread_id, {question_title} AS title FROM comments
+        WHERE number = 0 AND site_id = :site_id AND {is_readable}
+            AND to_tsvector('english', {question_title}) @@ {term}::text::tsquery
         LIMIT {most_matches}
     ) AS matches
     ORDER BY length(title), thread_id DESC

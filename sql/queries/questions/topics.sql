@@ -1,3 +1,7 @@
+-- fragment: topic_columns
+-- The fields of `Topic`, in order.
+id, slug, name, description;
+
 -- name: save_topic
 -- Returns nothing if there is no change.
 INSERT INTO topics AS old (site_id, slug, name, description) VALUES (:site_id, :slug, :name, :description)
@@ -11,26 +15,26 @@ DELETE FROM topics WHERE site_id = :site_id AND slug = :slug RETURNING id;
 
 -- name: topics_by_slug
 -- Topics of one site.
-SELECT {topic} FROM topics WHERE site_id = :site_id AND slug = ANY(:slugs::text[]);
+SELECT {topic_columns} FROM topics WHERE site_id = :site_id AND slug = ANY(:slugs::text[]);
 
 -- name: hold_topics
 -- The same, and nobody can drop them until the transaction ends.
-SELECT {topic} FROM topics WHERE site_id = :site_id AND slug = ANY(:slugs::text[]) FOR KEY SHARE;
+SELECT {topic_columns} FROM topics WHERE site_id = :site_id AND slug = ANY(:slugs::text[]) FOR KEY SHARE;
 
 -- name: topics_by_id
 -- Topics of one site.
-SELECT {topic} FROM topics WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
+SELECT {topic_columns} FROM topics WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
 
 -- name: topics_of_site
 -- A stretch of them, in the order that they were made.
-SELECT ARRAY[id] AS key, {topic} FROM topics
+SELECT ARRAY[id] AS key, {topic_columns} FROM topics
 WHERE site_id = :site_id AND id > (:after::bigint[])[1]
 ORDER BY id
 LIMIT :most;
 
 -- name: topics_of_questions
 -- Each question's, by name.
-SELECT thread_id, {topic} FROM question_topics JOIN topics ON id = topic_id
+SELECT thread_id, {topic_columns} FROM question_topics JOIN topics ON id = topic_id
 WHERE thread_id = ANY(:thread_ids::bigint[])
 ORDER BY name, id;
 

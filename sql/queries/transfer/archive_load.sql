@@ -96,7 +96,7 @@ FROM staged_thread
 LEFT JOIN (SELECT first_key AS merged_into, id AS target_id FROM staged_thread) AS target USING (merged_into)
 LEFT JOIN (
     SELECT thread, max(number) AS last_number, min(number) = 0 AS is_question,
-        min({title}) FILTER (WHERE is_public AND number = 0) AS public_title,
+        min({question_title}) FILTER (WHERE is_public AND number = 0) AS public_title,
         count(*) FILTER (WHERE is_public AND number > 0) AS comment_count,
         count(*) FILTER (WHERE listed AND depth = 0) AS top_level_count,
         array_agg(path) FILTER (WHERE locked) AS locked_paths

@@ -1,0 +1,20 @@
+"""Deletes old rows, a bounded number at a time."""
+
+from app.database.pool import Session
+from app.database.statements import Query, query
+from app.database.tables import TABLES, Trim
+
+_ROWS_PER_DELETE = 5_000
+
+
+async def trim_tables(db: Session) -> None:
+    """Runs the statement of every table that declares a `Trim`."""
+    for table in TABLES.values():
+        if isinstance(table.trimming, Trim):
+            await delete_in_batches(db, query(table.trimming.statement))
+
+
+async def delete_in_batches(db: Session, statement: Query, **params: object) -> None:
+    """Repeats a statement that deletes and counts `:most` rows. Each run commits by itself."""
+    while (await db.fetch(statement, **params, most=_ROWS_PER_DELETE))[0][0] >= _ROWS_PER_DELETE:
+        pass

@@ -1,0 +1,83 @@
+"""Every table declares what sharding, merging, erasure, trimming and export do with it."""
+
+import re
+
+import pytest
+
+from app.database.statements import STATEMENT_NAMES, VARIANTS, query
+from app.database.tables import (
+    RECORD_TYPES,
+    TABLES,
+    DeleteRows,
+    Exported,
+    HandledBy,
+    MoveRows,
+    Sharding,
+    Table,
+    Trim,
+    Untouched,
+)
+from app.transfer.archive.records import CONTENT
+from tests.support.statements import import_every_store_module
+
+import_every_store_module()
+
+
+@pytest.fixture(scope="module")
+async def columns(sql):
+    """The column names of each table in the migrated database."""
+    rows = await sql.fetch(
+        """SELECT table_name, array_agg(column_name::text)
+        FROM information_schema.columns
+        JOIN information_schema.tables USING (table_schema, table_name)
+        WHERE table_schema = 'public' AND table_type = 'BASE TABLE' AND table_name !~ '^_pogo'
+        GROUP BY table_name"""
+    )
+    return {name: set(names) for name, names in rows}
+
+
+def text_of(statement):
+    assert statement in STATEMENT_NAMES
+    return (
+        " ".join(each.text for each in VARIANTS if each.name == statement) or query(statement).text
+    )
+
+
+def test_every_table_is_declared(columns):
+    assert columns.keys() == TABLES.keys(), "declare each table in app/database/tables.py"
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_declaration_has_all_five_answers_and_its_statements_use_the_table(name):
+    assert Table._fields == ("sharding", "merge", "erasure", "trimming", "export")
+    for operation, answer in TABLES[name]._asdict().items():
+        assert isinstance(answer, Table.__annotations__[operation]), operation
+        match answer:
+            case HandledBy(statement) | Trim(statement):
+                assert re.search(rf"\b{name}\b", text_of(statement)), operation
+            case Exported(record_type):
+                assert re.search(rf"\b{name}\b", text_of(f"export_{record_type}"))
+            case Untouched(reason):
+                assert reason.strip(), operation
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_declaration_fits_the_columns_of_its_table(columns, name):
+    table, has = TABLES[name], columns[name]
+    if table.sharding is Sharding.BY_THREAD:
+        assert "thread_id" in has or name == "threads"
+    if isinstance(table.merge, MoveRows):
+        assert {"thread_id", "number"} <= has
+    if isinstance(table.erasure, DeleteRows):
+        assert ":user_id" in table.erasure.condition
+    # The stock reasons must be true.
+    if table.merge == ("It names no thread.",):
+        assert "thread_id" not in has
+    if table.erasure == ("It names no user.",):
+        assert not [
+            column for column in has if re.search("(user|author|actor|requester)_id", column)
+        ]
+
+
+def test_an_archive_has_a_record_for_each_exported_table():
+    assert CONTENT.keys() == RECORD_TYPES

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from app.database.pool import Session, Transaction
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import User, Viewer
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, Thread
 from app.domain.comments.visibility import can_find
 from app.domain.errors import NotFound
@@ -68,7 +67,7 @@ class Write:
         return require_comment(caller, *await self.lock_any_comment(id))
 
     async def find_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
-        id = CommentId(thread_id, TOP)
+        id = CommentId.of_question(thread_id)
         thread = (await threads.by_id(self.db, [thread_id])).get(thread_id)
         return require_comment(
             caller, thread, (await comments.by_id(self.db, [id])).get(id), "question"
@@ -76,7 +75,7 @@ class Write:
 
     async def lock_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
         """One that has not been merged into another."""
-        found = await self.lock_any_comment(CommentId(thread_id, TOP))
+        found = await self.lock_any_comment(CommentId.of_question(thread_id))
         thread, question = require_comment(caller, *found, "question")
         check_not_duplicate(thread)
         return thread, question

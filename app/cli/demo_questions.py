@@ -13,7 +13,6 @@ from app.actions.questions.follow import follow
 from app.actions.questions.topics import save_topic
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Role, Site
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Vote
 from app.domain.errors import ThreadlineError
 from app.domain.ids import CommentId, TopicId
@@ -127,7 +126,7 @@ async def _add_question(services: Services, sign_in: SignIn, seed: _Seed) -> Non
     for name, body in seed.answers.items():
         author = await sign_in(name, Role.MEMBER)
         answer = await post_comment(services, author, PostRequest(key, None, body, None))
-        await vote_comment(services, author, CommentId(id, TOP), Vote.UP)
+        await vote_comment(services, author, CommentId.of_question(id), Vote.UP)
         if name == seed.accepted:
             await vote_comment(services, asker, answer, Vote.UP)
             await accept_answer(services, asker, answer, True)

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 
 import orjson
 
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, Thread
 from app.domain.comments.visibility import can_read, placeholder_state
 from app.domain.ids import comment_id, thread_id, user_id
@@ -70,10 +69,10 @@ def _comment(thread: Thread, comment: Comment) -> dict[str, object]:
     return {
         "id": comment_id(*comment.id),
         "parentId": None
-        if comment.parent == TOP
+        if comment.parent is None
         else comment_id(comment.thread_id, comment.parent),
         "state": (comment.state if shown else placeholder_state(comment)).name,
-        "isQuestion": comment.number == TOP,
+        "isQuestion": comment.is_question,
         "accepted": is_accepted(thread, comment),
         "version": comment.version,
         "author": author and {"id": user_id(author.id), "name": author.name},

@@ -8,10 +8,21 @@ from typing import NamedTuple, TypeVar
 from app.domain.errors import BadInput
 from app.domain.opaque import decode_opaque, encode_opaque
 
+# A question's own text is stored as the comment with this number. Other comments count from 1.
+QUESTION_NUMBER = 0
+
 
 class CommentId(NamedTuple):
     thread_id: int
     number: int
+
+    @classmethod
+    def of_question(cls, thread_id: int) -> "CommentId":
+        return cls(thread_id, QUESTION_NUMBER)
+
+    @property
+    def is_question(self) -> bool:
+        return self.number == QUESTION_NUMBER
 
 
 class ThreadId(NamedTuple):

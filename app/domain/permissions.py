@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 from app.domain import limits
 from app.domain.accounts.identity import DEFAULT_SITE, Role, Site, Viewer
 from app.domain.accounts.standing import BanKind, Erasure, Standing
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.visibility import is_author, is_public
 from app.domain.errors import Conflict, Forbidden, Locked, Unauthenticated
@@ -157,7 +156,7 @@ def editable_until(viewer: Viewer | None, comment: Comment, window: timedelta) -
     """When the viewer's time to edit ends. None if it has ended, or they never had any."""
     if not is_author(viewer, comment) or comment.state is State.REMOVED:
         return None
-    if comment.number == TOP:
+    if comment.is_question:
         window = max(window, timedelta(days=limits.QUESTION_EDIT_DAYS))
     deadline = comment.created_at + window
     return deadline if datetime.now(UTC) < deadline else None

@@ -10,7 +10,6 @@ from app.actions.write import Write, require_comment, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.standing import Standing
 from app.domain.comments.overlay import ShadowEdit
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.visibility import is_author
 from app.domain.errors import Forbidden
@@ -37,10 +36,9 @@ from app.store.moderation import reviews
 
 async def edit_comment(services: Services, caller: Caller, id: CommentId, body: str) -> None:
     viewer, policy = require_viewer(caller.viewer), caller.site.policy
-    is_question = id.number == TOP
-    body = QuestionText.of(body).checked().body if is_question else check_body(body)
+    body = QuestionText.of(body).checked().body if id.is_question else check_body(body)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.EDIT)
-    text = await asyncio.to_thread(screen_text, body, policy, is_question)
+    text = await asyncio.to_thread(screen_text, body, policy, id.is_question)
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)

@@ -4,36 +4,28 @@ from collections.abc import Sequence
 
 from app.database.pool import Transaction
 from app.domain.comments.listing import ListingNode, relist
-from app.domain.comments.paths import LAST_NUMBER, numbers_in, position_under
+from app.domain.comments.paths import numbers_in, path_under
 from app.domain.comments.records import Thread
 from app.domain.comments.visibility import is_public
-from app.domain.errors import Locked
 from app.store.comments import comments, threads
 from app.store.comments.comments import Draft, NewComment
 
 
 async def insert_comment(db: Transaction, thread: Thread, parent_path: str, draft: Draft) -> None:
     number = thread.last_number + 1
-    if number > LAST_NUMBER:
-        raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
-    place = position_under(parent_path, number)
-    branch = ListingNode(number, place.parent, place.path, is_public(draft.state, draft.shadowed))
-    top_level_change = await relist_ancestors(db, thread, [branch])
-    await comments.add(db, thread, NewComment(draft, place, branch))
+    path = path_under(parent_path, number)
+    node = ListingNode(number, path, is_public(draft.state, draft.shadowed))
+    top_level_change = await relist_ancestors(db, thread, [node])
+    await comments.add(db, thread, NewComment(draft, node))
     await threads.adjust_counts(
-        db, thread.id, added=1, public_change=branch.is_public, top_level_change=top_level_change
+        db, thread.id, added=1, public_change=node.is_public, top_level_change=top_level_change
     )
 
 
 async def relist_ancestors(db: Transaction, thread: Thread, new: Sequence[ListingNode]) -> int:
     """Lists new comments and their stored ancestors. Returns what the top level gains."""
-    # Every older ancestor is on the path of a new comment whose parent is older.
-    older = {
-        number
-        for branch in new
-        if branch.parent <= thread.last_number
-        for number in numbers_in(branch.path)[:-1]
-    }
+    on_paths = {number for node in new for number in numbers_in(node.path)}
+    older = {number for number in on_paths if number <= thread.last_number}
     relisting = relist([*await comments.listing_nodes(db, thread.id, older), *new])
     await comments.save_listing(
         db, thread.id, (relisting.changed[number] for number in older & relisting.changed.keys())

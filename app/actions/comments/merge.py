@@ -4,7 +4,7 @@ from app.access.rate_limits import LimitedAction
 from app.actions.write import Write, writing, writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
-from app.domain.comments.paths import LAST_NUMBER
+from app.domain.comments.paths import LAST_NUMBER, THREAD_IS_FULL
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, Conflict
@@ -107,4 +107,4 @@ def _check_size(source: Thread, target: Thread) -> None:
     if source.last_number > limits.MERGED_COMMENTS:
         raise Conflict(_TOO_LARGE)
     if source.last_number + target.last_number > LAST_NUMBER:
-        raise Conflict(f"A thread holds at most {LAST_NUMBER:,} comments.")
+        raise Conflict(THREAD_IS_FULL)

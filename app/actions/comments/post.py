@@ -12,7 +12,6 @@ from app.actions.write import Write, require_comment, writing_as
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Viewer
 from app.domain.accounts.standing import Standing
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput, Conflict, RateLimited
@@ -95,7 +94,7 @@ async def submit(
     # The time is taken under the lock, so that NEW follows the order of commits.
     draft = Draft(state, viewer.user.id, text.body, text.html, datetime.now(UTC))
     draft = draft._replace(idempotency_key=idempotency_key, shadowed=shadowed)
-    if id.number == TOP:
+    if id.is_question:
         await questions.add(write.db, thread, draft)
     else:
         await insert_comment(write.db, thread, parent_path, draft)
@@ -138,7 +137,7 @@ async def _parent(
     """That of an answer is its question."""
     if id is None and not thread.is_question:
         return None
-    id = id or CommentId(thread.id, TOP)
+    id = id or CommentId.of_question(thread.id)
     if id.thread_id != thread.id and (
         home := (await threads.resolve_merges(write.db, [id])).get(id)
     ):
@@ -148,6 +147,6 @@ async def _parent(
     _, parent = require_comment(caller, thread, (await comments.by_id(write.db, [id])).get(id))
     if not takes_replies_from(caller.viewer, parent):
         raise Conflict("This comment has never been public. Approve it first.")
-    if parent.number == TOP:
+    if parent.is_question:
         check_takes_answers(require_viewer(caller.viewer), thread, parent)
     return parent

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from app.actions.write import Write
 from app.domain.comments.listing import relist
-from app.domain.comments.paths import TOP, numbers_in
+from app.domain.comments.paths import numbers_in
 from app.domain.comments.records import Comment, State, Thread
 from app.domain.comments.visibility import is_public
 from app.domain.events import EventKind
@@ -22,12 +22,12 @@ async def change_state(
     """Tells the comment's readers even if its state stays, as after an edit."""
     gain = is_public(state, shadowed) - is_public(comment.state, comment.shadowed)
     if (state, shadowed) != (comment.state, comment.shadowed):
-        await comments.set_state(write.db, comment.id, state, shadowed)
-        await _settle(write, thread, [comment], 0 if comment.number == TOP else gain)
+        await comments.set_state(write.db, comment, state, shadowed)
+        await _settle(write, thread, [comment], 0 if comment.is_question else gain)
         if comment.author:
             removed = (state is State.REMOVED) - (comment.state is State.REMOVED)
             await standings.adjust(write.db, comment.author.id, published=gain, removed=removed)
-    if comment.number == TOP:
+    if comment.is_question:
         await _retitle(write, thread)
     if gain > 0 or comment.was_public:
         kind = EventKind.COMMENT_ADDED if gain > 0 else EventKind.COMMENT_CHANGED
@@ -39,10 +39,10 @@ async def erase(write: Write, thread: Thread, doomed: Sequence[Comment]) -> None
     numbers = [comment.number for comment in doomed]
     await comments.erase(write.db, thread.id, numbers)
     lost = sum(
-        is_public(comment.state, comment.shadowed) for comment in doomed if comment.number != TOP
+        is_public(comment.state, comment.shadowed) for comment in doomed if not comment.is_question
     )
     await _settle(write, thread, doomed, -lost)
-    if TOP in numbers:
+    if any(comment.is_question for comment in doomed):
         await _retitle(write, thread)
     for review_id in await reviews.withdraw(write.db, thread.id, numbers):
         write.tell_moderators(thread.site_id, EventKind.REVIEW_CHANGED, review_id)

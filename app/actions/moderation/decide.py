@@ -6,7 +6,6 @@ from app.actions.comments.transitions import change_state
 from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import State
 from app.domain.comments.visibility import is_public
 from app.domain.errors import Conflict
@@ -88,7 +87,7 @@ async def lock_branch(
     reason = check_note("reason", reason)
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)
-        if comment.number == TOP:
+        if comment.is_question:
             raise Conflict("A question's branch is its thread. Lock that with `updateThread`.")
         if locked == comment.locked:
             return

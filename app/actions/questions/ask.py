@@ -12,7 +12,6 @@ from app.actions.questions.follow import set_following
 from app.actions.questions.topics import find_topics
 from app.actions.write import Write, writing
 from app.domain.accounts.caller import Caller
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Thread
 from app.domain.ids import CommentId
 from app.domain.permissions import require_viewer
@@ -51,7 +50,7 @@ async def ask_question(services: Services, caller: Caller, asking: AskRequest) -
             async with writing(services, viewer) as write:
                 chosen = await find_topics(write.db, caller, asking.topics)
                 thread = await _new_thread(write, caller)
-                id = CommentId(thread.id, TOP)
+                id = CommentId.of_question(thread.id)
                 if attempt and not await idempotency_keys.claim(write.db, attempt, id):
                     raise _Repeated
                 await submit(

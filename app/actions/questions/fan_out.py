@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from app.actions.write import Write
-from app.domain.comments.paths import TOP
 from app.domain.events import EventKind
 from app.domain.ids import CommentId
 from app.domain.questions.feed import FeedCandidate, FollowKind, FollowTarget
@@ -41,7 +40,7 @@ async def fan_out(services: Services, write: Write, entries: list[OutboxEntry]) 
     recent = defaultdict(list)
     for post in posts:
         # Whoever follows a question knows the question itself.
-        sources = sources_of(post.thread_id)[post.number == TOP :]
+        sources = sources_of(post.thread_id)[1 if post.is_question else 0 :]
         for source in sources + (
             [FollowTarget(FollowKind.USER, post.author.id)] if post.author else []
         ):

@@ -155,7 +155,7 @@ class _Run:
             if has_text:
                 summary.held += state is State.PENDING
                 summary.removed += state is State.REMOVED
-            elif outline.at(position)[2].listed:
+            elif outline.at(position)[1].listed:
                 summary.placeholders += 1
             else:
                 summary.unlisted += 1
@@ -165,15 +165,17 @@ class _Run:
     ) -> None:
         def new_comments() -> Iterator[tuple[Thread, NewComment]]:
             for position, draft in enumerate(batch.drafts()):
-                thread, place, branch = outline.at(position)
-                yield thread, NewComment(draft, place, branch)
+                thread, node = outline.at(position)
+                # A comment that was deleted or removed had been public where it came from.
+                node.was_public = draft.state is not State.PENDING
+                yield thread, NewComment(draft, node)
                 self.advance(1)
 
         def to_review() -> Iterator[tuple[Thread, int, State, bool]]:
             for position, state, has_text, is_spam in batch.hidden():
                 if has_text:
-                    thread, _, branch = outline.at(position)
-                    yield thread, branch.number, state, is_spam
+                    thread, node = outline.at(position)
+                    yield thread, node.number, state, is_spam
 
         await imports.add_comments(db, new_comments())
         await imports.add_reviews(db, to_review())
@@ -193,8 +195,8 @@ async def _update_threads(
     ):
         keys |= dict.fromkeys(other_keys, thread)
         top_level = outline.top_level[index]
-        if index in outline.grafts:
-            top_level += await relist_ancestors(write.db, thread, outline.grafts[index])
+        if index in outline.under_stored:
+            top_level += await relist_ancestors(write.db, thread, outline.under_stored[index])
         gains_title = title and not (thread.title or thread.is_question)
         if outline.added[index] or gains_title or (url and not thread.url):
             counts = (outline.added[index], outline.public[index], top_level)

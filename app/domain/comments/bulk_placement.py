@@ -4,10 +4,12 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from app.domain.comments.listing import ListingNode
-from app.domain.comments.paths import LAST_NUMBER, TOP, TreePosition, position_of, position_under
+from app.domain.comments.listing import ListingNode, is_listed
+from app.domain.comments.paths import (
+    is_last_level,
+    path_under,
+)
 from app.domain.comments.records import Thread
-from app.domain.errors import Locked
 
 NOWHERE = -1
 
@@ -32,7 +34,7 @@ class BulkPlacement:
         self.added = [0] * len(threads)
         self.public = [0] * len(threads)
         self.top_level = [0] * len(threads)
-        self.grafts: dict[int, list[ListingNode]] = {}
+        self.under_stored: dict[int, list[ListingNode]] = {}
         self.orphans = self.too_deep = 0
 
         self._thread, self._parent, self._is_public = array("i"), array("i"), bytearray()
@@ -56,14 +58,16 @@ class BulkPlacement:
     def __len__(self) -> int:
         return len(self._paths)
 
-    def at(self, position: int) -> tuple[Thread, TreePosition, ListingNode]:
-        place = position_of(self._paths[position])
+    def at(self, position: int) -> tuple[Thread, ListingNode]:
         is_public, replies = bool(self._is_public[position]), self._reply_counts[position]
-        listed = is_public or replies > 0
-        branch = ListingNode(
-            self._numbers[position], place.parent, place.path, is_public, listed, replies
+        node = ListingNode(
+            self._numbers[position],
+            self._paths[position],
+            is_public,
+            listed=is_listed(is_public, replies),
+            reply_count=replies,
         )
-        return self._threads[self._thread[position]], place, branch
+        return self._threads[self._thread[position]], node
 
     def _parents_first(self) -> Iterator[int]:
         seen = bytearray(len(self))
@@ -79,32 +83,29 @@ class BulkPlacement:
         thread, parent = self._thread[position], self._parent[position]
         self.added[thread] += 1
         number = self._threads[thread].last_number + self.added[thread]
-        if number > LAST_NUMBER:
-            raise Locked(f"A thread holds at most {LAST_NUMBER:,} comments.")
         if parent != NOWHERE and not self._numbers[parent]:  # A cycle, which is cut here.
             parent = NOWHERE
             self.orphans += 1
         parent_path = self._paths[position if parent == NOWHERE else parent]
-        path = position_under(parent_path, number).path
-        if len(path) == len(parent_path):
+        if is_last_level(parent_path):
             self.too_deep += 1
             parent = NOWHERE if parent == NOWHERE else self._parent[parent]
         self._parent[position] = parent
-        self._paths[position] = path
+        self._paths[position] = path_under(parent_path, number)
         self._numbers[position] = number
 
     def _list(self, position: int) -> None:
-        """The rule of `relist`, which needs an object for each comment. Replies go first."""
+        """Counts a listed comment in its parent's list. Its replies must have been counted."""
         thread, parent = self._thread[position], self._parent[position]
         self.public[thread] += self._is_public[position]
-        if not (self._is_public[position] or self._reply_counts[position]):
+        if not is_listed(bool(self._is_public[position]), self._reply_counts[position]):
             return
         if parent != NOWHERE:
             self._reply_counts[parent] += 1
             return
-        branch = self.at(position)[2]
-        if branch.parent == TOP:
+        _, node = self.at(position)
+        if node.parent is None:
             self.top_level[thread] += 1
         else:
-            branch.listed = False
-            self.grafts.setdefault(thread, []).append(branch)
+            node.listed = False
+            self.under_stored.setdefault(thread, []).append(node)

@@ -8,7 +8,6 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from app.domain.comments.paths import TOP
 from app.domain.comments.records import Comment, State, Thread, Vote
 from app.domain.comments.siblings import SiblingPageRequest
 from app.domain.comments.sorts import sort_key
@@ -34,11 +33,11 @@ class Overlay:
     edits: dict[int, ShadowEdit] = field(default_factory=dict)
     votes: dict[int, ShadowVote] = field(default_factory=dict)
     # By parent and number: the comments that only this viewer's lists have.
-    extra: dict[int, dict[int, Comment]] = field(default_factory=lambda: defaultdict(dict))
+    extra: dict[int | None, dict[int, Comment]] = field(default_factory=lambda: defaultdict(dict))
 
     def add_to_lists(self, comment: Comment) -> None:
         """Takes each of the viewer's hidden comments, and each of their ancestors."""
-        if comment.number == TOP:
+        if comment.is_question:
             self.question = comment
         elif not comment.listed:
             self.extra[comment.parent][comment.number] = comment
@@ -50,7 +49,7 @@ class Overlay:
             )
         return thread._replace(
             comment_count=thread.comment_count + self.shadowed_comments,
-            top_level_count=thread.top_level_count + len(self.extra.get(TOP, ())),
+            top_level_count=thread.top_level_count + len(self.extra.get(None, ())),
         )
 
     def over_scan(self, slice: SiblingPageRequest, scanned: list[Comment]) -> list[Comment]:
@@ -68,7 +67,7 @@ class Overlay:
 
     def over(self, comment: Comment) -> Comment:
         number = comment.number
-        if number in self.extra and number != TOP:
+        if number in self.extra:
             comment = comment._replace(reply_count=comment.reply_count + len(self.extra[number]))
         if number in self.extra.get(comment.parent, ()):
             comment = comment._replace(listed=True, was_public=True)

@@ -5,9 +5,8 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from app.domain.accounts.identity import User
-from app.domain.comments.paths import TOP
 from app.domain.events import LogPosition
-from app.domain.ids import CommentId
+from app.domain.ids import QUESTION_NUMBER, CommentId
 
 # The id of a thread that nobody has written to.
 UNSTORED = 0
@@ -49,7 +48,11 @@ class Thread(NamedTuple):
 
     def forward(self, number: int) -> CommentId:
         """Where one of its comments is now. A merge always points at a thread that is in use."""
-        if self.merged_into and self.merged_offset is not None and 0 < number <= self.last_number:
+        if (
+            self.merged_into
+            and self.merged_offset is not None
+            and QUESTION_NUMBER < number <= self.last_number
+        ):
             return CommentId(self.merged_into, number + self.merged_offset)
         return CommentId(self.id, number)
 
@@ -72,7 +75,8 @@ class Comment(NamedTuple):
     author: User | None
     thread_id: int
     number: int
-    parent: int
+    # None for a top-level comment, which may be an answer, and for a question.
+    parent: int | None
     depth: int
     path: str
     shadowed: bool
@@ -102,8 +106,12 @@ class Comment(NamedTuple):
         return CommentId(self.thread_id, self.number)
 
     @property
+    def is_question(self) -> bool:
+        return self.number == QUESTION_NUMBER
+
+    @property
     def is_top_level(self) -> bool:
-        return self.parent == TOP != self.number
+        return self.parent is None and not self.is_question
 
     def with_vote(self, vote: int, counted: int) -> "Comment":
         """With one user's vote in place of what the counts have of it so far."""

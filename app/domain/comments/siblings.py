@@ -38,7 +38,8 @@ class Siblings(NamedTuple):
     """The listed comments under one parent, in one order."""
 
     thread_id: int
-    parent: int
+    # None for the top level.
+    parent: int | None
     sort: Sort
     total: int
 
@@ -68,7 +69,7 @@ class Siblings(NamedTuple):
 
     def _checksum(self, content: bytes) -> bytes:
         """Catches a damaged cursor, and one from another list. It is no secret and need not be."""
-        salt = b"%d:%d" % (self.thread_id, self.parent)
+        salt = b"%d:%d" % (self.thread_id, self.parent or 0)
         return zlib.crc32(salt + content).to_bytes(_CHECKSUM_BYTES)
 
 

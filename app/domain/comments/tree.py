@@ -24,7 +24,7 @@ class TreeLimits(NamedTuple):
 
 
 # A parent's number, how many of its replies remain, and the cursor to read on from.
-More = tuple[int, int, str | None]
+More = tuple[int | None, int, str | None]
 
 
 @dataclass
@@ -76,13 +76,16 @@ async def read_tree(
     return tree
 
 
-def _last_positions(seats: list[_Seat]) -> dict[int, int]:
+def _last_positions(seats: list[_Seat]) -> dict[int | None, int]:
     """How many seats each parent has. They must be sorted."""
     return {parent: position for _, _, parent, position in seats}
 
 
 def _flatten(
-    page: SiblingPage, pages: dict[int, SiblingPage], shown: dict[int, int], tree: Tree
+    page: SiblingPage,
+    pages: dict[int | None, SiblingPage],
+    shown: dict[int | None, int],
+    tree: Tree,
 ) -> None:
     siblings = page.slice.siblings
     kept = page.comments[: shown.get(siblings.parent, 0)]

@@ -1,4 +1,7 @@
-"""The one rule for who may see a comment. Every way out of the server goes through it."""
+"""The one rule for who may see a comment. Every way out of the server goes through it.
+
+sql/queries/comments/visibility.sql mirrors it for statements that filter, and a test compares them.
+"""
 
 from app.domain.accounts.identity import Viewer
 from app.domain.comments.records import Comment, State
@@ -6,6 +9,11 @@ from app.domain.comments.records import Comment, State
 
 def is_public(state: State, shadowed: bool) -> bool:
     return state is State.PUBLISHED and not shadowed
+
+
+def has_been_public(was_public: bool, is_public: bool, is_listed: bool) -> bool:
+    """The value to store as `was_public`. A placeholder in a list counts, and it never reverts."""
+    return was_public or is_public or is_listed
 
 
 def is_author(viewer: Viewer | None, comment: Comment) -> bool:

@@ -6,7 +6,7 @@ import strawberry
 from app.domain import permissions
 from app.domain.accounts import identity
 from app.domain.comments import records
-from app.domain.comments.paths import TOP, numbers_in
+from app.domain.comments.paths import numbers_in
 from app.domain.comments.records import State, Vote
 from app.domain.comments.siblings import Siblings
 from app.domain.comments.sorts import Sort
@@ -97,7 +97,7 @@ class Comment(Node):
 
     @resolver("Whether it is the text of `thread.question`. No list has it, but events do.")
     def is_question(self) -> bool:
-        return self.record.number == TOP
+        return self.record.is_question
 
     @resolver("Whether it is its question's accepted answer. It is `pinned` too.")
     def accepted(self) -> bool:
@@ -123,7 +123,8 @@ class Comment(Node):
 
     @resolver("The comment that it replies to.")
     async def parent(self, info: Info) -> Optional["Comment"]:
-        found = await self.thread.find(info, [self.record.parent] if self.parent_id else [])
+        parent = self.record.parent
+        found = await self.thread.find(info, [] if parent is None else [parent])
         return found[0] if found else None
 
     @resolver("From the top-level comment down to the parent, unlisted placeholders included.")

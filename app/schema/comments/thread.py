@@ -6,12 +6,11 @@ import strawberry
 
 from app.domain import permissions
 from app.domain.comments import records
-from app.domain.comments.paths import TOP
 from app.domain.comments.siblings import Siblings
 from app.domain.comments.sorts import Sort
 from app.domain.counters.records import Counts
 from app.domain.errors import NotFound
-from app.domain.ids import CommentId, comment_id, thread_id
+from app.domain.ids import QUESTION_NUMBER, CommentId, comment_id, thread_id
 from app.domain.pagination import ListKey
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node, SortArgument
@@ -116,7 +115,7 @@ class Thread(Node):
     ) -> Annotated["Question", strawberry.lazy("app.schema.questions.question")] | None:
         from app.schema.questions.question import Question
 
-        found = await self.find(info, [TOP] if self.record.is_question else [])
+        found = await self.find(info, [QUESTION_NUMBER] if self.record.is_question else [])
         return Question(found[0]) if found else None
 
     @viewer_field("Whether the viewer follows it.")
@@ -139,10 +138,10 @@ class Thread(Node):
         return permissions.can_comment(info.context.viewer, self.record)
 
     def top_level(self, sort: Sort | None) -> Siblings:
-        return Siblings(self.record.id, TOP, sort or Sort.BEST, self.record.top_level_count)
+        return Siblings(self.record.id, None, sort or Sort.BEST, self.record.top_level_count)
 
-    def id_of(self, number: int) -> strawberry.ID | None:
-        return None if number == TOP else strawberry.ID(comment_id(self.record.id, number))
+    def id_of(self, number: int | None) -> strawberry.ID | None:
+        return None if number is None else strawberry.ID(comment_id(self.record.id, number))
 
     def show(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
         viewer = info.context.viewer

@@ -7,7 +7,6 @@ from typing import Annotated
 import strawberry
 
 from app.domain import limits
-from app.domain.comments.paths import TOP
 from app.domain.comments.visibility import is_public
 from app.domain.questions import feed, records
 from app.domain.questions.feed import FollowKind
@@ -41,7 +40,7 @@ class FeedItem:
             is_public(c.record.state, c.record.shadowed) for c in (comment, question.comment)
         ):
             return None
-        answer = None if comment.record.number == TOP else comment
+        answer = None if comment.record.is_question else comment
         return cls(question=question, answer=answer, reasons=list(item.reasons))
 
 

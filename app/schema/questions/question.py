@@ -4,7 +4,6 @@ from typing import Optional
 import strawberry
 
 from app.domain import permissions
-from app.domain.comments.paths import TOP
 from app.domain.comments.siblings import SiblingPageRequest
 from app.domain.comments.sorts import Sort
 from app.domain.errors import NotFound
@@ -58,7 +57,7 @@ class Question(Node):
 
     @classmethod
     async def load(cls, info: Info, thread_id: int | None) -> "Question | None":
-        comment = await find_comment(info, CommentId(thread_id, TOP)) if thread_id else None
+        comment = await find_comment(info, CommentId.of_question(thread_id)) if thread_id else None
         return cls(comment) if comment else None
 
     @classmethod

@@ -9,11 +9,10 @@ from app.database.pool import Database, Session, Transaction
 from app.database.statements import id_columns, query, variant
 from app.domain.accounts.identity import User
 from app.domain.comments.listing import ListingNode
-from app.domain.comments.paths import TOP, TreePosition
 from app.domain.comments.ranks import Ranks, VoteTally, rank
 from app.domain.comments.records import Comment, Revision, State, Thread
-from app.domain.comments.visibility import is_public
-from app.domain.ids import CommentId
+from app.domain.comments.visibility import has_been_public, is_public
+from app.domain.ids import QUESTION_NUMBER, CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.comments import threads
@@ -40,13 +39,14 @@ class Draft(NamedTuple):
 
 class NewComment(NamedTuple):
     draft: Draft
-    place: TreePosition
-    branch: ListingNode
+    node: ListingNode
 
 
+# The columns that a ListingNode gives, in the order of `tree_values`.
+TREE_COLUMNS = ("parent", "depth", "path", "was_public", "listed", "reply_count")
 NEW_COLUMNS = (
-    *("site_id", "thread_id", "number", "was_public", "listed", "reply_count"),
-    *(Draft._fields + TreePosition._fields + VoteTally._fields + Ranks._fields),
+    *("site_id", "thread_id", "number"),
+    *(TREE_COLUMNS + Draft._fields + VoteTally._fields + Ranks._fields),
 )
 _ADD = variant(
     "add_comment",
@@ -87,25 +87,34 @@ async def listing_nodes(
         return []
     rows = await db.fetch(query("listing_nodes"), thread_id=thread_id, numbers=numbers)
     return [
-        ListingNode(number, parent, path, is_public(_STATES[state], shadowed), listed, reply_count)
-        for number, parent, path, state, shadowed, listed, reply_count in rows
+        ListingNode(number, path, is_public(_STATES[state], shadowed), *listing)
+        for number, path, state, shadowed, *listing in rows
     ]
 
 
 async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
-    row = dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True))
-    await db.fetch(_ADD, **row | ({"parent": None} if comment.branch.number == TOP else {}))
+    await db.fetch(_ADD, **dict(zip(NEW_COLUMNS, new_row(thread, comment), strict=True)))
 
 
 def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
-    draft, place, branch = comment
+    """The values of NEW_COLUMNS."""
+    draft, node = comment
     tally = VoteTally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
-    # What an import finds deleted or removed was public where it came from.
-    was_public = branch.listed or (bool(draft.source_id) and draft.state is not State.PENDING)
     return (
-        *(thread.site_id, thread.id, branch.number, was_public, branch.listed, branch.reply_count),
-        *(*draft, *place, *tally, *rank(tally, draft.created_at)),
+        *(thread.site_id, thread.id, node.number, *tree_values(node)),
+        *(*draft, *tally, *rank(tally, draft.created_at)),
     )
+
+
+def tree_values(node: ListingNode) -> tuple[object, ...]:
+    """The values of TREE_COLUMNS. A question is in no list, so its parent is NULL."""
+    parent = None if node.number == QUESTION_NUMBER else stored_parent(node.parent)
+    return parent, node.depth, node.path, node.has_been_public, node.listed, node.reply_count
+
+
+def stored_parent(parent: int | None) -> int:
+    """The top level is stored as the parent 0, so that the sort indexes find it by equality."""
+    return 0 if parent is None else parent
 
 
 async def save_listing(db: Transaction, thread_id: int, changed: Iterable[ListingNode]) -> None:
@@ -113,9 +122,10 @@ async def save_listing(db: Transaction, thread_id: int, changed: Iterable[Listin
         await db.fetch(
             query("save_listing"),
             thread_id=thread_id,
-            numbers=[branch.number for branch in changed],
-            listed=[branch.listed for branch in changed],
-            reply_counts=[branch.reply_count for branch in changed],
+            numbers=[node.number for node in changed],
+            was_public=[node.has_been_public for node in changed],
+            listed=[node.listed for node in changed],
+            reply_counts=[node.reply_count for node in changed],
         )
 
 
@@ -133,8 +143,14 @@ async def revisions(
     )
 
 
-async def set_state(db: Transaction, id: CommentId, state: State, shadowed: bool) -> None:
-    await db.fetch(query("set_comment_state"), **id._asdict(), state=state, shadowed=shadowed)
+async def set_state(db: Transaction, comment: Comment, state: State, shadowed: bool) -> None:
+    await db.fetch(
+        query("set_comment_state"),
+        **comment.id._asdict(),
+        state=state,
+        shadowed=shadowed,
+        was_public=has_been_public(comment.was_public, is_public(state, shadowed), comment.listed),
+    )
 
 
 async def set_marks(db: Transaction, id: CommentId, *, pinned: bool, locked: bool) -> None:

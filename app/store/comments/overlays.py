@@ -4,9 +4,9 @@ from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain import limits
 from app.domain.comments.overlay import Overlay, ShadowEdit, ShadowVote
-from app.domain.comments.paths import TOP, numbers_in
+from app.domain.comments.paths import numbers_in
 from app.domain.comments.records import State, Vote
-from app.domain.ids import CommentId
+from app.domain.ids import QUESTION_NUMBER, CommentId
 from app.store.comments import comments
 
 
@@ -28,9 +28,11 @@ async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[i
     hidden = query("own_hidden_comments")
     for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
         thread_id, number, path, state, shadowed, *edit = row
-        on_paths.update(CommentId(thread_id, number) for number in numbers_in(path) or [TOP])
+        on_paths.update(
+            CommentId(thread_id, number) for number in numbers_in(path) or [QUESTION_NUMBER]
+        )
         overlays[thread_id].shadowed_comments += (
-            shadowed and state == State.PUBLISHED and number != TOP
+            shadowed and state == State.PUBLISHED and number != QUESTION_NUMBER
         )
         if edit[0] is not None:
             overlays[thread_id].edits[number] = ShadowEdit(*edit)

@@ -14,7 +14,7 @@ from app.domain.comments.sorts import SORT_TERMS, Sort
 from app.store.comments import comments
 
 _Scan = tuple[Sort, SiblingCursor | None, SiblingCursor | None, bool]
-_Parent = tuple[int, int]
+_Parent = tuple[int, int | None]
 _PARENT_OF = attrgetter("thread_id", "parent")
 
 
@@ -91,7 +91,7 @@ async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int)
     rows = await db.fetch(
         _STATEMENTS[sort, after is not None, before is not None, from_end],
         thread_ids=[thread_id for thread_id, _ in sizes],
-        parents=[parent for _, parent in sizes],
+        parents=[comments.stored_parent(parent) for _, parent in sizes],
         sizes=list(sizes.values()),
         most=most,
         **bounds,

@@ -9,7 +9,7 @@ from app.database.queue_claims import RowQueue
 from app.database.statements import comment_id_in, id_columns, query
 from app.domain import limits
 from app.domain.comments.records import Comment, Thread
-from app.domain.ids import CommentId
+from app.domain.ids import QUESTION_NUMBER, CommentId
 from app.domain.notifications.records import Notification, NotificationKind
 from app.domain.pagination import PageRequest
 from app.store import pagination
@@ -33,7 +33,8 @@ async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> 
     await db.fetch(
         query("add_notifications"),
         **comment.id._asdict(),
-        parent=comment.parent,
+        # An answer replies to its question. Other threads have no comment of that number.
+        parent=QUESTION_NUMBER if comment.parent is None else comment.parent,
         author_id=comment.author and comment.author.id,
         mentioned=mentioned,
     )

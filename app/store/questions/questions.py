@@ -1,9 +1,9 @@
 from app.database.pool import Session, Transaction
 from app.database.statements import query, sql, variant
 from app.domain.comments.listing import ListingNode
-from app.domain.comments.paths import TOP, TreePosition
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import key_digest
+from app.domain.comments.visibility import is_public
 from app.domain.pagination import PageRequest
 from app.domain.questions.records import Closer
 from app.store import pagination
@@ -32,9 +32,9 @@ _SIMILAR = {
 
 
 async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
-    """No list has a question's own text, and no count."""
-    unlisted = ListingNode(TOP, TOP, "", is_public=False)
-    await comments.add(db, thread, NewComment(draft, TreePosition(TOP, 0, ""), unlisted))
+    """Stores a question's own text, which is in no list and no count."""
+    node = ListingNode.of_question(is_public(draft.state, draft.shadowed))
+    await comments.add(db, thread, NewComment(draft, node))
     await note_change(db, thread.id)
 
 

@@ -10,9 +10,9 @@ from app.database.pool import Transaction
 from app.database.statements import query, sql, variant
 from app.database.tables import RECORD_TYPES
 from app.domain.comments.listing import ListingNode
-from app.domain.comments.paths import TreePosition
 from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally
 from app.domain.errors import Conflict
+from app.store.comments.comments import TREE_COLUMNS, tree_values
 
 # What is staged beside a record's own fields.
 _ADDED_COLUMNS = {
@@ -30,11 +30,7 @@ _AFTER = {
     "comment": ("load_answer_views",),
     "follow": ("load_thread_counts",),
 }
-_PLACEMENT_COLUMNS = (
-    *("line", "is_public", "listed", "reply_count"),
-    *(TreePosition._fields + VoteTally._fields + Ranks._fields),
-)
-
+_PLACEMENT_COLUMNS = ("line", "is_public", *TREE_COLUMNS, *VoteTally._fields, *Ranks._fields)
 _CREATE_STAGING = {
     type: variant(
         "create_staging",
@@ -59,6 +55,7 @@ class StagedComment(NamedTuple):
     parent: int | None
     state: str
     shadowed: bool
+    was_public: bool
     created_at: datetime
     upvotes: int
     downvotes: int
@@ -68,8 +65,7 @@ class StagedComment(NamedTuple):
 
 class Placement(NamedTuple):
     line: int
-    branch: ListingNode
-    place: TreePosition
+    node: ListingNode
     tally: VoteTally
     ranks: Ranks
 
@@ -104,8 +100,8 @@ async def comments_by_thread(db: Transaction) -> AsyncIterator[list[StagedCommen
 
 async def stage_placements(db: Transaction, placements: Iterable[Placement]) -> None:
     rows = (
-        (line, branch.is_public, branch.listed, branch.reply_count, *place, *tally, *ranks)
-        for line, branch, place, tally, ranks in placements
+        (line, node.is_public, *tree_values(node), *tally, *ranks)
+        for line, node, tally, ranks in placements
     )
     await db.copy("staged_placement", _PLACEMENT_COLUMNS, rows)
 

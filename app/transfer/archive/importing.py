@@ -13,10 +13,10 @@ from app.actions.write import Write, writing
 from app.database.pool import Transaction
 from app.domain.accounts.identity import Site
 from app.domain.comments.markdown import render_markdown
-from app.domain.comments.paths import TOP
 from app.domain.comments.thread_keys import key_digest
 from app.domain.errors import BadInput, Conflict
 from app.domain.events import EventKind
+from app.domain.ids import QUESTION_NUMBER
 from app.domain.moderation.policy import Policy
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import render_question
@@ -115,7 +115,7 @@ def _policy(line: int, record: SitePolicy) -> Policy:
 def _derived(site: Site, record: Record) -> dict[str, object]:
     match record:
         case Comment(body=body, shadow_body=shadow_body):
-            render = render_question if record.number == TOP else render_markdown
+            render = render_question if record.number == QUESTION_NUMBER else render_markdown
             return {
                 "body_html": body and render(body),
                 "shadow_html": shadow_body and render(shadow_body),

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 
 from app.database.pool import Transaction
 from app.domain.comments.listing import ListingNode, relist
-from app.domain.comments.paths import LEVELS, TOP, TreePosition, position_under
+from app.domain.comments.paths import (
+    LEVELS,
+    is_last_level,
+    path_under,
+)
 from app.domain.comments.ranks import VoteTally, rank
 from app.domain.comments.records import State
 from app.domain.comments.visibility import is_public
+from app.domain.ids import QUESTION_NUMBER
 from app.store.transfer import archive_import
 from app.store.transfer.archive_import import Placement, StagedComment
 from app.transfer.archive.reading import BadArchive
@@ -16,12 +21,12 @@ _BATCH = 2_000
 
 
 async def place_comments(db: Transaction) -> None:
-    """Holds the outline of one large thread at a time, and no text."""
+    """Holds the comments of one large thread at a time in memory, without their text."""
     threads: list[list[StagedComment]] = []
     held = 0
-    async for outlines in archive_import.comments_by_thread(db):
-        threads.append(outlines)
-        held += len(outlines)
+    async for comments in archive_import.comments_by_thread(db):
+        threads.append(comments)
+        held += len(comments)
         if held >= _BATCH:
             await _stage(db, threads)
             threads, held = [], 0
@@ -30,32 +35,26 @@ async def place_comments(db: Transaction) -> None:
 
 async def _stage(db: Transaction, threads: list[list[StagedComment]]) -> None:
     await archive_import.stage_placements(
-        db, (placement for outlines in threads for placement in _placements(outlines))
+        db, (placement for comments in threads for placement in _placements(comments))
     )
 
 
-def _placements(outlines: list[StagedComment]) -> Iterator[Placement]:
-    branches: dict[int, ListingNode] = {}
-    if outlines and outlines[0].number == TOP:
-        question, *outlines = outlines
-        public = is_public(State(question.state), question.shadowed)
-        yield _placement(question, ListingNode(TOP, TOP, "", public), TreePosition(TOP, 0, ""))
-    for comment in outlines:
-        parent = comment.parent or TOP
-        place = position_under(branches[parent].path if comment.parent else "", comment.number)
-        if place.parent != parent:
-            raise BadArchive(comment.line, f"the comment is more than {LEVELS} levels deep")
+def _placements(comments: list[StagedComment]) -> Iterator[Placement]:
+    """Takes one thread's comments in order of number, so parents come before their replies."""
+    nodes: dict[int, ListingNode] = {}
+    for comment in comments:
         public = is_public(State(comment.state), comment.shadowed)
-        branches[comment.number] = ListingNode(comment.number, parent, place.path, public)
-    relist(branches.values())
-    for comment in outlines:
-        branch = branches[comment.number]
-        place = position_under(
-            branches[branch.parent].path if comment.parent else "", comment.number
+        if comment.number == QUESTION_NUMBER:
+            nodes[comment.number] = ListingNode.of_question(public, comment.was_public)
+            continue
+        parent_path = "" if comment.parent is None else nodes[comment.parent].path
+        if is_last_level(parent_path):
+            raise BadArchive(comment.line, f"the comment is more than {LEVELS} levels deep")
+        path = path_under(parent_path, comment.number)
+        nodes[comment.number] = ListingNode(comment.number, path, public, comment.was_public)
+    relist(node for node in nodes.values() if node.number != QUESTION_NUMBER)
+    for comment in comments:
+        tally = VoteTally(
+            comment.upvotes, comment.downvotes, comment.up_weight, comment.down_weight
         )
-        yield _placement(comment, branch, place)
-
-
-def _placement(comment: StagedComment, branch: ListingNode, place: TreePosition) -> Placement:
-    tally = VoteTally(comment.upvotes, comment.downvotes, comment.up_weight, comment.down_weight)
-    return Placement(comment.line, branch, place, tally, rank(tally, comment.created_at))
+        yield Placement(comment.line, nodes[comment.number], tally, rank(tally, comment.created_at))

@@ -8,11 +8,12 @@ from pydantic.alias_generators import to_camel
 
 from app.access.authenticator import SLUG
 from app.domain import limits
-from app.domain.comments.paths import LAST_NUMBER, TOP
+from app.domain.comments.paths import LAST_NUMBER
 from app.domain.comments.ranks import FULL_WEIGHT
 from app.domain.comments.records import State
 from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
+from app.domain.ids import QUESTION_NUMBER
 from app.domain.moderation.policy import Policy
 from app.domain.moderation.records import AuditAction, BrigadeStatus, ReportReason, ReviewStatus
 from app.domain.moderation.verdicts import SignalKind
@@ -69,7 +70,7 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]
 # With room to go on counting.
 Total = Annotated[int, Field(ge=0, lt=2**53)]
 Ordinal = Annotated[int, Field(ge=1, lt=2**31)]
-Number = Annotated[int, Field(ge=TOP, le=LAST_NUMBER)]
+Number = Annotated[int, Field(ge=QUESTION_NUMBER, le=LAST_NUMBER)]
 Score = Annotated[float, Field(ge=0, le=1)]
 # A provider and a subject.
 UserName = tuple[Text, Text]
@@ -160,7 +161,7 @@ class Thread(Record):
 class Comment(Record):
     thread: Text
     number: Number
-    parent: Annotated[Number, Field(gt=TOP)] | None = None
+    parent: Annotated[Number, Field(gt=QUESTION_NUMBER)] | None = None
     author: UserName | None = None
     state: State
     shadowed: bool = False
@@ -195,7 +196,7 @@ class Comment(Record):
 
     @model_validator(mode="after")
     def _is_a_possible_question(self) -> Self:
-        if self.number != TOP:
+        if self.number != QUESTION_NUMBER:
             return self
         if key_in(slug_of(self.thread, None)) != self.thread:
             raise ValueError("a question's `thread` is `question:` and its slug's code")

@@ -3,7 +3,7 @@
 -- the planner can only look up the authors that it shows.
 state,
     (SELECT (id, name, avatar_url, provider = 'guest') /* sharded: ::author */ FROM users WHERE id = author_id) AS author,
-    thread_id, number, coalesce(parent, 0) AS parent, depth, path, shadowed, was_public, listed, pinned, locked,
+    thread_id, number, nullif(parent, 0) AS parent, depth, path, shadowed, was_public, listed, pinned, locked,
     version, revision, body, body_html, idempotency_key, created_at, edited_at, reply_count, upvotes, downvotes,
     score, best_rank, hot_rank, controversy, seniority;
 
@@ -31,7 +31,7 @@ LIMIT :most;
 
 -- name: listing_nodes
 -- What listing needs to know of some comments.
-SELECT number, parent, path, state, shadowed, listed, reply_count
+SELECT number, path, state, shadowed, was_public, listed, reply_count
 FROM comments
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]);
 
@@ -40,12 +40,12 @@ WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]);
 INSERT INTO comments ({columns}) VALUES ({values});
 
 -- name: save_listing
--- Stores what `relist` changed. Whatever has been in a list stays addressable.
+-- Stores what `relist` changed.
 UPDATE comments SET
     listed = changed.listed, reply_count = changed.reply_count,
-    was_public = was_public OR changed.listed, version = version + 1
-FROM unnest(:numbers::integer[], :listed::boolean[], :reply_counts::integer[])
-    AS changed (number, listed, reply_count)
+    was_public = changed.was_public, version = version + 1
+FROM unnest(:numbers::integer[], :was_public::boolean[], :listed::boolean[], :reply_counts::integer[])
+    AS changed (number, was_public, listed, reply_count)
 WHERE thread_id = :thread_id AND comments.number = changed.number;
 
 -- name: revise_comment
@@ -78,8 +78,8 @@ CROSS JOIN LATERAL (
 -- name: set_comment_state
 -- A hidden comment loses its pin.
 UPDATE comments SET
-    state = :state, shadowed = :shadowed, pinned = pinned AND :state = 'published',
-    version = version + 1
+    state = :state, shadowed = :shadowed, was_public = :was_public,
+    pinned = pinned AND :state = 'published', version = version + 1
 WHERE thread_id = :thread_id AND number = :number;
 
 -- name: set_comment_marks

@@ -6,9 +6,9 @@ split_part(body, E'\n', 1);
 -- After each change to a question's text or state. Its thread shows the title only while it is public.
 -- Returns nothing if that is as it was.
 WITH question AS (
-    UPDATE comments SET was_public = was_public OR {is_public}
+    SELECT CASE WHEN {is_public} THEN {question_title} END AS title
+    FROM comments
     WHERE thread_id = :thread_id AND number = 0
-    RETURNING CASE WHEN {is_public} THEN {question_title} END AS title
 )
 UPDATE threads SET is_question = true, title = question.title FROM question
 WHERE id = :thread_id AND (NOT is_question OR threads.title IS DISTINCT FROM question.title)

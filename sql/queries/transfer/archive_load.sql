@@ -105,15 +105,15 @@ LEFT JOIN (
 ) AS totals ON thread = first_key;
 
 -- name: load_comment
--- Whatever is public or in a list is addressable, whatever the file says.
+-- Inserts the comments, with the paths, listing and ranks that were worked out for them.
 INSERT INTO comments (
     thread_id, number, site_id, parent, depth, path, author_id, state, shadowed, was_public, listed,
     pinned, locked, revision, body, body_html, source_id, created_at, edited_at,
     shadow_body, shadow_html, shadow_edited_at, reply_count, base_upvotes, base_downvotes,
     upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy
 )
-SELECT id, number, :site_id, CASE WHEN number > 0 THEN placed.parent END, depth, path, user_id, state,
-    shadowed, was_public OR is_public OR listed, listed, pinned, staged.locked, revision, body, body_html,
+SELECT id, number, :site_id, placed.parent, depth, path, user_id, state,
+    shadowed, placed.was_public, listed, pinned, staged.locked, revision, body, body_html,
     source_id, staged.created_at, edited_at, shadow_body, shadow_html, shadow_edited_at, reply_count,
     imported_upvotes, imported_downvotes,
     upvotes, downvotes, up_weight, down_weight, best_rank, hot_rank, controversy

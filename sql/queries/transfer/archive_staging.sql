@@ -6,7 +6,7 @@ SELECT 0::bigint AS line, * {added} FROM ({records}) AS records WITH NO DATA;
 -- name: create_staged_placements
 -- What is worked out for each staged comment.
 CREATE TEMPORARY TABLE staged_placement ON COMMIT DROP AS
-SELECT 0::bigint AS line, true AS is_public, listed, reply_count, parent, depth, path,
+SELECT 0::bigint AS line, true AS is_public, was_public, listed, reply_count, parent, depth, path,
     upvotes::bigint, downvotes::bigint, up_weight, down_weight, best_rank, hot_rank, controversy
 FROM comments WITH NO DATA;
 
@@ -91,7 +91,7 @@ SELECT id, EXISTS (SELECT FROM follows WHERE user_id = id) FROM users WHERE site
 
 -- name: staged_outlines
 -- What placing needs to know of each comment, with its votes counted.
-SELECT thread, line, number, parent, state, shadowed, created_at,
+SELECT thread, line, number, parent, state, shadowed, was_public, created_at,
     imported_upvotes + coalesce(upvotes, 0), imported_downvotes + coalesce(downvotes, 0),
     imported_upvotes * :full_weight::bigint + coalesce(up_weight, 0),
     imported_downvotes * :full_weight::bigint + coalesce(down_weight, 0)

@@ -6,12 +6,16 @@ from typing import Any
 
 from app.domain.comments.bulk_placement import NOWHERE, ParentLink
 from app.domain.comments.records import State
+from app.domain.comments.visibility import is_public
 from app.domain.transfer.records import Destination, ImportedAuthor
 from app.store.comments.comments import Draft
 from app.store.transfer.staging.file import StagedFile
 
 # CROSS JOIN fixes SQLite's order of joins.
 _OF_HOME = "FROM threads CROSS JOIN comments ON thread = ref WHERE home = :home"
+_IS_PUBLIC = "fresh.state IN ({})".format(
+    ", ".join(f"'{state}'" for state in State if is_public(state, shadowed=False))
+)
 _IS_STORED = """EXISTS (
     SELECT 1 FROM stored WHERE stored.thread = :thread AND stored.source_id = comments.source_id
 )"""
@@ -23,7 +27,7 @@ _TAKE_FRESH = f"""INSERT OR IGNORE INTO fresh
 _AUTHORS = "SELECT subject, name, email FROM authors WHERE subject IN (SELECT author FROM fresh)"
 _ERASE = """UPDATE fresh SET state = 'deleted', author = NULL
     WHERE (SELECT is_erased FROM authors WHERE subject = author)"""
-_LINKS = f"""SELECT fresh.thread, fresh.state = 'published', fresh.parent_id IS NOT NULL,
+_LINKS = f"""SELECT fresh.thread, {_IS_PUBLIC}, fresh.parent_id IS NOT NULL,
         coalesce(parent.rowid - 1, {NOWHERE}), path
     FROM fresh
     LEFT JOIN fresh AS parent ON parent.thread = fresh.thread AND parent.source_id = fresh.parent_id
@@ -34,10 +38,10 @@ _DRAFTS = """SELECT fresh.state, user_id, body, body_html, created_at, edited_at
     FROM fresh CROSS JOIN comments ON comments.rowid = comment
     LEFT JOIN authors ON subject = fresh.author
     ORDER BY fresh.rowid"""
-_HIDDEN = """SELECT fresh.rowid - 1, fresh.state,
+_HIDDEN = f"""SELECT fresh.rowid - 1, fresh.state,
         fresh.state <> 'deleted' AND body IS NOT NULL, is_spam
     FROM fresh CROSS JOIN comments ON comments.rowid = comment
-    WHERE fresh.state <> 'published'
+    WHERE NOT {_IS_PUBLIC}
     ORDER BY fresh.rowid"""
 
 

@@ -1,4 +1,4 @@
-"""What a comment says and links to, read from its HTML: that is what its readers get."""
+"""What a comment says and links to, read from its HTML because that is what readers get."""
 
 import hashlib
 import html
@@ -13,40 +13,42 @@ from app.domain.moderation.words import readings_of, without_disguise
 # The sanitiser has written this HTML, so attributes are in double quotes.
 _TAG = re.compile(r'<(?:[^>"]|"[^"]*")*+>')
 _ATTRIBUTE = re.compile(r' (href|title)="([^"]*)"')
-# As browsers read it: the slashes are optional, and the host comes after any `@`.
+# Finds a URL's host as browsers do: the slashes are optional, and it comes after any `@`.
 _HOST = re.compile(r"[a-z]+:/*+(?:[^/?#]*@)?([^/?#:]*)", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?<![\w-])[\w-]++(?:\.[\w-]++)+", re.ASCII)
-# Anybody may say "Thank you so much!" twice.
-_SHORTEST_REPEAT = 20
+# Shorter texts get no fingerprint, because anybody may say "Thank you so much!" twice.
+_MIN_FINGERPRINT_LENGTH = 20
 
 
 class CommentContent(NamedTuple):
-    readings: list[list[str]]
+    # The words, and if there are invisible characters, the words again with those as spaces.
+    word_lists: list[list[str]]
     # The host of each link.
     links: list[str]
-    # Those, and whatever else is spelt like a host.
+    # The links' hosts, and anything in the text that is spelt like a host.
     hosts: set[str]
+    # A hash of the words, by which repeats are found.
     fingerprint: int | None
 
     @classmethod
     def of(cls, body_html: str) -> "CommentContent":
         tags = " ".join(tag for tag in _TAG.findall(body_html) if tag.startswith("<a "))
         attributes = [(name, html.unescape(value)) for name, value in _ATTRIBUTE.findall(tags)]
-        shown = html.unescape(_TAG.sub("", body_html.replace("<br>", " ")))
-        text = " ".join([shown, *(value for name, value in attributes if name == "title")])
+        visible_text = html.unescape(_TAG.sub("", body_html.replace("<br>", " ")))
+        text = " ".join([visible_text, *(value for name, value in attributes if name == "title")])
         links = [_host(value) for name, value in attributes if name == "href"]
-        readings = readings_of(text)
+        word_lists = readings_of(text)
         hosts = {*links, *_BARE_HOST.findall(without_disguise(text))}
-        return cls(readings, links, hosts, _fingerprint(readings[0]))
+        return cls(word_lists, links, hosts, _fingerprint(word_lists[0]))
 
 
-def _host(address: str) -> str:
-    match = _HOST.match(address)
+def _host(url: str) -> str:
+    match = _HOST.match(url)
     return normal_domain(unquote(match[1])) if match else ""
 
 
 def _fingerprint(words: list[str]) -> int | None:
     text = " ".join(word for word in words if word not in string.punctuation)
-    if len(text) < _SHORTEST_REPEAT:
+    if len(text) < _MIN_FINGERPRINT_LENGTH:
         return None
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -13,30 +13,30 @@ from app.domain.moderation.verdicts import Signal, SignalKind
 
 
 class ModelDown(Outage):
-    pass
+    """The classifier's process has ended, or could not score the texts."""
 
 
 class LocalModel:
-    """The process starts with the first comment, and again if it has died."""
+    """The client of the classifier's process, which starts on first use and again if it dies."""
 
     def __init__(self, name: str) -> None:
         self._name = name
         self._process: Process | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def signals(
-        self, texts: Sequence[str], own_heads: Mapping[str, str]
+        self, texts: Sequence[str], site_heads: Mapping[str, str]
     ) -> list[list[Signal]]:
-        """A site's own heads, as JSON by label, take the place of the shipped ones."""
-        async with self._turn:
-            line = await self._ask(orjson.dumps([texts, own_heads]))
+        """Scores texts. `site_heads`, as JSON by label, replace the shipped classifier heads."""
+        async with self._lock:
+            line = await self._request(orjson.dumps([texts, site_heads]))
         if not line:
             raise ModelDown("its process has ended")
-        if "error" in (answer := orjson.loads(line)):
-            raise ModelDown(answer["error"])
+        if "error" in (response := orjson.loads(line)):
+            raise ModelDown(response["error"])
         return [
             [Signal(SignalKind(label), round(value, 3)) for label, value in scores.items()]
-            for scores in answer["scores"]
+            for scores in response["scores"]
         ]
 
     async def close(self) -> None:
@@ -45,7 +45,7 @@ class LocalModel:
                 self._process.kill()
             await self._process.communicate()
 
-    async def _ask(self, line: bytes) -> bytes:
+    async def _request(self, line: bytes) -> bytes:
         if self._process is None or self._process.returncode is not None:
             # -P: a folder named `app` where the server was started must not be taken for ours.
             command = (sys.executable, "-P", "-m", "app.screening.classifier", self._name)

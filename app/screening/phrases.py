@@ -8,37 +8,40 @@ from app.screening.content import CommentContent
 
 
 @dataclass(slots=True)
-class _Node:
+class _TrieNode:
     phrase: str | None = None
-    following: dict[str, "_Node"] = field(default_factory=dict)
+    children: dict[str, "_TrieNode"] = field(default_factory=dict)
 
 
 def find_phrase(phrases: tuple[str, ...], content: CommentContent) -> str | None:
     if not phrases:
         return None
     root = _trie(phrases)
-    # An invisible character can stand for a phrase's space. It cannot cut a single word out of an
-    # innocent one, as a soft hyphen would.
-    found = (_find(root, words, fewest) for fewest, words in enumerate(content.readings, start=1))
-    return next(filter(None, found), None)
+    # The second word list has invisible characters as spaces, since one can stand for a phrase's
+    # space. Only phrases of two or more words match there, or a soft hyphen could cut a listed word
+    # out of an innocent one.
+    matches = (
+        _find(root, words, min_words) for min_words, words in enumerate(content.word_lists, start=1)
+    )
+    return next(filter(None, matches), None)
 
 
-def _find(root: _Node, words: list[str], fewest_words: int) -> str | None:
+def _find(root: _TrieNode, words: list[str], min_words: int) -> str | None:
     for start, first in enumerate(words):
-        node, end = root.following.get(first), start + 1
+        node, end = root.children.get(first), start + 1
         while node:
-            if node.phrase and end - start >= fewest_words:
+            if node.phrase and end - start >= min_words:
                 return node.phrase
-            node, end = node.following.get(words[end]) if end < len(words) else None, end + 1
+            node, end = node.children.get(words[end]) if end < len(words) else None, end + 1
     return None
 
 
 @lru_cache(maxsize=256)
-def _trie(phrases: tuple[str, ...]) -> _Node:
-    root = _Node()
+def _trie(phrases: tuple[str, ...]) -> _TrieNode:
+    root = _TrieNode()
     for phrase in phrases:
         node = root
         for word in words_of(phrase):
-            node = node.following.setdefault(word, _Node())
+            node = node.children.setdefault(word, _TrieNode())
         node.phrase = phrase
     return root

@@ -1,4 +1,4 @@
-"""Answers each line of JSON on stdin with one on stdout, until stdin closes."""
+"""The classifier's process: for each line of JSON on stdin, it writes the scores to stdout."""
 
 import json
 import os
@@ -18,21 +18,21 @@ _NICENESS = 10
 def main(model: str) -> None:
     os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends this.
-    # Until it has loaded, each request tries again.
+    # The model loads on first use. If that fails, the next request tries again.
     encoder = cache(lambda: Encoder(model))
     for line in sys.stdin.buffer:
-        texts, own_heads = json.loads(line)
+        texts, site_heads = json.loads(line)
         try:
             heads = {
-                label: Head.from_json(own_heads[label])
-                if label in own_heads
+                label: Head.from_json(site_heads[label])
+                if label in site_heads
                 else shipped_head(label)
                 for label in LABELS
             }
-            answer = json.dumps({"scores": score(encoder(), heads, texts)})
+            response = json.dumps({"scores": score(encoder(), heads, texts)})
         except (SetupError, ValueError) as error:
-            answer = json.dumps({"error": str(error)})
-        print(answer, flush=True)
+            response = json.dumps({"error": str(error)})
+        print(response, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Texts to vectors, by a sentence-embedding model under onnxruntime."""
+"""Turns texts into vectors, with a sentence-embedding model run by onnxruntime."""
 
 import logging
 from collections.abc import Sequence
@@ -14,18 +14,18 @@ from tokenizers import Tokenizer, Truncation
 from app.domain.errors import SetupError
 from app.screening.classifier.passages import passages_of
 
-# A row for each passage of one text.
+# An embedding has a row for each passage of one text.
 Embedding = NDArray[np.float32]
 
 _MODEL_WIDTH = 384
 WIDTH = 2 * _MODEL_WIDTH
 
-# Not the quantised file, whose results depend on the processor.
+# The quantised weights are not used, because their results depend on the processor.
 _WEIGHTS, _VOCABULARY = "onnx/model.onnx", "tokenizer.json"
 _MAX_TOKENS = 256
 # Gives the two halves of a row about the same spread, so that one penalty suits both.
-_PEAK_SCALE = 1 / 7
-_ONLY_ERRORS = 3
+_MAX_POOL_SCALE = 1 / 7
+_LOG_LEVEL_ERROR = 3
 
 
 class Encoder:
@@ -33,13 +33,13 @@ class Encoder:
         """`model` is a folder, or else a name on the Hugging Face hub. Raises SetupError."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = _ONLY_ERRORS
+        options.log_severity_level = _LOG_LEVEL_ERROR
         try:
             tokenizer = Tokenizer.from_file(_locate(model, _VOCABULARY))
             self._session = onnxruntime.InferenceSession(
                 _locate(model, _WEIGHTS), options, providers=["CPUExecutionProvider"]
             )
-        except Exception as error:  # the three libraries' errors have no narrower base
+        except Exception as error:  # The three libraries' errors have no narrower base.
             reason = " ".join(str(error).split())
             raise SetupError(f"Cannot load the model {model}: {reason}") from error
         if self._session.get_outputs()[0].shape[-1] != _MODEL_WIDTH:
@@ -49,7 +49,7 @@ class Encoder:
         self._tokenizer = tokenizer.compile()
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
-        """Blocks, and is thread-safe. A text that the model cannot read gets no rows."""
+        """Embeds each text; an unreadable one gets no rows. It blocks, and is thread-safe."""
         return [self._embedding(text) for text in texts]
 
     def _embedding(self, text: str) -> Embedding:
@@ -57,7 +57,7 @@ class Encoder:
         return np.array(rows, np.float32).reshape(-1, WIDTH)
 
     def _row(self, passage: str) -> NDArray[np.float32]:
-        # One at a time: with no padding, a result cannot depend on its neighbours.
+        # Passages run one at a time: with no padding, a result cannot depend on its neighbours.
         ids = np.array([self._tokenizer.encode(passage).ids], np.int64)
         inputs = {
             "input_ids": ids,
@@ -65,9 +65,9 @@ class Encoder:
             "token_type_ids": np.zeros_like(ids),
         }
         tokens = self._session.run(None, inputs)[0][0]
-        # The mean is the usual sentence embedding. The peaks keep what a single word adds.
+        # The mean is the usual sentence embedding. Max pooling keeps what a single word adds.
         mean = tokens.mean(axis=0)
-        return np.concatenate([mean / np.linalg.norm(mean), tokens.max(axis=0) * _PEAK_SCALE])
+        return np.concatenate([mean / np.linalg.norm(mean), tokens.max(axis=0) * _MAX_POOL_SCALE])
 
 
 def is_on_disk(model: str) -> bool:

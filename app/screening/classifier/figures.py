@@ -1,4 +1,4 @@
-"""How well a head does on comments that it was not fitted to."""
+"""How well a classifier head does on comments that it was not fitted to."""
 
 from typing import NamedTuple, Self
 
@@ -8,7 +8,7 @@ from app.screening.classifier.heads import HIDE_SCORE, QUEUE_SCORE, Vector
 
 
 class Shares(NamedTuple):
-    """What happens to some comments. The queued include the hidden."""
+    """The fractions of some comments that would be queued and hidden. Queued includes hidden."""
 
     total: int
     queued: float
@@ -25,13 +25,15 @@ class Shares(NamedTuple):
 
 
 class Figures(NamedTuple):
+    """The held-out evaluation of a refitted classifier head, which `threadline train` prints."""
+
     label: str
     is_by_source: bool
     auc: float
     recall: Shares
     negatives: Shares
     ordinary: Shares
-    # The shipped head on the same examples, to show whether refitting helped.
+    # The shipped classifier head's results on the same examples show whether refitting helped.
     shipped_auc: float
     shipped_recall: Shares
 

@@ -1,4 +1,4 @@
-"""Fits a head to embedded texts, and calibrates it on those that each fold held out."""
+"""Fits a classifier head to embedded texts, and calibrates it by cross-validation."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,11 +15,12 @@ from app.screening.classifier.regression import fit_weights
 FOLDS = 5
 # The fold of a sample that is always learned from, and never measured.
 NEVER_HELD_OUT = -1
-# Less than an example's: nobody has checked an ordinary comment, and there are many.
+# An ordinary comment weighs less than an example: nobody has checked it, and there are many.
 ORDINARY_IMPORTANCE = 0.5
 
-# Pulled harder to its prior, a head learns nothing from 30 examples; less, and it forgets.
-_PULL_TO_ZERO, _PULL_TO_PRIOR = 0.5, 0.3
+# L2 penalties. With a stronger one towards the prior, a classifier head learns nothing from 30
+# examples; with a weaker one, it forgets the prior.
+_PENALTY_TO_ZERO, _PENALTY_TO_PRIOR = 0.5, 0.3
 
 
 class Sample(NamedTuple):
@@ -27,48 +28,51 @@ class Sample(NamedTuple):
     is_positive: bool
     fold: int
     importance: float = 1.0
+    # Whether the sample is among the ordinary comments that set the thresholds.
     calibrates: bool = False
 
 
 class Fitted(NamedTuple):
     head: Head
-    # For each sample, from weights and thresholds that were fitted to the other folds.
+    # Each sample's evidence and score, from weights and thresholds fitted to the other folds.
     evidence: Vector
     scores: Vector
 
 
 def deal_folds(groups: Sequence[str]) -> list[int]:
-    """Keeps each group whole, and the folds as even as that allows, whatever the order."""
+    """Assigns folds, keeping each group whole and the folds even. Input order has no effect."""
     sizes = Counter(groups)
-    loads = [0] * FOLDS
+    fold_sizes = [0] * FOLDS
     folds = {}
     for group in sorted(sizes, key=lambda name: (-sizes[name], sha256(name.encode()).digest())):
-        folds[group] = fold = loads.index(min(loads))
-        loads[fold] += sizes[group]
+        folds[group] = fold = fold_sizes.index(min(fold_sizes))
+        fold_sizes[fold] += sizes[group]
     return [folds[group] for group in groups]
 
 
 def fit_head(samples: Sequence[Sample], prior: Head | None) -> Fitted:
     if prior:
-        centre, cautious = prior.centre, prior.thresholds
+        centre, prior_thresholds = prior.centre, prior.thresholds
     else:
         ordinary = np.vstack([sample.embedding for sample in samples if sample.calibrates])
-        centre, cautious = ordinary.mean(axis=0, dtype=np.float64), None
+        centre, prior_thresholds = ordinary.mean(axis=0, dtype=np.float64), None
     folds = np.array([sample.fold for sample in samples])
     calibrates = np.array([sample.calibrates for sample in samples])
     held_out = sorted(set(folds.tolist()) - {NEVER_HELD_OUT})
 
-    found, scores = np.full((2, len(samples)), np.nan)
+    out_of_fold, scores = np.full((2, len(samples)), np.nan)
     for fold in held_out:
         weights = _weights([sample for sample in samples if sample.fold != fold], prior)
-        found[folds == fold] = [
+        out_of_fold[folds == fold] = [
             evidence(weights, centre, sample.embedding) for sample in samples if sample.fold == fold
         ]
     for fold in held_out:
-        thresholds = calibrate(found[calibrates & (folds != fold)], cautious)
-        scores[folds == fold] = [thresholds.score(value) for value in found[folds == fold]]
-    head = Head(_weights(samples, prior), centre, calibrate(found[calibrates], cautious))
-    return Fitted(head, found, scores)
+        thresholds = calibrate(out_of_fold[calibrates & (folds != fold)], prior_thresholds)
+        scores[folds == fold] = [thresholds.score(value) for value in out_of_fold[folds == fold]]
+    head = Head(
+        _weights(samples, prior), centre, calibrate(out_of_fold[calibrates], prior_thresholds)
+    )
+    return Fitted(head, out_of_fold, scores)
 
 
 def _weights(samples: Sequence[Sample], prior: Head | None) -> Vector:
@@ -80,5 +84,5 @@ def _weights(samples: Sequence[Sample], prior: Head | None) -> Vector:
         np.repeat([sample.is_positive for sample in samples], counts),
         np.repeat(importance, counts),
         prior.weights if prior else np.zeros(WIDTH),
-        _PULL_TO_PRIOR if prior else _PULL_TO_ZERO,
+        _PENALTY_TO_PRIOR if prior else _PENALTY_TO_ZERO,
     )

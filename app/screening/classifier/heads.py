@@ -1,4 +1,4 @@
-"""A head turns a text's embedding into a score for one label."""
+"""Classifier heads: each turns a text's embedding into a score for one label."""
 
 import json
 import math
@@ -17,7 +17,7 @@ from app.screening.classifier.encoder import WIDTH, Embedding, Encoder
 Vector = NDArray[np.float64]
 
 QUEUE_SCORE, HIDE_SCORE = 0.2, 0.7
-# Below the score that removes a comment, which the model alone must never reach.
+# This is below the score that removes a comment, which the model alone must never reach.
 HIGHEST_SCORE = 0.9
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -25,7 +25,7 @@ SHIPPED = Path(__file__).with_name("shipped")
 # A change to the passages or to the encoder's rows also makes a new format.
 _FORMAT = 1
 _DECIMALS = 5
-# Each further passage is another chance of a false alarm.
+# Each further passage is another chance of a false alarm, so longer texts are discounted.
 _LENGTH_DISCOUNT = 0.4
 
 
@@ -36,7 +36,7 @@ class Thresholds(NamedTuple):
     hide: float
 
     def score(self, evidence: float) -> float:
-        """Rises from 0 to HIGHEST_SCORE. It is a position among comments, not a probability."""
+        """Maps evidence to 0..HIGHEST_SCORE: a rank among comments, not a probability."""
         position = (evidence - self.queue) / (self.hide - self.queue)
         if position < 0:
             return QUEUE_SCORE * math.exp(2 * position)
@@ -47,6 +47,8 @@ class Thresholds(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Head:
+    """A linear classifier for one label, with its thresholds."""
+
     weights: Vector
     # The average ordinary comment. Evidence is measured from it, so that thresholds keep their
     # meaning when the weights are refitted.
@@ -76,14 +78,17 @@ class Head:
             queue, hide = float(stored["queue"]), float(stored["hide"])
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"not a head that this version can read: {error}") from None
-        is_whole = vectors.shape == (2, WIDTH) and np.isfinite(vectors).all()
-        if not (is_whole and -math.inf < queue < hide < math.inf):
+        is_valid = vectors.shape == (2, WIDTH) and np.isfinite(vectors).all()
+        if not (is_valid and -math.inf < queue < hide < math.inf):
             raise ValueError("not a head that this version can read: its numbers are damaged")
         return cls(vectors[0], vectors[1], Thresholds(queue, hide))
 
 
 def evidence(weights: Vector, centre: Vector, embedding: Embedding) -> float:
-    """That of the worst passage, or minus infinity for a text that the model cannot read."""
+    """Returns the raw output for a text's worst passage, discounted for the text's length.
+
+    It is minus infinity for a text that the model cannot read.
+    """
     if not len(embedding):
         return -math.inf
     worst = float(((embedding - centre) @ weights).max())
@@ -100,7 +105,7 @@ def shipped_head(label: str) -> Head:
 def score(
     encoder: Encoder, heads: Mapping[str, Head], texts: Sequence[str]
 ) -> list[dict[str, float]]:
-    """Each text's scores, by the keys of `heads`. Blocks."""
+    """Returns each text's scores, under the keys of `heads`. This call blocks."""
     return [
         {label: head.score(embedding) for label, head in heads.items()}
         for embedding in encoder.embed(texts)

@@ -7,11 +7,11 @@ import unicodedata
 from app.domain import limits
 from app.domain.text import unescaped
 
-_RUN_CHARACTERS = 240
-# Anything shorter joins the next sentence, which bounds the number of passages.
-_SHORTEST_SENTENCE = 16
+_MAX_RUN_CHARACTERS = 240
+# A shorter sentence is joined to the next, which bounds the number of passages.
+_MIN_SENTENCE_CHARACTERS = 16
 
-# Markup would otherwise teach a head which site an example came from.
+# Markup is stripped, or a classifier head would learn which site an example came from.
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(([^\s()\[\]]*)\)")
 _HTML_LINK = re.compile(r'<a href="([^"<>]*)">')
 _MARKUP = re.compile(r"<br ?/?>|</[abi]>|<[bi]>|\*{2,}|~~|[`>]")
@@ -22,12 +22,12 @@ _MAX_FOREIGN_PER_LATIN = 0.5
 
 
 def passages_of(markdown: str) -> list[str]:
-    """Runs of sentences, for context, and each sentence alone, so that none is drowned.
+    """Returns runs of sentences, for context, and each sentence alone, so that none is diluted.
 
-    Leaves out what the model cannot read, so there may be none.
+    Passages that the model cannot read are left out, so there may be none.
     """
     passages = []
-    for run in _runs(_sentences(_plain(markdown))):
+    for run in _runs(_sentences(_plain_text(markdown))):
         if _is_readable(whole := " ".join(run)):
             passages += [whole, *filter(_is_readable, run)]
     return list(dict.fromkeys(passages))
@@ -36,8 +36,8 @@ def passages_of(markdown: str) -> list[str]:
 def _sentences(text: str) -> list[str]:
     sentences: list[str] = []
     for sentence in _SENTENCE_END.split(text):
-        for part in textwrap.wrap(" ".join(sentence.split()), _RUN_CHARACTERS):
-            if sentences and len(sentences[-1]) < _SHORTEST_SENTENCE:
+        for part in textwrap.wrap(" ".join(sentence.split()), _MAX_RUN_CHARACTERS):
+            if sentences and len(sentences[-1]) < _MIN_SENTENCE_CHARACTERS:
                 sentences[-1] += f" {part}"
             else:
                 sentences.append(part)
@@ -47,21 +47,22 @@ def _sentences(text: str) -> list[str]:
 def _runs(sentences: list[str]) -> list[list[str]]:
     runs: list[list[str]] = []
     for sentence in sentences:
-        if runs and len(" ".join([*runs[-1], sentence])) <= _RUN_CHARACTERS:
+        if runs and len(" ".join([*runs[-1], sentence])) <= _MAX_RUN_CHARACTERS:
             runs[-1].append(sentence)
         else:
             runs.append([sentence])
     return runs
 
 
-def _plain(markdown: str) -> str:
+def _plain_text(markdown: str) -> str:
     # NFKC turns decorative alphabets into letters, and can make a text many times longer.
-    text = _bounded(unicodedata.normalize("NFKC", unescaped(_bounded(markdown))))
+    text = _truncated(unicodedata.normalize("NFKC", unescaped(_truncated(markdown))))
     text = _HTML_LINK.sub(r" \1 ", _MARKDOWN_LINK.sub(r"\1 \2 ", text))
     return _MARKUP.sub(" ", text)
 
 
-def _bounded(text: str) -> str:
+def _truncated(text: str) -> str:
+    """Cuts the middle out of a text that is longer than a comment may be."""
     if len(text) <= limits.BODY_CHARACTERS:
         return text
     half = limits.BODY_CHARACTERS // 2
@@ -69,7 +70,7 @@ def _bounded(text: str) -> str:
 
 
 def _is_readable(passage: str) -> bool:
-    """The model knows English, and its opinion of other scripts is noise."""
+    """Whether a passage is mostly in Latin script. The model's scores for others are noise."""
     letters = [character for character in _URL.sub("url", passage) if character.isalpha()]
     latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
     return len(letters) - latin < latin * _MAX_FOREIGN_PER_LATIN

@@ -1,4 +1,4 @@
-"""Logistic regression that is pulled towards given weights."""
+"""Logistic regression with an L2 penalty towards prior weights."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 from app.screening.classifier.heads import Vector
 
 _MAX_STEPS = 50
-_SMALLEST_STEP = 1e-4
+_MIN_STEP_SIZE = 1e-4
 # The share of the loss below which a further step is not worth taking.
 _TOLERANCE = 1e-5
-_INTERCEPT_PULL = 1e-3
+_INTERCEPT_PENALTY = 1e-3
 
 
 def fit_weights(
@@ -17,12 +17,12 @@ def fit_weights(
     is_positive: NDArray[np.bool_],
     importance: Vector,
     prior: Vector,
-    pull: float,
+    penalty: float,
 ) -> Vector:
-    """Newton's method. The intercept is fitted and then dropped, as thresholds take its place."""
+    """Fits by Newton's method. The intercept is then dropped, as thresholds take its place."""
     design = np.hstack([rows - rows.mean(axis=0), np.ones((len(rows), 1), np.float32)])
     start = np.append(prior, 0)
-    pulls = np.append(np.full(len(prior), pull), _INTERCEPT_PULL)
+    penalties = np.append(np.full(len(prior), penalty), _INTERCEPT_PENALTY)
     signs = np.where(is_positive, 1, -1)
 
     # The matrix stays in single precision, which halves both time and memory.
@@ -30,19 +30,19 @@ def fit_weights(
         return np.asarray(signs * (design @ weights.astype(np.float32)), np.float64)
 
     def loss(weights: Vector) -> float:
-        misfit = importance @ np.logaddexp(0, -margins(weights))
-        return float(misfit + pulls @ (weights - start) ** 2 / 2)
+        log_loss = importance @ np.logaddexp(0, -margins(weights))
+        return float(log_loss + penalties @ (weights - start) ** 2 / 2)
 
     weights = start
     for _ in range(_MAX_STEPS):
         errors = np.exp(-np.logaddexp(0, margins(weights)))
         slopes = (importance * signs * errors).astype(np.float32)
-        gradient = pulls * (weights - start) - slopes @ design
+        gradient = penalties * (weights - start) - slopes @ design
         scaled = design * np.sqrt(importance * errors * (1 - errors)).astype(np.float32)[:, None]
-        step = np.linalg.solve(scaled.T @ scaled + np.diag(pulls), gradient)
+        step = np.linalg.solve(scaled.T @ scaled + np.diag(penalties), gradient)
         before, size = loss(weights), 1.0
         # A full step overshoots where the prior is confidently wrong.
-        while size > _SMALLEST_STEP and loss(weights - size * step) > before:
+        while size > _MIN_STEP_SIZE and loss(weights - size * step) > before:
             size /= 2
         weights = weights - size * step
         if gradient @ step < _TOLERANCE * before:

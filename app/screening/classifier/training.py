@@ -1,4 +1,4 @@
-"""Refits a shipped head to a site's own examples."""
+"""Refits a shipped classifier head to a site's own examples."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from app.screening.classifier.fitting import ORDINARY_IMPORTANCE, Sample, deal_f
 from app.screening.classifier.heads import Head, evidence, shipped_head
 from app.screening.classifier.passages import passages_of
 
-FEWEST_OF_A_CLASS = 10
+MIN_PER_CLASS = 10
 
 
 class Trained(NamedTuple):
@@ -24,7 +24,10 @@ class Trained(NamedTuple):
 def train(
     encoder: Encoder, label: str, examples: Sequence[Example], ordinary: Sequence[str]
 ) -> Trained:
-    """Blocks. Of examples with one text the last counts. Raises SetupError if there are too few."""
+    """Refits and evaluates the classifier head of one label. This call blocks.
+
+    If a text repeats, its last example counts. Raises SetupError if there are too few.
+    """
     # A repeated text would be on both sides of a split, and flatter the figures.
     by_text = {example.text: example for example in examples}
     examples = sorted(by_text.values())
@@ -46,17 +49,21 @@ def train(
     fitted = fit_head(samples, shipped)
 
     positive = np.array([example.is_positive for example in examples])
-    found, scores = fitted.evidence[: len(examples)], fitted.scores[: len(examples)]
-    before = np.array([evidence(shipped.weights, shipped.centre, rows) for rows in embeddings])
+    held_out, scores = fitted.evidence[: len(examples)], fitted.scores[: len(examples)]
+    shipped_evidence = np.array(
+        [evidence(shipped.weights, shipped.centre, rows) for rows in embeddings]
+    )
     figures = Figures(
         label=label,
         is_by_source=is_by_source,
-        auc=auc(found[positive], found[~positive]),
+        auc=auc(held_out[positive], held_out[~positive]),
         recall=Shares.of(scores[positive]),
         negatives=Shares.of(scores[~positive]),
         ordinary=Shares.of(fitted.scores[len(examples) :]),
-        shipped_auc=auc(before[positive], before[~positive]),
-        shipped_recall=Shares.of(np.array([*map(shipped.thresholds.score, before[positive])])),
+        shipped_auc=auc(shipped_evidence[positive], shipped_evidence[~positive]),
+        shipped_recall=Shares.of(
+            np.array([*map(shipped.thresholds.score, shipped_evidence[positive])])
+        ),
     )
     return Trained(fitted.head, figures)
 
@@ -64,16 +71,19 @@ def train(
 def _require_both_classes(label: str, examples: Sequence[Example]) -> None:
     readable = [example.is_positive for example in examples if passages_of(example.text)]
     positives, negatives = readable.count(True), readable.count(False)
-    if min(positives, negatives) < FEWEST_OF_A_CLASS:
+    if min(positives, negatives) < MIN_PER_CLASS:
         raise SetupError(
-            f"Too few examples to train the {label} head: it needs {FEWEST_OF_A_CLASS} positive"
-            f" and {FEWEST_OF_A_CLASS} negative, all different and in English,"
+            f"Too few examples to train the {label} head: it needs {MIN_PER_CLASS} positive"
+            f" and {MIN_PER_CLASS} negative, all different and in English,"
             f" and has {positives} and {negatives}."
         )
 
 
 def _folds(examples: Sequence[Example]) -> tuple[list[int], bool]:
-    """By source, unless that would leave a fold with only one class to learn from."""
+    """Returns each example's fold, and whether the split is by source.
+
+    It is by source unless that would leave a fold with only one class to learn from.
+    """
     if any(example.source for example in examples):
         folds = deal_folds([example.source or example.text for example in examples])
         pairs = {

@@ -24,16 +24,16 @@ from app.web.routes import application
 
 _STATEMENT_SECONDS = 30
 _DRAINING_STATEMENT_SECONDS = 5
-# Enough that the objects of a page are mostly gone before a collection looks at them.
+# High enough that most of a request's objects are freed before a collection looks at them.
 _ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASGIApp:
-    """The settings must have both URLs and the secret, and the database must be migrated."""
+    """Builds the server. The settings need both URLs and the secret, and the database migrated."""
 
     @asynccontextmanager
     async def lifespan(app: object) -> AsyncIterator[dict[str, object]]:
-        _end_with_parent()
+        _exit_with_parent()
         async with (
             open_services(settings, _STATEMENT_SECONDS) as services,
             running_jobs(services),
@@ -52,7 +52,7 @@ def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASG
 
 
 async def work(settings: Settings, stopped: asyncio.Event, exporter: socket.socket | None) -> None:
-    """Runs the jobs and no API. It asks the same of the settings and the database as a server."""
+    """Runs the jobs without the API. It has the same preconditions as `create_app`."""
     async with (
         open_services(settings, _STATEMENT_SECONDS) as services,
         running_jobs(services),
@@ -63,13 +63,16 @@ async def work(settings: Settings, stopped: asyncio.Event, exporter: socket.sock
 
 
 def tune_garbage_collector() -> None:
-    # What start-up made lives for good. Collections that walk it stall every request.
+    # Objects made at start-up live for good, and a collection that walks them stalls every request.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
 
 def _give_up_after_sigterm(give_up: Callable[[], None]) -> None:
-    """A request that waits for a lock then answers UNAVAILABLE, before uvicorn would cancel it."""
+    """Calls `give_up` a few seconds after SIGTERM.
+
+    A request that waits for a lock then responds with UNAVAILABLE, before uvicorn would cancel it.
+    """
     loop, begin_draining = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
     if callable(begin_draining):
 
@@ -81,8 +84,8 @@ def _give_up_after_sigterm(give_up: Callable[[], None]) -> None:
         signal.signal(signal.SIGTERM, on_sigterm)
 
 
-def _end_with_parent() -> None:
-    """A worker would otherwise outlive a kill -9 of its supervisor, and keep the port."""
+def _exit_with_parent() -> None:
+    """Stops this worker when its supervisor dies: after a kill -9 it would keep the port."""
     if parent := multiprocessing.parent_process():
         loop = asyncio.get_running_loop()
 

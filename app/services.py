@@ -1,4 +1,4 @@
-"""What one process shares among its requests and jobs."""
+"""The connections, caches and queues that one process shares among its requests and jobs."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -17,7 +17,7 @@ from app.realtime.hub import Hub
 from app.realtime.inboxes import Inboxes
 from app.settings import Settings
 
-_SEARCHES_AT_ONCE = 2
+_MAX_CONCURRENT_SEARCHES = 2
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Services:
     counters: Counters
     count_watch: CountWatch
     write_queues: WriteQueues
-    # So that searches, which can be slow, leave the pool to readers.
+    # Limits concurrent searches, which can be slow, so that they leave the pool to other reads.
     search_slots: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore(_SEARCHES_AT_ONCE)
+        default_factory=lambda: asyncio.Semaphore(_MAX_CONCURRENT_SEARCHES)
     )
 
 
@@ -43,7 +43,7 @@ class Services:
 async def open_services(
     settings: Settings, statement_seconds: float | None = None
 ) -> AsyncIterator[Services]:
-    """The settings must have both URLs: `with_servers` supplies those that were not given."""
+    """Opens the services. The settings need both URLs; `with_servers` fills in missing ones."""
     assert settings.database_url
     assert settings.redis_url
     async with AsyncExitStack() as stack:

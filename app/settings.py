@@ -33,7 +33,7 @@ def parse_origins(text: str) -> tuple[str, ...]:
     return origins
 
 
-def _url(*schemes: str) -> AfterValidator:
+def _url_validator(*schemes: str) -> AfterValidator:
     prefixes = tuple(f"{scheme}://" for scheme in schemes)
 
     def check(url: str) -> str:
@@ -49,14 +49,14 @@ def http_address(host: str, port: int) -> str:
 
 
 def cluster_seeds(url: str) -> list[str]:
-    """An ordinary URL for each node that a cluster's URL names. Any other URL has none."""
+    """Splits a Redis Cluster URL into an ordinary URL for each node. Any other URL gives none."""
     if not (parts := _CLUSTER_URL.fullmatch(url)):
         return []
     scheme, user, nodes, options = parts.groups("")
     return [f"{scheme}://{user}{node}{options}" for node in nodes.split(",")]
 
 
-def _redis_url(url: str) -> str:
+def _check_redis_url(url: str) -> str:
     try:
         for seed in (seeds := cluster_seeds(url)):
             if not urlsplit(seed).hostname:
@@ -79,7 +79,7 @@ def check_secret(secret: str) -> str:
     return secret
 
 
-def _rate(text: str) -> str:
+def _check_rate(text: str) -> str:
     try:
         [_] = limits.parse_many(text)
     except ValueError:
@@ -87,31 +87,32 @@ def _rate(text: str) -> str:
     return text
 
 
-def _networks(text: str) -> tuple[str, ...]:
+def _parse_networks(text: str) -> tuple[str, ...]:
     return tuple(str(ip_network(part)) for part in text.replace(",", " ").split())
 
 
-def _with_host(url: str) -> str:
+def _check_has_host(url: str) -> str:
     if not (urlsplit(url).hostname and urlsplit(url).port != 0 and url.isascii()):
         raise ValueError("must have a host, in ASCII")
     return url.rstrip("/")
 
 
-def _mailbox(text: str) -> str:
+def _check_mailbox(text: str) -> str:
     if not (text.isprintable() and re.fullmatch(r"\S+@\S+", parseaddr(text)[1], re.ASCII)):
         raise ValueError("must be an address, such as `Comments <comments@example.com>`")
     return text
 
 
 def has_classifier() -> bool:
+    """Whether the packages of the `classifier` extra are installed."""
     return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
 
 
-Rate = Annotated[str, AfterValidator(_rate)]
+Rate = Annotated[str, AfterValidator(_check_rate)]
 Seconds = Annotated[float, Field(ge=0, le=10**9)]
 Interval = Annotated[float, Field(gt=0, le=10**9)]
 Origins = Annotated[tuple[str, ...], NoDecode, BeforeValidator(parse_origins)]
-Networks = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_networks)]
+Networks = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_parse_networks)]
 
 
 class Settings(BaseSettings):
@@ -129,18 +130,18 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_data_path("threadline"),
         description="where the embedded database and the generated secret live",
     )
-    database_url: Annotated[str, _url("postgresql", "postgres")] | None = Field(
+    database_url: Annotated[str, _url_validator("postgresql", "postgres")] | None = Field(
         None, repr=False, description="PostgreSQL to use in place of the embedded one"
     )
     database_pooler: bool = Field(
         False, description="the database URLs lead to PgBouncer in transaction mode"
     )
     replica_urls: Annotated[
-        tuple[Annotated[str, _url("postgresql", "postgres")], ...],
+        tuple[Annotated[str, _url_validator("postgresql", "postgres")], ...],
         NoDecode,
         BeforeValidator(lambda urls: urls.split() if isinstance(urls, str) else urls),
     ] = Field((), repr=False, description="streaming replicas to read from, separated by spaces")
-    redis_url: Annotated[str, AfterValidator(_redis_url)] | None = Field(
+    redis_url: Annotated[str, AfterValidator(_check_redis_url)] | None = Field(
         None, repr=False, description="Redis or Valkey to use in place of the embedded one"
     )
     database_connections: int = Field(10, ge=2, description="most connections of each process")
@@ -155,7 +156,7 @@ class Settings(BaseSettings):
     previous_jwt_secret: Annotated[str, AfterValidator(check_secret)] | None = Field(
         None, repr=False, description="a second key that is still accepted, during a rotation"
     )
-    jwks_url: Annotated[str, _url("https", "http")] | None = Field(
+    jwks_url: Annotated[str, _url_validator("https", "http")] | None = Field(
         None, description="where the keys of RS256 and ES256 tokens are published"
     )
     jwt_issuer: str | None = Field(None, description="the `iss` that tokens must have")
@@ -164,15 +165,15 @@ class Settings(BaseSettings):
         (ANY_ORIGIN,), description="origins whose pages may call the API, separated by commas"
     )
 
-    smtp_url: Annotated[str, _url("smtp", "smtps"), AfterValidator(_with_host)] | None = Field(
-        None, repr=False, description="the mail server; without it, no email is sent"
-    )
-    mail_from: Annotated[str, AfterValidator(_mailbox)] | None = Field(
+    smtp_url: (
+        Annotated[str, _url_validator("smtp", "smtps"), AfterValidator(_check_has_host)] | None
+    ) = Field(None, repr=False, description="the mail server; without it, no email is sent")
+    mail_from: Annotated[str, AfterValidator(_check_mailbox)] | None = Field(
         None, description="the sender of emails"
     )
-    public_url: Annotated[str, _url("https", "http"), AfterValidator(_with_host)] | None = Field(
-        None, description="the server's address from outside, for links"
-    )
+    public_url: (
+        Annotated[str, _url_validator("https", "http"), AfterValidator(_check_has_host)] | None
+    ) = Field(None, description="the server's address from outside, for links")
 
     rate_limits: bool = Field(True, description="`off` lifts all rate limits, for load tests")
     post_rate: Rate = Field(
@@ -232,13 +233,14 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
+    """Reads the settings, with flags overriding variables. Raises SetupError for a bad value."""
     try:
         return Settings(**flags)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         source = flag_name(name) if name in flags else ENV_PREFIX + name.upper()
-        # What is taken for a URL's port is often a password with an unescaped `/`.
+        # Drop the quoted "port" of a bad URL: it is often a password with an unescaped `/`.
         reason = re.sub(r"(?s)(Port could not be cast).*", r"\1 to a number", problem["msg"])
         raise SetupError(f"{source}: {reason.removeprefix('Value error, ')}") from None
 

@@ -13,8 +13,9 @@ _CLEAN_UP_SECONDS = 1
 
 
 @asynccontextmanager
-async def in_background(*work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(each) for each in work]
+async def in_background(*coroutines: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Runs each coroutine as a task, and stops them all when the block ends."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
     try:
         yield
     finally:
@@ -22,19 +23,19 @@ async def in_background(*work: Coroutine[Any, Any, None]) -> AsyncIterator[None]
 
 
 async def stop(*tasks: asyncio.Task[Any]) -> None:
-    """Cancels them, again if need be, and waits until they have ended."""
+    """Cancels the tasks, repeatedly if need be, and waits until they have ended."""
     while running := [task for task in tasks if task.cancel()]:
         await asyncio.wait(running, timeout=_CLEAN_UP_SECONDS)
 
 
 @contextmanager
 def reraising_cancellation() -> Iterator[None]:
-    """Raises any that the block has swallowed."""
+    """Raises CancelledError if the block swallowed a cancellation of the current task."""
     task = asyncio.current_task()
     assert task
-    requests = task.cancelling()
+    cancellations_before = task.cancelling()
     try:
         yield
     finally:
-        if task.cancelling() > requests:
+        if task.cancelling() > cancellations_before:
             raise asyncio.CancelledError

@@ -1,1 +1,1 @@
-"""Sites, tokens and rate limits."""
+"""Authentication of sites, tokens and API keys, and rate limits."""

@@ -21,9 +21,9 @@ SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
 KEY_PREFIX = "tl_"
 SITE_SECONDS = 2
-_VIEWER_SECONDS = 60
-_MAX_VIEWERS = 20_000
-_KEY_SECONDS = 10**9
+_VIEWER_CACHE_SECONDS = 60
+_MAX_CACHED_VIEWERS = 20_000
+_API_KEY_LIFETIME_SECONDS = 10**9
 
 
 def apply_settings(site: Site, settings: Settings) -> Site:
@@ -43,28 +43,40 @@ def apply_settings(site: Site, settings: Settings) -> Site:
 
 
 class Authenticator:
+    """Resolves slugs to sites and bearer tokens to viewers, and caches both."""
+
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db = db
         self._settings = settings
-        # Each with the time at which to read it again.
+        # Cached sites by slug, each with the time at which to read it again.
         self._sites: dict[str, tuple[Site, float]] = {}
-        # The whole site is in the key, so that a new secret, a ban or an erasure ends them all.
-        self._viewers = TTLCache[tuple[Site, str], Viewer](_MAX_VIEWERS, _VIEWER_SECONDS)
+        # The whole site is in the key, so a new secret, a ban or an erasure invalidates all of its
+        # cached viewers.
+        self._viewers = TTLCache[tuple[Site, str], Viewer](
+            _MAX_CACHED_VIEWERS, _VIEWER_CACHE_SECONDS
+        )
 
     async def site(self, slug: str) -> Site:
-        """One request reads a site again. The others, and all in an outage, take the last known."""
-        site, due = self._sites.get(slug, (None, 0.0))
+        """Returns a site, from the cache if possible.
+
+        When an entry expires, one request reads the site again. The others, and all requests during
+        an outage, get the cached one.
+        """
+        site, expires_at = self._sites.get(slug, (None, 0.0))
         now = time.monotonic()
         if site is None:
             return await self.read_site(slug)
-        if now >= due:
+        if now >= expires_at:
             self._sites[slug] = (site, now + SITE_SECONDS)
             with suppress(Unavailable):
                 return await self.read_site(slug)
         return site
 
     async def read_site(self, slug: str) -> Site:
-        """After a change, so that this process follows at once. The others do within 2 s."""
+        """Reads a site from the database, and caches it.
+
+        Call it after a change, so that this process sees it at once. The others do within 2 s.
+        """
         stored = await sites.by_slug(self._db, slug) if SLUG.fullmatch(slug) else None
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
@@ -73,7 +85,7 @@ class Authenticator:
         return site
 
     async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:
-        """Nobody without a token. A bad token is an error, never an anonymous reader."""
+        """Returns None without a token. A bad token is an error, never an anonymous viewer."""
         if not authorization:
             return None
         viewer = self._viewers.get((site, authorization))
@@ -82,19 +94,28 @@ class Authenticator:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send the token as `Bearer <token>`.")
-        identify = self._partner if token.strip().startswith(KEY_PREFIX) else self._user
+        identify = (
+            self._viewer_from_api_key
+            if token.strip().startswith(KEY_PREFIX)
+            else self._viewer_from_token
+        )
         viewer = self._viewers[site, authorization] = await identify(site, token.strip())
         return viewer
 
-    async def _user(self, site: Site, token: str) -> Viewer:
+    async def _viewer_from_token(self, site: Site, token: str) -> Viewer:
         claims = await tokens.verify(site, token)
         user, ban = await users.sign_in(self._db, site.id, claims)
         ban = ban.as_told if claims.role is Role.MEMBER else NO_BAN
         return Viewer(user, claims.role, claims.expires_at, ban, claims)
 
-    async def _partner(self, site: Site, secret: str) -> Viewer:
+    async def _viewer_from_api_key(self, site: Site, secret: str) -> Viewer:
         if not (key := await api_keys.by_secret(self._db, site.id, secret)):
             raise Unauthenticated("This API key is not one of this site's, or has been revoked.")
         roles = {Scope.ADMIN: Role.ADMIN, Scope.MODERATE: Role.MODERATOR}
         role = next((role for scope, role in roles.items() if scope in key.scopes), Role.MEMBER)
-        return Viewer(User(key.user_id, key.name, None), role, time.time() + _KEY_SECONDS, key=key)
+        return Viewer(
+            User(key.user_id, key.name, None),
+            role,
+            time.time() + _API_KEY_LIFETIME_SECONDS,
+            key=key,
+        )

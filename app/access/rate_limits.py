@@ -1,4 +1,4 @@
-"""Rate limits by user or by address, in Redis. While it is away, each process keeps its own."""
+"""Rate limits by user or address, counted in Redis, or in each process while Redis is down."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 
 class Usage(NamedTuple):
+    """An API key's points this minute, and whether its budget had run out before this charge."""
+
     spent: int
     was_used_up: bool
     resets_in: float
@@ -46,7 +48,7 @@ class LimitedAction(Enum):
 
 
 class _SharedStorage(RedisStorage):
-    """On the process's own client, where `limits` would make another for a cluster."""
+    """Uses the process's own Redis client. For a cluster, `limits` would open another."""
 
     def __init__(self, redis: OptionalRedis) -> None:
         self._client: Any = redis.client
@@ -84,30 +86,30 @@ class RateLimits:
         self._local = MovingWindowRateLimiter(MemoryStorage())
         self._redis = redis
 
-    async def hit(self, rate_limit_key: str, activity: LimitedAction) -> None:
+    async def hit(self, rate_limit_key: str, action: LimitedAction) -> None:
+        """Counts one action. Raises RateLimited if the key is over that action's rate."""
         if self._is_on:
-            await self._wherever_possible(partial(self._hit, rate_limit_key, activity))
+            await self._with_fallback(partial(self._hit, rate_limit_key, action))
 
     async def charge(self, key: ApiKey, points: int) -> Usage:
-        """Adds to what the key has spent in this minute of the clock."""
+        """Adds to the points that an API key has spent in the current clock minute."""
         minute, second = divmod(time.time(), _MINUTE)
         counter = f"cost/{key.id}/{minute:.0f}"
-        spent = await self._wherever_possible(
+        spent = await self._with_fallback(
             lambda limiter: limiter.storage.incr(counter, _MINUTE, points)
         )
         return Usage(spent, self._is_on and spent - points >= key.budget, _MINUTE - second)
 
-    async def _wherever_possible(
-        self, count: Callable[[MovingWindowRateLimiter], Awaitable[T]]
-    ) -> T:
+    async def _with_fallback(self, count: Callable[[MovingWindowRateLimiter], Awaitable[T]]) -> T:
+        """Runs `count` against Redis or, if that is down, against this process's memory."""
         with suppress(RedisAway), self._redis.attempt():
             return await count(self._shared)
         return await count(self._local)
 
     async def _hit(
-        self, rate_limit_key: str, activity: LimitedAction, limiter: MovingWindowRateLimiter
+        self, rate_limit_key: str, action: LimitedAction, limiter: MovingWindowRateLimiter
     ) -> None:
-        rate, counter = self._rates[activity], (activity.name, rate_limit_key)
+        rate, counter = self._rates[action], (action.name, rate_limit_key)
         if not await limiter.hit(rate, *counter):
             window = await limiter.get_window_stats(rate, *counter)
             raise RateLimited(window.reset_time - time.time())

@@ -18,20 +18,24 @@ from app.domain.errors import BadInput, Unauthenticated, Unavailable
 from app.domain.text import check_text, is_web_url
 
 SHORTEST_SAFE_SECRET = 32
-_JWKS_SECONDS = 5
-_EMAIL_CHARACTERS = 320
-_LONG_AGO = 1
+_JWKS_TIMEOUT_SECONDS = 5
+_MAX_EMAIL_CHARACTERS = 320
+_BACKDATED_IAT = 1
 _GUEST_KEY_ID = "threadline-guest"
-_GUEST_SECONDS = 365 * 24 * 3600
+_GUEST_TOKEN_SECONDS = 365 * 24 * 3600
 
-# The server says this once as it starts, in its own words.
+# The server logs its own warning about a short secret, once, as it starts.
 warnings.filterwarnings("ignore", category=jwt.InsecureKeyLengthWarning)
 
 
 def sign(
     site: Site, subject: str, name: str, role: Role, lifetime: timedelta, email: str | None = None
 ) -> str:
-    """A token that gives no more than the subject leaves a known user's profile as it is."""
+    """Signs a token for a user.
+
+    With no email, and the subject as its name, the token is backdated so that it does not overwrite
+    a known user's profile.
+    """
     now = int(time.time())
     claims = {
         "sub": check_text("user", subject, limits.SUBJECT_CHARACTERS),
@@ -40,29 +44,33 @@ def sign(
         "iss": site.jwt_issuer,
         "aud": site.jwt_audience,
         "email": email,
-        "iat": now if email or name != subject else _LONG_AGO,
+        "iat": now if email or name != subject else _BACKDATED_IAT,
         "exp": now + int(lifetime.total_seconds()),
     }
     return jwt.encode({name: value for name, value in claims.items() if value}, site.jwt_secret)
 
 
 def sign_for_guest(site: Site, name: str) -> str:
-    claims = {"sub": secrets.token_hex(16), "name": name, "exp": int(time.time()) + _GUEST_SECONDS}
+    claims = {
+        "sub": secrets.token_hex(16),
+        "name": name,
+        "exp": int(time.time()) + _GUEST_TOKEN_SECONDS,
+    }
     return jwt.encode(claims, _guest_key(site.jwt_secret), headers={"kid": _GUEST_KEY_ID})
 
 
 def _guest_key(secret: str) -> bytes:
-    """Not the site's own, with which the host may sign its sessions too."""
+    """Derives a separate key for guests: the host may sign its own sessions with the secret."""
     return hmac.digest(secret.encode(), _GUEST_KEY_ID.encode(), "sha256")
 
 
 async def verify(site: Site, token: str) -> Claims:
-    """Each kind of key allows only its own algorithms, whatever the token asks for."""
+    """Returns a token's claims. The kind of key, not the token, fixes the allowed algorithms."""
     try:
         header = jwt.get_unverified_header(token)
         if site.jwks_url and header.get("alg") != "HS256":
-            keys = _published_keys(site.jwks_url)
-            key = await asyncio.to_thread(keys.get_signing_key_from_jwt, token)
+            client = _jwks_client(site.jwks_url)
+            key = await asyncio.to_thread(client.get_signing_key_from_jwt, token)
             return _decode(site, token, key, ["RS256", "ES256"])
         decode = _decode_guest if header.get("kid") == _GUEST_KEY_ID else _decode
         for secret, until in site.secrets.items():
@@ -90,25 +98,25 @@ def _decode(site: Site, token: str, key: jwt.PyJWK | str, algorithms: list[str])
             "verify_iat": False,
         },
     )
-    return _claims(payload)
+    return _parse_claims(payload)
 
 
 def _decode_guest(site: Site, token: str, secret: str, algorithms: list[str]) -> Claims:
     if not site.policy.allows_guests:
         raise Unauthenticated("This site no longer allows guests.")
-    return _claims(jwt.decode(token, _guest_key(secret), algorithms))._replace(provider=GUEST)
+    return _parse_claims(jwt.decode(token, _guest_key(secret), algorithms))._replace(provider=GUEST)
 
 
 @lru_cache(maxsize=1024)
-def _published_keys(url: str) -> jwt.PyJWKClient:
-    return jwt.PyJWKClient(url, timeout=_JWKS_SECONDS)
+def _jwks_client(url: str) -> jwt.PyJWKClient:
+    return jwt.PyJWKClient(url, timeout=_JWKS_TIMEOUT_SECONDS)
 
 
-def _claims(payload: dict[str, Any]) -> Claims:
-    def text(name: str, most: int) -> str:
+def _parse_claims(payload: dict[str, Any]) -> Claims:
+    def text(name: str, max_length: int) -> str:
         if not isinstance(payload[name], str):
             raise BadInput(name, "must be a string")
-        return check_text(name, payload[name], most)
+        return check_text(name, payload[name], max_length)
 
     now = time.time()
     picture, role, issued_at = payload.get("picture"), payload.get("role"), payload.get("iat")
@@ -116,7 +124,7 @@ def _claims(payload: dict[str, Any]) -> Claims:
         subject=text("sub", limits.SUBJECT_CHARACTERS),
         name=text("name", limits.NAME_CHARACTERS),
         avatar_url=picture if isinstance(picture, str) and is_web_url(picture) else None,
-        email=text("email", _EMAIL_CHARACTERS) if payload.get("email") else None,
+        email=text("email", _MAX_EMAIL_CHARACTERS) if payload.get("email") else None,
         # Identity providers have roles of their own, such as "authenticated".
         role=Role(role) if role in list(Role) else Role.MEMBER,
         issued_at=datetime.fromtimestamp(

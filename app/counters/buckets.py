@@ -1,9 +1,10 @@
-"""Copies of what PostgreSQL has counted, at 20 bytes a thread.
+"""A Redis cache of the counts in PostgreSQL, packed at 20 bytes a thread.
 
 A bucket is one string: the tick of its shard's clock at which it was made, and then a record for
-each thread. A record is only ever replaced by a later version. But a later one may have been shown
-and then lost with its bucket, so a loader takes a lease on the clock before it reads PostgreSQL.
-If a bucket can have been lost since, its records only keep older ones out, and are not served.
+each thread. A record is only ever replaced by a later version. But a later one may have been served
+and then lost with its bucket, so a loader takes a lease (the clock's value) before it reads
+PostgreSQL. If a bucket may have been lost since the lease, the loader's records are stored only to
+keep older ones out, and are not served.
 """
 
 import struct
@@ -16,14 +17,15 @@ from app.counters.shards import BUCKET_THREADS, SHARDS, TICK, shard_key, shard_o
 from app.domain.counters.records import MAX_COUNT, Counts, CountsSnapshot
 
 _HEADER_BYTES = 8
-# The version, comments, views, follows and shares. Counts leave their top bits free for flags.
+# A record is the version, comments, views, follows and shares. The top bit of comments means "may
+# be served", and the top bit of views means "merged".
 _RECORD = struct.Struct(">5I")
 _FLAG = MAX_COUNT + 1
 _BUCKET_BYTES = _HEADER_BYTES + BUCKET_THREADS * _RECORD.size
 
-_LEASE = TICK + "return redis.call('GET', KEYS[1]) or tick(KEYS[1])"
+_LEASE_SCRIPT = TICK + "return redis.call('GET', KEYS[1]) or tick(KEYS[1])"
 
-_STORE = (
+_STORE_SCRIPT = (
     TICK
     + """
 local lease, lifetime, size = tonumber(ARGV[1]), ARGV[2], ARGV[3]
@@ -59,11 +61,11 @@ end
 
 
 async def read(redis: Redis, epoch: int, thread_ids: Sequence[int]) -> dict[int, Counts]:
-    """In one round trip. Leaves out the threads that are cold, or have been merged away."""
+    """Reads cached counts in one round trip. Omits threads that are not cached, or are merged."""
     pipeline = redis.pipeline(transaction=False)
     for id in thread_ids:
         offset = _offset_of(id)
-        pipeline.getrange(_bucket_of(epoch, id), offset, offset + _RECORD.size - 1)
+        pipeline.getrange(_bucket_key(epoch, id), offset, offset + _RECORD.size - 1)
     found = {}
     for id, record in zip(thread_ids, await pipeline.execute(), strict=True):
         if record:
@@ -75,10 +77,10 @@ async def read(redis: Redis, epoch: int, thread_ids: Sequence[int]) -> dict[int,
 
 
 async def lease(redis: Redis, epoch: int) -> list[bytes]:
-    """On every shard, because a key's thread may not be known yet."""
+    """Takes a lease on every shard, because the thread of a key may not be known yet."""
     pipeline = redis.pipeline(transaction=False)
     for shard in range(SHARDS):
-        pipeline.eval(_LEASE, 1, shard_key(epoch, shard, "clock"))
+        pipeline.eval(_LEASE_SCRIPT, 1, shard_key(epoch, shard, "clock"))
     return await pipeline.execute()
 
 
@@ -86,23 +88,23 @@ async def store(
     redis: Redis,
     epoch: int,
     leases: list[bytes],
-    readings: Iterable[CountsSnapshot],
+    snapshots: Iterable[CountsSnapshot],
     seconds: float,
 ) -> None:
-    """A new bucket lasts for the seconds however much it is used, which bounds any staleness."""
+    """Caches the snapshots. A bucket expires `seconds` after it is made, which bounds staleness."""
     shards: dict[int, dict[str, bytes]] = defaultdict(lambda: defaultdict(bytes))
-    for id, version, is_merged, (comments, views, follows, shares) in readings:
+    for id, version, is_merged, (comments, views, follows, shares) in snapshots:
         record = _RECORD.pack(version % 2**32, comments, views | _FLAG * is_merged, follows, shares)
-        shards[shard_of(id)][_bucket_of(epoch, id)] += _offset_of(id).to_bytes(2) + record
+        shards[shard_of(id)][_bucket_key(epoch, id)] += _offset_of(id).to_bytes(2) + record
     pipeline, lifetime = redis.pipeline(transaction=False), max(int(seconds * 1000), 1)
     for shard, records in shards.items():
         keys = [shard_key(epoch, shard, "clock"), *records]
         arguments = (leases[shard], lifetime, _BUCKET_BYTES)
-        pipeline.eval(_STORE, len(keys), *keys, *arguments, *records.values())
+        pipeline.eval(_STORE_SCRIPT, len(keys), *keys, *arguments, *records.values())
     await pipeline.execute()
 
 
-def _bucket_of(epoch: int, thread_id: int) -> str:
+def _bucket_key(epoch: int, thread_id: int) -> str:
     return shard_key(epoch, shard_of(thread_id), thread_id // BUCKET_THREADS)
 
 

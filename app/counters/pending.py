@@ -13,10 +13,10 @@ from redis.asyncio import Redis
 from app.counters.shards import SHARDS, TICK, shard_key, shard_of
 from app.domain.counters.records import CountsDelta
 
-# What is counted is one of these, or the number of an answer that was viewed.
+# An item to count is one of these two, or the number of an answer that was viewed.
 VIEW, SHARE = "view", "share"
 
-_RECORD = """
+_RECORD_SCRIPT = """
 local seen, pending, thread, window = KEYS[1], KEYS[2], ARGV[1], tonumber(ARGV[2])
 local time = redis.call('TIME')
 local now, counted = time[1] * 1000 + math.floor(time[2] / 1000), {}
@@ -31,7 +31,7 @@ end
 return counted
 """
 
-_CLAIM = (
+_CLAIM_SCRIPT = (
     TICK
     + """
 local pending, batch, clock = KEYS[1], KEYS[2], KEYS[3]
@@ -43,10 +43,14 @@ return redis.call('HGETALL', batch)
 """
 )
 
-_DROP = "if redis.call('HGET', KEYS[1], 'number') == ARGV[1] then redis.call('DEL', KEYS[1]) end"
+_DROP_SCRIPT = (
+    "if redis.call('HGET', KEYS[1], 'number') == ARGV[1] then redis.call('DEL', KEYS[1]) end"
+)
 
 
 class Batch(NamedTuple):
+    """One shard's views and shares, by thread id, set aside for the flush."""
+
     shard: int
     number: int
     gains: dict[int, CountsDelta]
@@ -55,40 +59,47 @@ class Batch(NamedTuple):
 async def record(
     redis: Redis, epoch: int, thread_id: int, reader: str, items: Collection[str], seconds: float
 ) -> set[str]:
-    """Counts, and returns, those items that the reader has not been counted for in the seconds."""
+    """Counts, and returns, the items not yet counted for this reader in the last `seconds`."""
     shard = shard_of(thread_id)
     keys = [shard_key(epoch, shard, name) for name in (f"seen:{thread_id}:{reader}", "pending")]
-    counted = await redis.eval(_RECORD, len(keys), *keys, thread_id, int(seconds * 1000), *items)
+    counted = await redis.eval(
+        _RECORD_SCRIPT, len(keys), *keys, thread_id, int(seconds * 1000), *items
+    )
     return {item.decode() for item in counted}
 
 
 async def claim(redis: Redis, epoch: int) -> list[Batch]:
+    """Returns each shard's undropped batch or, if it has none, makes one of its pending counts."""
     pipeline = redis.pipeline(transaction=False)
     for shard in range(SHARDS):
         keys = [shard_key(epoch, shard, name) for name in ("pending", "batch", "clock")]
-        pipeline.eval(_CLAIM, len(keys), *keys)
-    return [_batch(shard, flat) for shard, flat in enumerate(await pipeline.execute()) if flat]
+        pipeline.eval(_CLAIM_SCRIPT, len(keys), *keys)
+    return [
+        _parse_batch(shard, hash_items)
+        for shard, hash_items in enumerate(await pipeline.execute())
+        if hash_items
+    ]
 
 
 async def drop(redis: Redis, epoch: int, batches: Collection[Batch]) -> None:
-    """Unless another flush has done so, and a later batch has taken the place."""
+    """Deletes flushed batches, but not a later batch that has already taken the place of one."""
     pipeline = redis.pipeline(transaction=False)
     for batch in batches:
-        pipeline.eval(_DROP, 1, shard_key(epoch, batch.shard, "batch"), batch.number)
+        pipeline.eval(_DROP_SCRIPT, 1, shard_key(epoch, batch.shard, "batch"), batch.number)
     await pipeline.execute()
 
 
-def _batch(shard: int, flat: list[bytes]) -> Batch:
-    sums = dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
+def _parse_batch(shard: int, hash_items: list[bytes]) -> Batch:
+    sums = dict(zip(map(bytes.decode, hash_items[::2]), map(int, hash_items[1::2]), strict=True))
     number = sums.pop("number")
-    gains: dict[int, CountsDelta] = defaultdict(lambda: CountsDelta(number))
+    deltas: dict[int, CountsDelta] = defaultdict(lambda: CountsDelta(number))
     for field, count in sums.items():
         thread_id, item = field.split(":")
-        gain = gains[int(thread_id)]
+        delta = deltas[int(thread_id)]
         if item == VIEW:
-            gain.views = count
+            delta.views = count
         elif item == SHARE:
-            gain.shares = count
+            delta.shares = count
         else:
-            gain.answer_views[int(item)] = count
-    return Batch(shard, number, dict(gains))
+            delta.answer_views[int(item)] = count
+    return Batch(shard, number, dict(deltas))

@@ -7,7 +7,8 @@ SHARDS = 32
 # With its header, a bucket then nearly fills a 4,096-byte block of the allocator.
 BUCKET_THREADS = 200
 
-# A shard's clock never gives a number twice, even across a wipe, because it keeps up with the time.
+# Lua that advances a shard's clock. The clock never falls behind the time of day, so it never
+# repeats a number, even after Redis is wiped.
 TICK = """
 local function tick(clock)
     local time = redis.call('TIME')

@@ -1,4 +1,4 @@
-"""One user's feed. Its order is kept for a while, and each page is checked for what is hidden."""
+"""One user's feed. Its order is cached for a while, and each page is checked for hidden items."""
 
 import hashlib
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from app.store.comments import threads
 from app.store.pagination import KeyedItems
 from app.store.questions import feed_entries, follows
 
-_KEPT_SECONDS = 300
+_CACHE_SECONDS = 300
 
 
 class PersonalFeed:
@@ -29,60 +29,62 @@ class PersonalFeed:
         self._user_id = user_id
 
     async def read(self, page_request: PageRequest) -> KeyedItems[FeedItem]:
+        """Returns a page of the feed, with one extra item if there is a next page."""
         rest = [
-            each
-            for each in await self._whole()
-            if not page_request.after or each[0] > page_request.after
+            entry
+            for entry in await self._all_items()
+            if not page_request.after or entry[0] > page_request.after
         ]
         page: KeyedItems[FeedItem] = []
         while rest and len(page) <= page_request.size:
-            some, rest = rest[: page_request.size + 1], rest[page_request.size + 1 :]
-            shown = await self._showable([item for _, item in some])
-            page += [(key, shown[item][0]) for key, item in some if item in shown]
+            batch, rest = rest[: page_request.size + 1], rest[page_request.size + 1 :]
+            visible = await self._visible([item for _, item in batch])
+            page += [(key, visible[item][0]) for key, item in batch if item in visible]
         return page[: page_request.size + 1]
 
     async def forget(self) -> None:
+        """Drops the cached order, so that the next read ranks the feed again."""
         sources = await follows.latest(self._db, self._user_id, limits.FEED_SOURCES)
         with suppress(RedisAway), self._redis.attempt() as redis:
-            await redis.delete(self._name(sources))
+            await redis.delete(self._cache_key(sources))
 
-    def _name(self, sources: list[FollowTarget]) -> str:
-        """After its sources, so that a follow shows at once, whatever became of Redis."""
+    def _cache_key(self, sources: list[FollowTarget]) -> str:
+        """The key depends on the sources, so a follow shows at once, even if Redis missed it."""
         digest = hashlib.sha256(repr(sorted(sources)).encode()).hexdigest()[:16]
         return f"{key_prefix(self._epoch)}:feed:{self._user_id}:{digest}"
 
-    async def _whole(self) -> KeyedItems[FeedItem]:
+    async def _all_items(self) -> KeyedItems[FeedItem]:
         if not (sources := await follows.latest(self._db, self._user_id, limits.FEED_SOURCES)):
             return []
-        name = self._name(sources)
+        cache_key = self._cache_key(sources)
         with suppress(RedisAway), self._redis.attempt() as redis:
-            if kept := await redis.get(name):
+            if cached := await redis.get(cache_key):
                 return [
                     (tuple(key), FeedItem(CommentId(*key[1:]), tuple(map(FollowKind, reasons))))
-                    for key, reasons in orjson.loads(kept)
+                    for key, reasons in orjson.loads(cached)
                 ]
         ranked = await self._rank(sources)
         with suppress(RedisAway), self._redis.attempt() as redis:
-            kept = orjson.dumps([(key, item.reasons) for key, item in ranked])
-            await redis.set(name, kept, ex=_KEPT_SECONDS)
+            cached = orjson.dumps([(key, item.reasons) for key, item in ranked])
+            await redis.set(cache_key, cached, ex=_CACHE_SECONDS)
         return ranked
 
     async def _rank(self, sources: list[FollowTarget]) -> KeyedItems[FeedItem]:
         recent = await Indexes(self._redis, self._epoch).read(self._db, sources)
-        return feed.ranked(list((await self._showable(feed.newest(recent))).values()))
+        return feed.ranked(list((await self._visible(feed.newest(recent))).values()))
 
-    async def _showable(self, items: Sequence[FeedItem]) -> dict[FeedItem, tuple[FeedItem, float]]:
-        """Each as it is after any merge, with its HOT rank."""
-        homes = {
+    async def _visible(self, items: Sequence[FeedItem]) -> dict[FeedItem, tuple[FeedItem, float]]:
+        """Maps each item that may be shown to its form after any merge, and to its HOT rank."""
+        current_ids = {
             old: id
             for old, (thread, id) in (
                 await threads.resolve_merges(self._db, [item.comment for item in items])
             ).items()
             if thread.has_public_question and not thread.merged_into
         }
-        ranks = await feed_entries.hot_ranks(self._db, set(homes.values()), self._user_id)
+        ranks = await feed_entries.hot_ranks(self._db, set(current_ids.values()), self._user_id)
         return {
             item: (item._replace(comment=id), ranks[id])
             for item in items
-            if (id := homes.get(item.comment)) and id in ranks
+            if (id := current_ids.get(item.comment)) and id in ranks
         }

@@ -1,7 +1,7 @@
-"""A Redis backend for broadcaster that outlives Redis. The stock one dies when Redis restarts.
+"""A Redis backend for broadcaster that reconnects. The stock one dies when Redis restarts.
 
-No call waits for Redis, and a message that cannot be carried is dropped: the event log has it, and
-the hub's regular look at the heads finds it there.
+No call waits for Redis, and a message that cannot be sent is dropped. The event log still has the
+event, and the hub finds it there when it next polls the logs' heads.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from app.database.redis import REDIS_ERRORS
 from app.tasks import reraising_cancellation, stop
 
 RETRY_SECONDS = 0.5
-QUIET_SECONDS = 5
+IDLE_TIMEOUT_SECONDS = 5
 _DRAIN_SECONDS = 1
 _MAX_UNSENT = 10_000
 
@@ -33,7 +33,7 @@ class ReconnectingRedis(BroadcastBackend):
         self._received: asyncio.Queue[Event] = asyncio.Queue()
         self._unsent: asyncio.Queue[Event] = asyncio.Queue(_MAX_UNSENT)
         self._tasks: list[asyncio.Task[None]] = []
-        # None until the first attempt.
+        # None until the first attempt to connect has succeeded or failed.
         self.is_connected: bool | None = None
 
     async def connect(self) -> None:
@@ -44,7 +44,7 @@ class ReconnectingRedis(BroadcastBackend):
             await asyncio.wait_for(self._unsent.join(), _DRAIN_SECONDS)
         await stop(*self._tasks)
 
-    # Broadcast loses concurrent subscribers to a channel if these two yield.
+    # `subscribe` and `unsubscribe` must not yield, or Broadcast loses concurrent subscribers.
     async def subscribe(self, group: str) -> None:
         self._channels.add(group)
         self._channels_changed.set()
@@ -78,7 +78,7 @@ class ReconnectingRedis(BroadcastBackend):
                 async with self._redis.pubsub() as pubsub:
                     await pubsub.ping()
                     async with asyncio.TaskGroup() as tasks:
-                        tasks.create_task(self._mirror_channels(pubsub))
+                        tasks.create_task(self._sync_subscriptions(pubsub))
                         tasks.create_task(self._receive(pubsub))
             except* REDIS_ERRORS as failure:
                 self._note_failure(failure.exceptions[0])
@@ -89,7 +89,8 @@ class ReconnectingRedis(BroadcastBackend):
             log.warning("Redis is not answering; going on without it: %s", reason)
         self.is_connected = False
 
-    async def _mirror_channels(self, pubsub: PubSub) -> None:
+    async def _sync_subscriptions(self, pubsub: PubSub) -> None:
+        """Keeps the connection's subscriptions equal to the wanted channels."""
         subscribed: set[str] = set()
         while True:
             self._channels_changed.clear()
@@ -105,7 +106,7 @@ class ReconnectingRedis(BroadcastBackend):
     async def _receive(self, pubsub: PubSub) -> None:
         awaits_pong = False
         while True:
-            if message := await pubsub.get_message(timeout=QUIET_SECONDS):
+            if message := await pubsub.get_message(timeout=IDLE_TIMEOUT_SECONDS):
                 self.is_connected, awaits_pong = True, False
                 if message["type"] == "message":
                     self._received.put_nowait(Event(message["channel"].decode(), message["data"]))

@@ -14,54 +14,54 @@ from app.domain.events import CACHE_LAG_SECONDS, Event, EventKind, LogPosition
 from app.single_flight import SingleFlight
 from app.store import events as event_log
 
-_RECENT_EVENTS = 256
+_MAX_RECENT_EVENTS = 256
 _BLOCK_EVENTS = 200
-_KEPT_BLOCKS = 8
+_MAX_CACHED_BLOCKS = 8
 
 log = logging.getLogger(__name__)
 
 
 class Stream:
-    """Readers keep their own positions and pull, so a slow one holds no memory here."""
+    """A log's head and latest events. Subscribers pull, so a slow one holds no memory here."""
 
     def __init__(self, db: Session, thread: Thread) -> None:
         self._db = db
         self._thread_id = thread.id
         self.head = thread.head
         # An unbroken run of events that ends at the head.
-        self._recent: deque[Event] = deque(maxlen=_RECENT_EVENTS)
-        self._moved = asyncio.Event()
-        # Stretches of the log for those who are further behind, by where each begins. They begin
-        # at round numbers, so that readers with different cursors share them.
-        self._blocks = LRUCache[LogPosition, list[Event]](_KEPT_BLOCKS)
-        self._reading = SingleFlight[tuple[LogPosition, int], list[Event]]()
+        self._recent: deque[Event] = deque(maxlen=_MAX_RECENT_EVENTS)
+        self._head_moved = asyncio.Event()
+        # Blocks of the log for subscribers who are further behind, by start position. Blocks start
+        # at round numbers, so that subscribers with different cursors share them.
+        self._blocks = LRUCache[LogPosition, list[Event]](_MAX_CACHED_BLOCKS)
+        self._block_reads = SingleFlight[tuple[LogPosition, int], list[Event]]()
 
     def hear(self, event: Event) -> None:
-        """Takes an announcement, which may be late, repeated, or follow a lost one."""
+        """Applies an event from pub/sub, which may be late, repeated, or follow a lost one."""
         if event.position == self.head or not self.head.leads_to(event.position):
             return
         if event.position.sequence > self.head.sequence + 1:
             self._recent.clear()
         self._recent.append(event)
-        self._move(event.thread_id, event.position)
+        self._move_head(event.thread_id, event.position)
 
-    def confirm(self, thread: Thread, head_when_asked: LogPosition) -> None:
-        """Takes the database's word, unless later events were heard while it answered."""
-        if not (head_when_asked.leads_to(thread.head) and thread.head.leads_to(self.head)):
+    def confirm(self, thread: Thread, head_before_read: LogPosition) -> None:
+        """Adopts the head read from the database, unless later events arrived during the read."""
+        if not (head_before_read.leads_to(thread.head) and thread.head.leads_to(self.head)):
             self._recent.clear()
-            self._move(thread.id, thread.head)
+            self._move_head(thread.id, thread.head)
 
     async def events_after(self, position: LogPosition) -> list[Event]:
-        """Waits for the next events. If they cannot be replayed, one Resync stands for them."""
+        """Waits for the next events. If they cannot be replayed, one Resync replaces them."""
         events = await self._next_events(position)
         if any(event.kind is EventKind.RESYNC and not event.about for event in events):
-            # The reader will read the thread again, and must not get a kept page from before.
+            # The client will refetch the thread, and must not get an older cached response.
             await asyncio.sleep(CACHE_LAG_SECONDS)
         return events
 
     async def _next_events(self, position: LogPosition) -> list[Event]:
         while position == self.head:
-            await self._moved.wait()
+            await self._head_moved.wait()
         head = self.head
         if position.leads_to(head):
             behind = head.sequence - position.sequence
@@ -72,24 +72,26 @@ class Stream:
         return [Event(self._thread_id, head, EventKind.RESYNC)]
 
     async def _replay(self, position: LogPosition, head: LogPosition) -> list[Event]:
-        """Nothing if the next event has been trimmed."""
+        """Reads the next events from the log. The list is empty if the first was trimmed."""
         start = position.at(position.sequence // _BLOCK_EVENTS * _BLOCK_EVENTS)
         block = self._blocks.get(start)
         if not block or block[-1].position.sequence <= position.sequence:
             through = min(start.sequence + _BLOCK_EVENTS, head.sequence)
-            block = await self._reading.join((start, through), partial(self._read, start, through))
+            block = await self._block_reads.join(
+                (start, through), partial(self._read_block, start, through)
+            )
         by_sequence = {event.position.sequence: event for event in block}
         unbroken = takewhile(by_sequence.__contains__, count(position.sequence + 1))
         return [by_sequence[sequence] for sequence in unbroken]
 
-    async def _read(self, start: LogPosition, through: int) -> list[Event]:
+    async def _read_block(self, start: LogPosition, through: int) -> list[Event]:
         block = self._blocks[start] = await event_log.between(
             self._db, self._thread_id, start, through
         )
         log.debug("Read %d events from the log", len(block))
         return block
 
-    def _move(self, thread_id: int, head: LogPosition) -> None:
+    def _move_head(self, thread_id: int, head: LogPosition) -> None:
         self._thread_id, self.head = thread_id, head
-        self._moved.set()
-        self._moved.clear()
+        self._head_moved.set()
+        self._head_moved.clear()

@@ -1,4 +1,4 @@
-"""Who runs the servers. PostgreSQL refuses to run as root, and nothing else should."""
+"""The system account that runs the servers. PostgreSQL refuses root, and nothing should use it."""
 
 import os
 import pwd
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from app.domain.errors import SetupError
 
 
-class Entrance(NamedTuple):
+class FolderAccess(NamedTuple):
     """A path by which a server can reach a folder, if it inherits these descriptors."""
 
     path: str
@@ -21,11 +21,12 @@ class Entrance(NamedTuple):
 
 @dataclass(frozen=True)
 class Account:
-    # None: whoever runs Threadline.
+    # None means the user who runs Threadline.
     user: pwd.struct_passwd | None
 
     @classmethod
     def unprivileged(cls, name: str) -> "Account":
+        """Returns the named account when running as root, and otherwise the current user."""
         if os.geteuid() != 0:
             return cls(None)
         try:
@@ -35,7 +36,8 @@ class Account:
 
     @property
     def process_options(self) -> dict[str, Any]:
-        # A bare environment, so that a stray PGPORT or PGDATA cannot redirect a server.
+        """The arguments for `subprocess` that run a program as this account."""
+        # The environment is bare, so that a stray PGPORT or PGDATA cannot redirect a server.
         options: dict[str, Any] = {"cwd": "/", "env": {"PATH": os.defpath, "LC_ALL": "C"}}
         if self.user:
             options |= {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
@@ -53,22 +55,23 @@ class Account:
         return result.stdout
 
     def hand_over(self, folder: Path) -> None:
+        """Makes this account the owner of a folder and of everything in it."""
         if self.user and folder.stat().st_uid != self.user.pw_uid:
             for path in (*folder.rglob("*"), folder):
                 os.lchown(path, self.user.pw_uid, self.user.pw_gid)
 
     @contextmanager
-    def entrance(self, folder: Path) -> Iterator[Entrance]:
+    def access(self, folder: Path) -> Iterator[FolderAccess]:
         """Lets the account into a folder even below a private one such as /root.
 
         An inherited descriptor does that without loosening the mode of any parent.
         """
         if not self.user:
-            yield Entrance(str(folder))
+            yield FolderAccess(str(folder))
             return
         self.hand_over(folder)
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            yield Entrance(f"/proc/self/fd/{descriptor}", (descriptor,))
+            yield FolderAccess(f"/proc/self/fd/{descriptor}", (descriptor,))
         finally:
             os.close(descriptor)

@@ -1,4 +1,4 @@
-"""A backup is a ZIP file of a manifest, pg_dump's output and the generated secret."""
+"""Backs up and restores the embedded database: a ZIP of a manifest, a dump and the secret."""
 
 import json
 import shutil
@@ -15,13 +15,21 @@ from app.domain.errors import SetupError
 from app.embedded.account import Account
 from app.embedded.data_dir import CLUSTER, SECRET_FILE, run_dir_of
 from app.embedded.postgres import Postgres
-from app.embedded.sharing import kept_stopped, shared
+from app.embedded.sharing import holding_stopped, shared_server
 from app.settings import Settings
 
 _FORMAT, _VERSION = "threadline-backup", 1
 _MANIFEST, _DUMP = "manifest.json", "database.dump"
 _LAST_CHECKPOINT_SECONDS = 600
-_DAMAGE = (BadZipFile, EOFError, KeyError, TypeError, ValueError, RuntimeError, zlib.error)
+_CORRUPTION_ERRORS = (
+    BadZipFile,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+)
 
 
 class _Contents(NamedTuple):
@@ -30,13 +38,13 @@ class _Contents(NamedTuple):
 
 
 def back_up(settings: Settings, file: IO[bytes]) -> None:
-    """Does not migrate, so that it can be the last thing done before an upgrade."""
+    """Writes a backup. It does not migrate, so it can be the last thing done before an upgrade."""
     postgres = Postgres(settings.data_dir / CLUSTER, None)
     if not postgres.major:
         raise SetupError(f"there is no database in {settings.data_dir}")
     account = Account.unprivileged(settings.server_user)
     with (
-        shared(postgres, run_dir_of(settings.data_dir), account) as socket_dir,
+        shared_server(postgres, run_dir_of(settings.data_dir), account) as socket_dir,
         ZipFile(file, "w") as backup,
     ):
         manifest = {"format": _FORMAT, "version": _VERSION, "postgres": postgres.major}
@@ -53,33 +61,34 @@ def back_up(settings: Settings, file: IO[bytes]) -> None:
 
 
 def restore(settings: Settings, path: Path, force: bool, prepare: Callable[[str], None]) -> None:
-    """Builds a cluster aside, and gives `prepare` its URL. Only then is anything replaced."""
+    """Restores into a new cluster, calls `prepare` with its URL, and only then swaps it in."""
     contents = _inspect(path)
     major = settings.postgres_version or contents.postgres_major
     if major < contents.postgres_major:
         raise SetupError(f"{path} needs PostgreSQL {contents.postgres_major} or later")
     data_dir, account = settings.data_dir, Account.unprivileged(settings.server_user)
-    with kept_stopped(Postgres.name, run_dir_of(data_dir)):
+    with holding_stopped(Postgres.name, run_dir_of(data_dir)):
         names = [CLUSTER, SECRET_FILE] if contents.secret else [CLUSTER]
         if not force and any((data_dir / name).exists() for name in names):
             raise SetupError(f"{data_dir} has data already: give --force to replace it")
-        draft = data_dir / "restoring"
-        shutil.rmtree(draft, ignore_errors=True)
+        temp_dir = data_dir / "restoring"
+        shutil.rmtree(temp_dir, ignore_errors=True)
         try:
-            postgres = Postgres(draft / CLUSTER, major)
-            with shared(postgres, run_dir_of(draft), account) as socket_dir:
+            postgres = Postgres(temp_dir / CLUSTER, major)
+            with shared_server(postgres, run_dir_of(temp_dir), account) as socket_dir:
                 _load(path, postgres, postgres.url(socket_dir), account)
                 prepare(postgres.url(socket_dir))
             if contents.secret:
-                (draft / SECRET_FILE).touch(mode=0o600)
-                (draft / SECRET_FILE).write_bytes(contents.secret)
-            with kept_stopped(Postgres.name, run_dir_of(draft), _LAST_CHECKPOINT_SECONDS):
-                _swap(draft, data_dir, names)
+                (temp_dir / SECRET_FILE).touch(mode=0o600)
+                (temp_dir / SECRET_FILE).write_bytes(contents.secret)
+            with holding_stopped(Postgres.name, run_dir_of(temp_dir), _LAST_CHECKPOINT_SECONDS):
+                _swap(temp_dir, data_dir, names)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(temp_dir, ignore_errors=True)
 
 
 def _inspect(path: Path) -> _Contents:
+    """Checks a backup's integrity, and reads its manifest and secret. Raises SetupError."""
     try:
         with ZipFile(path) as backup:
             manifest = json.loads(backup.read(_MANIFEST))
@@ -93,7 +102,7 @@ def _inspect(path: Path) -> _Contents:
             return _Contents(int(manifest["postgres"]), secret)
     except OSError as error:
         raise SetupError(f"cannot read {path}: {error.strerror}") from None
-    except _DAMAGE:
+    except _CORRUPTION_ERRORS:
         raise SetupError(f"{path} is damaged, or not a file of `threadline backup`") from None
 
 
@@ -106,18 +115,18 @@ def _load(path: Path, postgres: Postgres, url: str, account: Account) -> None:
         _running(command, account, stdin=subprocess.PIPE) as process,
     ):
         assert process.stdin
-        # If it has stopped reading, its own message says why.
+        # If pg_restore has stopped reading, its own error message says why.
         with suppress(BrokenPipeError), process.stdin:
             shutil.copyfileobj(dump, process.stdin)
 
 
-def _swap(draft: Path, data_dir: Path, names: list[str]) -> None:
-    # What is replaced is deleted last of all, so that it outlives a crash in between.
+def _swap(temp_dir: Path, data_dir: Path, names: list[str]) -> None:
+    # The old files are deleted last of all, so that they survive a crash in between.
     replaced = Path(tempfile.mkdtemp(prefix="replaced-", dir=data_dir))
     for name in names:
         with suppress(FileNotFoundError):
             (data_dir / name).rename(replaced / name)
-        (draft / name).rename(data_dir / name)
+        (temp_dir / name).rename(data_dir / name)
     shutil.rmtree(replaced)
 
 
@@ -125,6 +134,7 @@ def _swap(draft: Path, data_dir: Path, names: list[str]) -> None:
 def _running(
     command: list[Any], account: Account, **pipes: Any
 ) -> Iterator["subprocess.Popen[bytes]"]:
+    """Runs a tool during the block. If it fails, raises SetupError with its first error line."""
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(
             command, stderr=errors, **pipes, **account.process_options

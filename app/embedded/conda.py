@@ -1,4 +1,4 @@
-"""A program of its own: `conda.py SPEC PREFIX MARKER` installs one package from conda-forge."""
+"""A standalone program: `conda.py SPEC PREFIX MARKER` installs one package from conda-forge."""
 
 import asyncio
 import sys

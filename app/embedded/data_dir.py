@@ -9,12 +9,12 @@ from pathlib import Path
 
 from app.embedded.account import Account
 from app.embedded.postgres import Postgres
-from app.embedded.sharing import shared, socket_dir_if_up
+from app.embedded.sharing import shared_server, socket_dir_if_up
 from app.embedded.valkey import Valkey
 from app.settings import Settings
 
 CLUSTER, SECRET_FILE = "postgres", "jwt-secret"
-_RUN = "run"
+_RUN_DIR = "run"
 
 
 @contextmanager
@@ -22,10 +22,10 @@ def with_servers(settings: Settings) -> Iterator[Settings]:
     """Yields the settings with both URLs filled in, running a server for each that was missing."""
     with ExitStack() as stack:
         urls = {}
-        for setting, server in _wanted(settings).items():
+        for setting, server in _needed_servers(settings).items():
             run_dir = run_dir_of(settings.data_dir)
             account = Account.unprivileged(settings.server_user)
-            urls[setting] = server.url(stack.enter_context(shared(server, run_dir, account)))
+            urls[setting] = server.url(stack.enter_context(shared_server(server, run_dir, account)))
         yield settings.model_copy(update=urls)
 
 
@@ -33,13 +33,14 @@ def with_running_servers(settings: Settings) -> Settings:
     """Fills in the URLs of only those servers that another command is running."""
     urls = {
         setting: server.url(socket_dir)
-        for setting, server in _wanted(settings).items()
-        if (socket_dir := socket_dir_if_up(server, settings.data_dir / _RUN))
+        for setting, server in _needed_servers(settings).items()
+        if (socket_dir := socket_dir_if_up(server, settings.data_dir / _RUN_DIR))
     }
     return settings.model_copy(update=urls)
 
 
-def _wanted(settings: Settings) -> dict[str, Postgres | Valkey]:
+def _needed_servers(settings: Settings) -> dict[str, Postgres | Valkey]:
+    """Returns an embedded server for each URL that is not set, by the setting's name."""
     wanted: dict[str, Postgres | Valkey] = {}
     if not settings.database_url:
         wanted["database_url"] = Postgres(settings.data_dir / CLUSTER, settings.postgres_version)
@@ -49,9 +50,10 @@ def _wanted(settings: Settings) -> dict[str, Postgres | Valkey]:
 
 
 def jwt_secret(settings: Settings) -> str:
+    """Returns JWT_SECRET or else the data directory's secret, which the first call generates."""
     if settings.jwt_secret:
         return settings.jwt_secret
-    path = _created(settings.data_dir) / SECRET_FILE
+    path = _ensure_dir(settings.data_dir) / SECRET_FILE
     with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         secret = file.read().strip()
@@ -62,9 +64,9 @@ def jwt_secret(settings: Settings) -> str:
 
 
 def run_dir_of(data_dir: Path) -> Path:
-    return _created(_created(data_dir) / _RUN)
+    return _ensure_dir(_ensure_dir(data_dir) / _RUN_DIR)
 
 
-def _created(folder: Path) -> Path:
+def _ensure_dir(folder: Path) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder

@@ -1,3 +1,5 @@
+"""Finds, initialises and launches the embedded PostgreSQL server."""
+
 import shutil
 import subprocess
 import sys
@@ -11,10 +13,10 @@ from app.embedded import programs
 from app.embedded.account import Account
 from app.embedded.sharing import Launch
 
-_OLDEST, _DOWNLOADED = 15, 18
+_MIN_VERSION, _DOWNLOAD_VERSION = 15, 18
 _USER = "threadline"
 # Where distributions keep the server, off the PATH.
-_HOMES = ("usr/lib/postgresql/*", "usr/pgsql-*", "opt/homebrew/opt/postgresql@*")
+_INSTALL_DIRS = ("usr/lib/postgresql/*", "usr/pgsql-*", "opt/homebrew/opt/postgresql@*")
 _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 _OPTIONS = (
     "--listen_addresses=",
@@ -37,12 +39,12 @@ class Postgres:
 
     @property
     def major(self) -> int | None:
-        """None until the cluster is created."""
+        """The cluster's major version, or None until the cluster is created."""
         version_file = self._cluster / "PG_VERSION"
         return int(version_file.read_text()) if version_file.exists() else None
 
     def tool(self, name: str, account: Account) -> Path:
-        """From the server's own folder, because one on the PATH may be of another version."""
+        """Finds a tool beside the server, because one on the PATH may be of another version."""
         return _find(self.major, account).resolve().with_name(name)
 
     def url(self, socket_dir: Path) -> str:
@@ -55,33 +57,40 @@ class Postgres:
         else:
             program = _find(self._major_if_new, account)
             self._create(program.resolve().with_name("initdb"), account)
-        with account.entrance(self._cluster) as entrance:
-            command = [str(program), "-D", entrance.path, "-k", str(socket_dir), *_OPTIONS]
-            yield Launch(command, entrance.descriptors)
+        with account.access(self._cluster) as access:
+            command = [str(program), "-D", access.path, "-k", str(socket_dir), *_OPTIONS]
+            yield Launch(command, access.descriptors)
 
     def has_recovered(self) -> bool:
         return "\nready" in (self._cluster / "postmaster.pid").read_text()
 
     def _create(self, initdb: Path, account: Account) -> None:
-        # Built aside and then renamed, so that an interruption leaves no half cluster.
-        draft = self._cluster.with_suffix(".new")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(mode=0o700)
+        # Build the cluster aside and then rename it, so that an interruption leaves no partial one.
+        temp_dir = self._cluster.with_suffix(".new")
+        shutil.rmtree(temp_dir, ignore_errors=True)
+        temp_dir.mkdir(mode=0o700)
         options = ["-U", _USER, "--auth=trust", "--encoding=UTF8", f"--locale={_LOCALE}"]
         try:
-            with account.entrance(draft) as entrance:
-                account.run([str(initdb), "-D", entrance.path, *options], entrance.descriptors)
+            with account.access(temp_dir) as access:
+                account.run([str(initdb), "-D", access.path, *options], access.descriptors)
         except subprocess.CalledProcessError as error:
             raise SetupError(f"cannot create a database: {error.stderr}") from None
-        draft.rename(self._cluster)
+        temp_dir.rename(self._cluster)
 
 
 def _find(major: int | None, account: Account) -> Path:
-    """That major version or, given None, any that is recent enough."""
-    off_path = [path for home in _HOMES for path in Path("/").glob(f"{home}/bin/postgres")]
+    """Finds or installs `postgres` of that major version or, given None, any recent enough."""
+    off_path = [
+        path
+        for install_dir in _INSTALL_DIRS
+        for path in Path("/").glob(f"{install_dir}/bin/postgres")
+    ]
     installed = programs.find_installed(
         [*programs.on_path("postgres"), *sorted(off_path, reverse=True)],
         account,
-        lambda found: found == major if major else found >= _OLDEST,
+        lambda found: found == major if major else found >= _MIN_VERSION,
     )
-    return installed or programs.install("postgresql", major or _DOWNLOADED, account) / "postgres"
+    return (
+        installed
+        or programs.install("postgresql", major or _DOWNLOAD_VERSION, account) / "postgres"
+    )

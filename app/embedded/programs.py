@@ -22,21 +22,21 @@ def on_path(*names: str) -> list[Path]:
 
 
 def find_installed(
-    candidates: Iterable[Path], account: Account, suits: Callable[[int], bool]
+    candidates: Iterable[Path], account: Account, accepts_version: Callable[[int], bool]
 ) -> Path | None:
-    """The first candidate that the account can run, and whose major version suits."""
+    """Returns the first candidate that the account can run, and whose major version is accepted."""
     for program in candidates:
         try:
             version = _MAJOR_VERSION.search(account.run([str(program), "--version"]))
         except (OSError, subprocess.CalledProcessError):
             continue
-        if version and suits(int(version[1])):
+        if version and accepts_version(int(version[1])):
             return program
     return None
 
 
 def install(package: str, major: int, account: Account) -> Path:
-    """Returns the folder of the package's programs. Only the first call downloads anything."""
+    """Installs a package, unless it is cached already, and returns the folder of its programs."""
     # Root's own cache is out of the unprivileged account's reach.
     cache = (platformdirs.site_cache_path if account.user else platformdirs.user_cache_path)(
         "threadline"
@@ -59,7 +59,7 @@ def _download(spec: str, prefix: Path, marker: Path) -> None:
         print(f"Installing {spec} from conda-forge, once...", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
     installer = Path(__file__).with_name("conda.py")
-    # py-rattler can crash as Python exits, so the marker is the verdict and not the exit code.
+    # py-rattler can crash as Python exits, so success is told by the marker, not the exit code.
     result = subprocess.run(
         [sys.executable, "-P", installer, spec, prefix, marker],
         capture_output=True,

@@ -1,3 +1,5 @@
+"""Finds and launches the embedded Valkey server, or an installed Redis."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -6,7 +8,7 @@ from app.embedded import programs
 from app.embedded.account import Account
 from app.embedded.sharing import Launch
 
-_OLDEST, _DOWNLOADED = 7, 9
+_MIN_VERSION, _DOWNLOAD_VERSION = 7, 9
 
 
 class Valkey:
@@ -22,7 +24,7 @@ class Valkey:
             "port": "0",
             "unixsocket": socket_dir / self.socket_name,
             "dir": socket_dir,
-            "save": "",  # Nothing in it needs to outlive it.
+            "save": "",  # Nothing in it needs to survive a restart.
         }
         arguments = [str(word) for name, value in options.items() for word in (f"--{name}", value)]
         yield Launch([str(_find(account)), *arguments])
@@ -33,5 +35,7 @@ class Valkey:
 
 def _find(account: Account) -> Path:
     candidates = programs.on_path("valkey-server", "redis-server")
-    installed = programs.find_installed(candidates, account, lambda major: major >= _OLDEST)
-    return installed or programs.install("valkey-server", _DOWNLOADED, account) / "valkey-server"
+    installed = programs.find_installed(candidates, account, lambda major: major >= _MIN_VERSION)
+    return (
+        installed or programs.install("valkey-server", _DOWNLOAD_VERSION, account) / "valkey-server"
+    )

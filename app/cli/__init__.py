@@ -14,7 +14,7 @@ from app.telemetry import logs
 
 def main() -> None:
     arguments = parse_arguments()
-    # Like Ctrl-C, so that the embedded servers are stopped before the process ends.
+    # Treat SIGTERM like Ctrl-C, so that the embedded servers are stopped before the process ends.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         flags = {
@@ -22,15 +22,15 @@ def main() -> None:
         }
         settings = load_settings(**flags)
         logs.set_up(settings)
-        _command(arguments.module).run(settings, arguments)
+        _import_command(arguments.module).run(settings, arguments)
     except (SetupError, ThreadlineError, OSError, UnicodeError) as error:
         sys.exit("threadline: " + " ".join(str(error).split()))
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _command(name: str) -> ModuleType:
-    """Imported late, because `token` need not wait for the schema to be built."""
+def _import_command(name: str) -> ModuleType:
+    """Imports only the chosen command, so that `token` need not wait for the schema to be built."""
     # Imports leave little garbage, and looking for it takes a quarter of their time.
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""`threadline admin`"""
+"""`threadline admin`: prints a sign-in link to the console."""
 
 from argparse import Namespace
 from urllib.parse import urlencode
@@ -10,6 +10,6 @@ from app.settings import Settings
 
 def run(settings: Settings, arguments: Namespace) -> None:
     site = {} if arguments.site == DEFAULT_SITE else {"site": arguments.site}
-    # In the fragment, which reaches no server and no log.
+    # The token goes in the URL's fragment, which reaches no server and no log.
     fragment = urlencode(site | {"token": signed_token(settings, arguments)})
     print(f"{(arguments.url or settings.base_url).rstrip('/')}/admin#{fragment}")

@@ -17,12 +17,12 @@ from app.domain.errors import Conflict, SetupError
 from app.services import Services
 from app.settings import Settings
 from app.transfer.archive.exporting import export_site
-from app.transfer.archive.files import whole_file, writing_to
+from app.transfer.archive.files import atomic_file, reporting_write_errors
 from app.transfer.archive.importing import import_site
 from app.transfer.archive.reading import BadArchive, read_archive
 from app.transfer.archive.records import CONTENT
 
-# The gzip command's own: the highest level takes far longer, for very little.
+# This is the gzip command's default. The highest level takes far longer, for very little.
 _GZIP_LEVEL = 6
 
 
@@ -31,8 +31,9 @@ def run(settings: Settings, arguments: Namespace) -> None:
     with prepared(settings) as ready, _output(path) as file:
 
         def write(lines: bytes) -> None:
-            # Inside a transaction, an OSError would be taken for the database's.
-            with writing_to(path or "the output"):
+            # Convert an OSError here: the transaction around it would take it for a database
+            # outage.
+            with reporting_write_errors(path or "the output"):
                 file.write(lines)
 
         async def export(services: Services) -> Counter[str]:
@@ -67,15 +68,21 @@ def import_archive(settings: Settings, arguments: Namespace) -> None:
 @contextmanager
 def _output(path: Path | None) -> Iterator[IO[bytes] | gzip.GzipFile]:
     if path is None:
-        # Not sys.stdout's own buffer, which would complain again at exit if its reader has gone.
-        with writing_to("the output"), os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as file:
+        # Avoid sys.stdout's own buffer, which would complain again at exit if its reader has gone.
+        with (
+            reporting_write_errors("the output"),
+            os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as file,
+        ):
             yield file
     elif path.suffix.lower() == ".gz":
-        # With no name and no time, so that the same content gives the same bytes.
-        with whole_file(path) as raw, gzip.GzipFile("", "wb", _GZIP_LEVEL, raw, mtime=0) as packed:
-            yield packed
+        # The gzip header has no name or time, so that the same content gives the same bytes.
+        with (
+            atomic_file(path) as raw,
+            gzip.GzipFile("", "wb", _GZIP_LEVEL, raw, mtime=0) as gzipped,
+        ):
+            yield gzipped
     else:
-        with whole_file(path) as plain:
+        with atomic_file(path) as plain:
             yield plain
 
 

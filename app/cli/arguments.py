@@ -10,8 +10,8 @@ from app.domain.accounts.identity import DEFAULT_SITE, Role
 from app.domain.integrations.records import Scope
 from app.settings import ENV_PREFIX, Settings, flag_name
 
-# What it takes to reach the data. `serve` has a flag for every setting.
-_STORAGE = (
+# The settings that a command needs to reach the data. `serve` has a flag for every setting.
+_STORAGE_SETTINGS = (
     "data_dir",
     "database_url",
     "database_pooler",
@@ -19,8 +19,8 @@ _STORAGE = (
     "postgres_version",
     "server_user",
 )
-_ONLY_SERVING = ("host", "port", "workers", "jobs", "demo")
-_SIGNING = ("jwt_secret", "jwt_issuer", "jwt_audience")
+_SERVE_ONLY_SETTINGS = ("host", "port", "workers", "jobs", "demo")
+_SIGNING_SETTINGS = ("jwt_secret", "jwt_issuer", "jwt_audience")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,23 +33,25 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=version("threadline"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, module: str, purpose: str, *settings: str) -> argparse.ArgumentParser:
-        # No abbreviations: a flag added later would break them.
-        added = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        added.set_defaults(module=module)
-        _add_settings(added, settings)
-        return added
+    def command(name: str, module: str, summary: str, *settings: str) -> argparse.ArgumentParser:
+        # Abbreviations are off, because a flag added later would break them.
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser.set_defaults(module=module)
+        _add_settings(subparser, settings)
+        return subparser
 
     command("serve", "serve", "Migrate the database and serve the API.", *Settings.model_fields)
-    of_workers = (name for name in Settings.model_fields if name not in _ONLY_SERVING)
-    command("worker", "worker", "Migrate the database and run the background jobs.", *of_workers)
+    worker_settings = (name for name in Settings.model_fields if name not in _SERVE_ONLY_SETTINGS)
+    command(
+        "worker", "worker", "Migrate the database and run the background jobs.", *worker_settings
+    )
     command("doctor", "doctor", "Check the settings and the servers.", *Settings.model_fields)
 
     importing = command(
         "import",
         "importing",
         "Import Disqus, WordPress, Reddit or Hacker News comments.",
-        *_STORAGE,
+        *_STORAGE_SETTINGS,
     )
     importing.add_argument("file", type=Path, metavar="FILE", help="plain or gzipped")
     importing.add_argument(
@@ -67,7 +69,9 @@ def parse_arguments() -> argparse.Namespace:
         help="pages under OLD are now under NEW; can be repeated",
     )
 
-    token = command("token", "token", "Print a token for a user.", *_STORAGE, *_SIGNING)
+    token = command(
+        "token", "token", "Print a token for a user.", *_STORAGE_SETTINGS, *_SIGNING_SETTINGS
+    )
     token.add_argument("user", metavar="USER", help="the user's id on the host site")
     admin = command(
         "admin",
@@ -76,24 +80,26 @@ def parse_arguments() -> argparse.Namespace:
         "host",
         "port",
         "public_url",
-        *_STORAGE,
-        *_SIGNING,
+        *_STORAGE_SETTINGS,
+        *_SIGNING_SETTINGS,
     )
     admin.add_argument("user", nargs="?", default="admin", metavar="USER", help="default: admin")
     admin.add_argument(
         "--url", help="the server's public address; default: PUBLIC_URL, or HOST and PORT"
     )
-    for signing, role, days in ((token, Role.MEMBER, 30), (admin, Role.ADMIN, 1)):
-        signing.add_argument("--role", choices=[role.value for role in Role], default=role)
-        signing.add_argument("--email", help="for notifications")
-        signing.add_argument("--name", help="the name that others see; default: USER")
-        signing.add_argument("--days", type=float, default=days, help=f"its life; default: {days}")
+    for signing_command, role, days in ((token, Role.MEMBER, 30), (admin, Role.ADMIN, 1)):
+        signing_command.add_argument("--role", choices=[role.value for role in Role], default=role)
+        signing_command.add_argument("--email", help="for notifications")
+        signing_command.add_argument("--name", help="the name that others see; default: USER")
+        signing_command.add_argument(
+            "--days", type=float, default=days, help=f"its life; default: {days}"
+        )
 
     train = command(
         "train",
         "train",
         "Refit a site's classifier to its moderators' decisions.",
-        *_STORAGE,
+        *_STORAGE_SETTINGS,
         "classifier_model",
     )
     source = train.add_mutually_exclusive_group()
@@ -101,27 +107,33 @@ def parse_arguments() -> argparse.Namespace:
     source.add_argument("--reset", action="store_true", help="go back to the shipped heads")
     train.add_argument("--dry-run", action="store_true", help="print the figures, and save nothing")
 
-    key = command("key", "key", "Create or revoke a partner's API key; or list all.", *_STORAGE)
-    entry = key.add_mutually_exclusive_group()
-    entry.add_argument(
+    key = command(
+        "key", "key", "Create or revoke a partner's API key; or list all.", *_STORAGE_SETTINGS
+    )
+    key_action = key.add_mutually_exclusive_group()
+    key_action.add_argument(
         "--create", metavar="NAME", help="print a new key, which is never shown again"
     )
-    entry.add_argument("--revoke", metavar="ID", help="an id from the list")
+    key_action.add_argument("--revoke", metavar="ID", help="an id from the list")
     key.add_argument("--scopes", default="read", help=f"of {', '.join(Scope)}; default: read")
     key.add_argument(
         "--budget", type=int, default=limits.DEFAULT_KEY_BUDGET, help="points a minute"
     )
 
-    for of_one_site in (importing, token, admin, train, key):
-        of_one_site.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
+    for site_command in (importing, token, admin, train, key):
+        site_command.add_argument("--site", default=DEFAULT_SITE, metavar="SLUG")
 
-    domains = command("domains", "domains", "Load a list of bad domains; or list all.", *_STORAGE)
+    domains = command(
+        "domains", "domains", "Load a list of bad domains; or list all.", *_STORAGE_SETTINGS
+    )
     change = domains.add_mutually_exclusive_group()
     change.add_argument("file", nargs="?", type=Path, metavar="FILE", help="replaces the list")
     change.add_argument("--clear", action="store_true", help="drop the list")
     domains.add_argument("--list", default="default", metavar="NAME", help="default: default")
 
-    site = command("site", "site", "Create, change or show a site; or list all.", *_STORAGE)
+    site = command(
+        "site", "site", "Create, change or show a site; or list all.", *_STORAGE_SETTINGS
+    )
     site.add_argument("slug", nargs="?", metavar="SLUG")
     site.add_argument("--create", action="store_true", help="create the site if it is missing")
     site.add_argument("--origins", help="allowed origins, separated by commas; default: *")
@@ -138,7 +150,7 @@ def parse_arguments() -> argparse.Namespace:
     site.add_argument("--issuer", help="the `iss` that tokens must have; '' for any")
     site.add_argument("--audience", help="the `aud` that tokens must have; '' for any")
 
-    export = command("export", "archive", "Write a whole site as JSON Lines.", *_STORAGE)
+    export = command("export", "archive", "Write a whole site as JSON Lines.", *_STORAGE_SETTINGS)
     export.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="gzipped if *.gz; default: stdout"
     )
@@ -151,12 +163,16 @@ def parse_arguments() -> argparse.Namespace:
         "--shards", type=int, metavar="N", help="default: Citus's `citus.shard_count`"
     )
 
-    backup = command("backup", "backup", "Save the embedded database to a file.", *_STORAGE)
-    restore = command("restore", "backup", "Put a backup into the data directory.", *_STORAGE)
+    backup = command(
+        "backup", "backup", "Save the embedded database to a file.", *_STORAGE_SETTINGS
+    )
+    restore = command(
+        "restore", "backup", "Put a backup into the data directory.", *_STORAGE_SETTINGS
+    )
     restore.add_argument("--force", action="store_true", help="replace the data that is there")
-    for of_backups in (backup, restore):
-        of_backups.add_argument("file", type=Path, metavar="FILE")
-        of_backups.set_defaults(restores=of_backups is restore)
+    for backup_command in (backup, restore):
+        backup_command.add_argument("file", type=Path, metavar="FILE")
+        backup_command.set_defaults(restores=backup_command is restore)
     return parser.parse_args()
 
 

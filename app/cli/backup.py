@@ -1,4 +1,4 @@
-"""`threadline backup` and `threadline restore`"""
+"""`threadline backup` and `threadline restore`, for the embedded database."""
 
 import asyncio
 from argparse import Namespace
@@ -7,7 +7,7 @@ from app.database.restore import prepare_restored
 from app.domain.errors import SetupError
 from app.embedded import backups
 from app.settings import Settings
-from app.transfer.archive.files import whole_file
+from app.transfer.archive.files import atomic_file
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -20,7 +20,7 @@ def _back_up(settings: Settings, arguments: Namespace) -> None:
             "`backup` is for the embedded database: with DATABASE_URL set, use `pg_dump`, "
             "or `threadline export` for one site"
         )
-    with whole_file(arguments.file) as file:
+    with atomic_file(arguments.file) as file:
         backups.back_up(settings, file)
     print(f"Saved {settings.data_dir} to {arguments.file}.")
 

@@ -1,4 +1,4 @@
-"""A small thread to try the API on. Its authors are roles, not people."""
+"""Seeds the demo with a small thread to try the API on. Its authors are roles, not people."""
 
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -23,8 +23,8 @@ from app.store.moderation import reviews
 
 DEMO_KEY = "demo"
 
-# Outline number, author, upvotes, downvotes, text. No text: deleted.
-_OUTLINE = (
+# Each row is an outline number, author, upvotes, downvotes and text. No text means deleted.
+_COMMENTS = (
     ("1", "demo-baker", 42, 1, "The loaf was dense until I **weighed** the water. Cups lie."),
     ("1.1", "demo-beginner", 11, 0, "How much water for 500 g of flour?"),
     ("1.1.1", "demo-baker", 18, 0, "Start here:\n\n- 500 g flour\n- 350 g water\n- 10 g salt"),
@@ -45,8 +45,8 @@ _OUTLINE = (
     ("5", "demo-beginner", 0, 0, "Can the dough rest in the fridge overnight?"),
 )
 
-# Posted like any comment, so that the console has something to show.
-_DOUBTFUL = {
+# These are posted like any comment, and screened, so that the console has something to show.
+_SUSPICIOUS_COMMENTS = {
     "demo-spammer": "Cheap flour! " + " ".join(f"https://example.com/offer/{n}" for n in range(9)),
     "demo-collector": "Four recipes that I like: "
     + ", ".join(
@@ -59,7 +59,7 @@ async def set_up_demo(services: Services) -> str:
     """Adds the thread and the questions unless they are there, and returns a visitor's token."""
     now = datetime.now(UTC)
     records: list[ImportedRecord] = [ImportedThread((DEMO_KEY,), "Why is my bread so dense?")]
-    for index, (number, author, upvotes, downvotes, body) in enumerate(_OUTLINE):
+    for index, (number, author, upvotes, downvotes, body) in enumerate(_COMMENTS):
         parent = number.rpartition(".")[0]
         records.append(
             ImportedComment(
@@ -68,7 +68,7 @@ async def set_up_demo(services: Services) -> str:
                 author=ImportedAuthor(author, author) if author else None,
                 state=State.PUBLISHED if body else State.DELETED,
                 body=body,
-                created_at=now - timedelta(minutes=17) * (len(_OUTLINE) - index),
+                created_at=now - timedelta(minutes=17) * (len(_COMMENTS) - index),
                 upvotes=upvotes,
                 downvotes=downvotes,
             )
@@ -77,7 +77,7 @@ async def set_up_demo(services: Services) -> str:
     with stage(ImportSource("demo", records)) as staged:
         await import_staged(services, site, staged)
     if not await reviews.count(services.db, site.id, set(ReviewStatus)):
-        await _fill_the_queue(services, site)
+        await _fill_review_queue(services, site)
     await add_questions(services, site, partial(_sign_in, services, site))
     return tokens.sign(site, "demo-visitor", "demo-visitor", Role.MEMBER, timedelta(days=1))
 
@@ -87,7 +87,7 @@ async def _sign_in(services: Services, site: Site, name: str, role: Role) -> Cal
     return Caller(site, await services.auth.viewer(site, f"Bearer {token}"))
 
 
-async def _fill_the_queue(services: Services, site: Site) -> None:
-    for name, body in _DOUBTFUL.items():
+async def _fill_review_queue(services: Services, site: Site) -> None:
+    for name, body in _SUSPICIOUS_COMMENTS.items():
         caller = await _sign_in(services, site, name, Role.MEMBER)
         await post_comment(services, caller, PostRequest(DEMO_KEY, None, body, None))

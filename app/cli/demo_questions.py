@@ -1,4 +1,4 @@
-"""A few questions for the demo, made as its users would make them."""
+"""Seeds the demo with a few questions, through the same actions that its users would call."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -27,15 +27,16 @@ log = logging.getLogger(__name__)
 SignIn = Callable[[str, Role], Awaitable[Caller]]
 
 
-class _Seed(NamedTuple):
+class _DemoQuestion(NamedTuple):
     asker: str
     title: str
     details: str
     topics: tuple[str, ...]
-    # By author. Each who answers also votes for the question.
+    # The answers by author. Each author also votes for the question.
     answers: dict[str, str]
+    # The author whose answer is accepted.
     accepted: str | None = None
-    # Who is asked to answer.
+    # The user who is asked to answer.
     invited: str | None = None
 
 
@@ -45,8 +46,8 @@ _TOPICS = {
     "ovens": ("Ovens", "Heat, steam and crust."),
 }
 _FOLLOWED = {"demo-visitor": ("sourdough", "ovens"), "demo-neighbour": ("flour",)}
-_SEEDS = (
-    _Seed(
+_QUESTIONS = (
+    _DemoQuestion(
         "demo-beginner",
         "How do I know when my starter is ready?",
         "It is nine days old and has some bubbles, but my first loaf hardly rose.",
@@ -57,7 +58,7 @@ _SEEDS = (
         },
         accepted="demo-baker",
     ),
-    _Seed(
+    _DemoQuestion(
         "demo-skeptic",
         "Does steam really make a better crust?",
         "A tray of water seems like a lot of trouble for the first ten minutes.",
@@ -67,7 +68,7 @@ _SEEDS = (
             "demo-miller": "Bake half of one dough with steam and half without, and compare.",
         },
     ),
-    _Seed(
+    _DemoQuestion(
         "demo-visitor",
         "Can I swap wholemeal for white flour?",
         "The recipe asks for 500 g of white, and I have only wholemeal.",
@@ -77,7 +78,7 @@ _SEEDS = (
             "demo-baker": "Expect a lower loaf, and watch the dough: it ferments faster.",
         },
     ),
-    _Seed(
+    _DemoQuestion(
         "demo-beginner",
         "How long does rye flour keep?",
         "I found an open bag from last winter.",
@@ -85,7 +86,7 @@ _SEEDS = (
         {"demo-miller": "A few months in a cupboard. If it smells like old paint, it is off."},
         accepted="demo-miller",
     ),
-    _Seed(
+    _DemoQuestion(
         "demo-traveller",
         "Why does the bottom of my loaf burn?",
         "The top is still pale when the base turns black. It is a small gas oven.",
@@ -97,13 +98,13 @@ _SEEDS = (
 
 
 async def add_questions(services: Services, site: Site, sign_in: SignIn) -> None:
-    """Once. Its topics are the sign of that, because idempotency keys last only a day."""
+    """Adds the questions unless the demo's topics exist. Idempotency keys would last only a day."""
     if await topics.by_slug(services.db, site.id, list(_TOPICS)):
         return
     try:
         await _add_topics(services, sign_in)
-        for seed in _SEEDS:
-            await _add_question(services, sign_in, seed)
+        for question in _QUESTIONS:
+            await _add_question(services, sign_in, question)
     except ThreadlineError as error:
         # The site may have been given rules or bans, which are no reason not to serve it.
         log.warning("The demo has only some of its questions: %s", error)
@@ -118,18 +119,18 @@ async def _add_topics(services: Services, sign_in: SignIn) -> None:
             await follow(services, follower, TopicId(saved[slug].id), True)
 
 
-async def _add_question(services: Services, sign_in: SignIn, seed: _Seed) -> None:
-    asker = await sign_in(seed.asker, Role.MEMBER)
-    text = QuestionText(seed.title, seed.details)
-    id = await ask_question(services, asker, AskRequest(text, seed.topics, None))
+async def _add_question(services: Services, sign_in: SignIn, question: _DemoQuestion) -> None:
+    asker = await sign_in(question.asker, Role.MEMBER)
+    text = QuestionText(question.title, question.details)
+    id = await ask_question(services, asker, AskRequest(text, question.topics, None))
     key = (await threads.by_id(services.db, [id]))[id].first_key
-    for name, body in seed.answers.items():
+    for name, body in question.answers.items():
         author = await sign_in(name, Role.MEMBER)
         answer = await post_comment(services, author, PostRequest(key, None, body, None))
         await vote_comment(services, author, CommentId.of_question(id), Vote.UP)
-        if name == seed.accepted:
+        if name == question.accepted:
             await vote_comment(services, asker, answer, Vote.UP)
             await accept_answer(services, asker, answer, True)
-    if seed.invited:
-        invited = await sign_in(seed.invited, Role.MEMBER)
+    if question.invited:
+        invited = await sign_in(question.invited, Role.MEMBER)
         await request_answer(services, asker, id, require_viewer(invited.viewer).user.id)

@@ -1,4 +1,4 @@
-"""`threadline distribute`"""
+"""`threadline distribute`: shards the tables over Citus workers."""
 
 import asyncio
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""`threadline domains`"""
+"""`threadline domains`: loads, clears or lists the lists of bad domains."""
 
 from argparse import Namespace
 from pathlib import Path

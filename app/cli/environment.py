@@ -17,13 +17,15 @@ T = TypeVar("T")
 
 @contextmanager
 def prepared(settings: Settings) -> Iterator[Settings]:
+    """Starts any embedded servers, migrates, and yields settings with both URLs and the secret."""
     with with_servers(settings) as running:
         assert running.database_url
         asyncio.run(migrate_database(running.database_url))
         yield running.model_copy(update={"jwt_secret": jwt_secret(settings)})
 
 
-def check_jobs(settings: Settings) -> None:
+def check_job_settings(settings: Settings) -> None:
+    """Raises SetupError if the jobs lack a setting or package that they need."""
     if settings.smtp_url and not (settings.mail_from and settings.public_url):
         raise SetupError(
             "with SMTP_URL, set MAIL_FROM, and PUBLIC_URL for the links that unsubscribe"
@@ -41,7 +43,7 @@ def check_classifier() -> None:
 
 
 def with_services(settings: Settings, work: Callable[[Services], Awaitable[T]]) -> T:
-    """The settings must be `prepared`."""
+    """Runs `work` with open services, in a new event loop. The settings come from `prepared`."""
 
     async def run() -> T:
         async with open_services(settings) as services:

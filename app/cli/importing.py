@@ -1,4 +1,4 @@
-"""`threadline import`"""
+"""`threadline import`: imports another system's comments, or a Threadline archive."""
 
 import sqlite3
 import zlib
@@ -23,11 +23,11 @@ from app.domain.transfer.records import ImportedRecord, ImportSummary
 from app.services import Services
 from app.settings import Settings
 from app.store.transfer.staging.file import StagedFile
-from app.transfer.addresses import Move, addressed
+from app.transfer.addresses import UrlRewrite, normalise_threads
 from app.transfer.archive.reading import is_archive
-from app.transfer.formats import read_source, unpacked
+from app.transfer.formats import decompressed, read_source
 
-_RECORDS_A_STEP = 500
+_RECORDS_PER_UPDATE = 500
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -39,20 +39,21 @@ def run(settings: Settings, arguments: Namespace) -> None:
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     try:
         with bar, ExitStack() as stack:
-            summary = _import(settings, arguments, _staged(arguments, bar, stack), bar)
+            summary = _import(settings, arguments, _stage_file(arguments, bar, stack), bar)
     except sqlite3.OperationalError as error:
         raise SetupError(f"cannot keep a working copy in TMPDIR: {error}") from None
     print(_report(summary, arguments.dry_run))
 
 
-def _staged(arguments: Namespace, bar: Progress, stack: ExitStack) -> StagedFile:
+def _stage_file(arguments: Namespace, bar: Progress, stack: ExitStack) -> StagedFile:
+    """Reads the file into a working copy, which lasts until `stack` is closed."""
     path: Path = arguments.file
     key = None if arguments.thread is None else normal_key(arguments.thread, "--thread")
-    moves = [Move.between(old, new) for old, new in arguments.rewrite_url]
+    rewrites = [UrlRewrite.between(old, new) for old, new in arguments.rewrite_url]
     try:
         with path.open("rb") as raw:
-            source = read_source(unpacked(raw))
-            records = addressed(_with_progress(source.records, path, raw, bar), moves)
+            source = read_source(decompressed(raw))
+            records = normalise_threads(_with_progress(source.records, path, raw, bar), rewrites)
             staging = stage(source._replace(records=records), renders=not arguments.dry_run)
             staged = stack.enter_context(staging)
     except (BadGzipFile, EOFError, zlib.error) as error:
@@ -78,7 +79,7 @@ def _with_progress(
     # A pipe has neither a size nor a position.
     task = bar.add_task("Reading (kB)", total=path.stat().st_size // 1000 or None)
     for index, record in enumerate(records):
-        if index % _RECORDS_A_STEP == 0 and file.seekable():
+        if index % _RECORDS_PER_UPDATE == 0 and file.seekable():
             bar.update(task, completed=file.tell() // 1000)
         yield record
     bar.remove_task(task)
@@ -116,11 +117,11 @@ def _report(summary: ImportSummary, dry_run: bool) -> str:
         "keys not added: another thread has them (see `mergeThreads`)": summary.taken_keys,
     }
     threads = f"{summary.threads:,} thread{'' if summary.threads == 1 else 's'}"
-    place = f"the thread {summary.key}" if summary.key else threads
+    target = f"the thread {summary.key}" if summary.key else threads
     lines = [
-        f"Dry run: nothing was written. Importing into {place} would give:"
+        f"Dry run: nothing was written. Importing into {target} would give:"
         if dry_run
-        else f"Imported into {place}:",
+        else f"Imported into {target}:",
         f"{summary.readable:>9,} readable comments added",
     ]
     return "\n".join(lines + [f"{count:>9,} {note}" for note, count in notes.items() if count])

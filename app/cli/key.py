@@ -1,4 +1,4 @@
-"""`threadline key`"""
+"""`threadline key`: creates, revokes or lists a site's API keys."""
 
 from argparse import Namespace
 
@@ -32,15 +32,15 @@ def run(settings: Settings, arguments: Namespace) -> None:
         if arguments.revoke is not None:
             id = parse_record_id(RecordKind.API_KEY, "--revoke", arguments.revoke)
             return _line(await revoke_key(services, caller, id))
-        found = await api_keys.of_site(
+        keys = await api_keys.of_site(
             services.db, caller.site.id, PageRequest("keys", _MAX_LISTED, None)
         )
-        return "\n".join(_line(key) for _, key in found) or "The site has no keys."
+        return "\n".join(_line(key) for _, key in keys) or "The site has no keys."
 
     with prepared(settings) as ready:
         print(with_services(ready, report))
 
 
 def _line(key: ApiKey) -> str:
-    use = "revoked" if key.revoked_at else f"{','.join(sorted(key.scopes))}  {key.budget}/minute"
-    return f"{record_id(RecordKind.API_KEY, key.id)}  ...{key.hint}  {key.name!r}  {use}"
+    status = "revoked" if key.revoked_at else f"{','.join(sorted(key.scopes))}  {key.budget}/minute"
+    return f"{record_id(RecordKind.API_KEY, key.id)}  ...{key.hint}  {key.name!r}  {status}"

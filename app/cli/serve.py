@@ -1,4 +1,4 @@
-"""`threadline serve`"""
+"""`threadline serve`: migrates the database and serves the API."""
 
 import logging
 import resource
@@ -13,7 +13,7 @@ from uvicorn.supervisors import Multiprocess
 
 from app.access.tokens import SHORTEST_SAFE_SECRET
 from app.cli.demo import DEMO_KEY, set_up_demo
-from app.cli.environment import check_jobs, prepared, with_services
+from app.cli.environment import check_job_settings, prepared, with_services
 from app.domain import limits
 from app.domain.errors import SetupError
 from app.main import create_app
@@ -30,9 +30,9 @@ log = logging.getLogger(__name__)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
-    check_jobs(settings)
-    _allow_many_sockets()
-    # The port first: it is the quickest thing to fail.
+    check_job_settings(settings)
+    _raise_open_file_limit()
+    # Bind the port first, because that is the quickest thing to fail.
     with _listen(settings) as listener, prepared(settings) as ready, exporting(ready) as metrics:
         if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
             log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
@@ -45,7 +45,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
             banner += [f"Demo page: {address}/"]
         print("\n".join(banner + metrics.banner), flush=True)
 
-        config = _config(ready, listener, metrics.inlet)
+        config = _config(ready, listener, metrics.report_socket)
         with suppress(KeyboardInterrupt):
             if settings.workers > 1:
                 Multiprocess(config, [listener]).run()
@@ -64,12 +64,12 @@ def _listen(settings: Settings) -> socket.socket:
         raise SetupError(f"cannot listen on {settings.host}:{settings.port}: {reason}") from None
     listener.setblocking(False)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
-        # Connections inherit this: the kernel drops a peer that takes no data for so long.
+        # Connections inherit this option: the kernel drops a peer that takes no data for this long.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MILLISECONDS)
     return listener
 
 
-def _allow_many_sockets() -> None:
+def _raise_open_file_limit() -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):  # macOS has a lower limit than it reports
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
@@ -88,13 +88,13 @@ def _config(
         lifespan="on",
         backlog=_BACKLOG,
         ws_max_size=limits.SOCKET_MESSAGE_BYTES,
-        # It would double the memory of a socket, and compress each event once for each reader.
+        # Compression would double a socket's memory, and run once per event for each subscriber.
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
         server_header=False,
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=list(settings.trusted_proxies),
-        # Its lines have the query string.
+        # uvicorn's access log has the query string, which can hold secrets.
         access_log=False,
         log_config=logs.configuration(settings),
     )

@@ -1,4 +1,4 @@
-"""`threadline site`"""
+"""`threadline site`: creates, changes, shows or lists sites."""
 
 import json
 from argparse import Namespace
@@ -12,7 +12,7 @@ from app.services import Services
 from app.settings import Settings, check_secret, parse_origins
 from app.store.accounts import sites
 
-_SHOWN = ("id", "slug", *sites.SiteChanges._fields)
+_PRINTED_FIELDS = ("id", "slug", *sites.SiteChanges._fields)
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -24,8 +24,8 @@ def run(settings: Settings, arguments: Namespace) -> None:
     changes = sites.SiteChanges(
         secret, arguments.jwks, arguments.issuer, arguments.audience, origins
     )
-    writes = arguments.create or changes != sites.SiteChanges()
-    if (writes or arguments.rotate is not None) and not arguments.slug:
+    has_changes = arguments.create or changes != sites.SiteChanges()
+    if (has_changes or arguments.rotate is not None) and not arguments.slug:
         raise SetupError("name the site to create or change")
 
     async def report(services: Services) -> str:
@@ -33,12 +33,12 @@ def run(settings: Settings, arguments: Namespace) -> None:
             return "\n".join(await sites.slugs(services.db))
         if not arguments.create:
             site = await services.auth.site(arguments.slug)
-        if writes:
+        if has_changes:
             site = await save_site(services, arguments.slug, changes)
         if arguments.rotate is not None:
             await rotate_secret(services, Caller(site, OPERATOR), arguments.rotate)
             site = await services.auth.site(arguments.slug)
-        return json.dumps({name: getattr(site, name) for name in _SHOWN}, indent=2)
+        return json.dumps({name: getattr(site, name) for name in _PRINTED_FIELDS}, indent=2)
 
     with prepared(settings) as ready:
         print(with_services(ready, report))

@@ -1,4 +1,4 @@
-"""`threadline token`"""
+"""`threadline token`: prints a signed token for a user."""
 
 from argparse import Namespace
 from datetime import timedelta
@@ -28,7 +28,7 @@ def signed_token(settings: Settings, arguments: Namespace) -> str:
 
 def _site(settings: Settings, slug: str) -> Site:
     if slug == DEFAULT_SITE:
-        # Its keys are all in the settings, so no database need be started.
+        # The default site's keys are all in the settings, so no database need be started.
         settings = settings.model_copy(update={"jwt_secret": jwt_secret(settings)})
         return apply_settings(Site(id=0, slug=slug, jwt_secret=""), settings)
     with prepared(settings) as ready:

@@ -1,4 +1,4 @@
-"""`threadline train`"""
+"""`threadline train`: refits a site's classifier heads to its moderators' decisions or a CSV."""
 
 import asyncio
 from argparse import Namespace
@@ -17,7 +17,7 @@ from app.transfer.labelled import read_labelled
 
 _MAX_DECISIONS = 20_000
 _MAX_ORDINARY = 2_000
-_SIGNS_OF_SPAM = {
+_SPAM_SIGNALS = {
     SignalKind.SPAM,
     SignalKind.MANY_LINKS,
     SignalKind.BLOCKED_DOMAIN,
@@ -55,15 +55,16 @@ def run(settings: Settings, arguments: Namespace) -> None:
 
 
 def _fit(model: str, examples: dict[str, list[Example]], ordinary: list[str]) -> dict[str, str]:
-    # Imported here, because they need the extra.
+    """Trains each label that has enough examples, and returns the classifier heads as JSON."""
+    # These imports are local because they need the `classifier` extra.
     from app.screening.classifier.encoder import Encoder
     from app.screening.classifier.training import train
 
     encoder, heads = Encoder(model), {}
-    for label, its_examples in examples.items():
-        print(f"Reading {len(its_examples) + len(ordinary):,} texts for {label}...", flush=True)
+    for label, label_examples in examples.items():
+        print(f"Reading {len(label_examples) + len(ordinary):,} texts for {label}...", flush=True)
         try:
-            trained = train(encoder, label, its_examples, ordinary)
+            trained = train(encoder, label, label_examples, ordinary)
         except SetupError as error:
             print(error)
         else:
@@ -82,7 +83,7 @@ def _read(path: Path) -> dict[str, list[Example]]:
 
 
 def _by_label(decided: list[DecidedText]) -> dict[str, list[Example]]:
-    """An approval is an example against both labels. A removal is one for the label that fits."""
+    """Turns decisions into examples: an approval against both labels, a removal for one of them."""
     examples: dict[str, list[Example]] = {label: [] for label in LABELS}
     for text, was_removed, signals in decided:
         cause = "spam" if any(map(_suggests_spam, signals)) else "toxicity"
@@ -94,4 +95,4 @@ def _by_label(decided: list[DecidedText]) -> dict[str, list[Example]]:
 def _suggests_spam(signal: Signal) -> bool:
     if signal.kind is SignalKind.REPORTS:  # The commonest reason comes first.
         return (signal.detail or "").startswith(ReportReason.SPAM.name)
-    return signal.kind in _SIGNS_OF_SPAM
+    return signal.kind in _SPAM_SIGNALS

@@ -1,4 +1,4 @@
-"""`threadline worker`"""
+"""`threadline worker`: runs the background jobs without the API."""
 
 import asyncio
 import signal
@@ -6,23 +6,23 @@ from argparse import Namespace
 
 import uvloop
 
-from app.cli.environment import check_jobs, prepared
+from app.cli.environment import check_job_settings, prepared
 from app.main import work
 from app.metrics.exporter import Exporter, exporting
 from app.settings import Settings
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
-    # So that it can share its environment with servers that leave the jobs to it.
+    # Ignore JOBS=off, so that a worker can share its environment with the servers that set it.
     settings = settings.model_copy(update={"jobs": True})
-    check_jobs(settings)
+    check_job_settings(settings)
     with prepared(settings) as ready, exporting(ready) as metrics:
-        uvloop.run(_work_until_told(ready, metrics))
+        uvloop.run(_work_until_signalled(ready, metrics))
 
 
-async def _work_until_told(settings: Settings, metrics: Exporter) -> None:
+async def _work_until_signalled(settings: Settings, metrics: Exporter) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     print("Threadline is running its jobs", *metrics.banner, sep="\n", flush=True)
-    await work(settings, stopped, metrics.inlet)
+    await work(settings, stopped, metrics.report_socket)

@@ -1,1 +1,1 @@
-"""Requests to other servers."""
+"""Outgoing traffic: webhooks, calls to sites' scorers, and email."""

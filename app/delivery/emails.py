@@ -1,4 +1,4 @@
-"""The emails that the server writes. Whatever users wrote stays text, in headers and in HTML."""
+"""Composes emails. What users wrote is escaped, so that it cannot inject headers or HTML."""
 
 import re
 from email.headerregistry import Address
@@ -15,10 +15,10 @@ from app.domain.ids import comment_id
 from app.domain.notifications.records import NotificationKind
 from app.domain.text import is_web_url
 
-_LONGEST_IN_SUBJECT = 80
+_MAX_SUBJECT_PART_LENGTH = 80
 _ADDRESS = re.compile(r"([\w.!#$%&'*+/^`{|}~=-]+)@([\w.-]+)", re.ASCII)
-# What a key looks like that was a URL.
-_PAGE_KEY = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+(?=[:/?#]|$)(:\d+)?")
+# Matches the host of a thread key that was made from a URL.
+_HOST_IN_KEY = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+(?=[:/?#]|$)(:\d+)?")
 _VERBS = {NotificationKind.REPLY: "replied to you", NotificationKind.MENTION: "mentioned you"}
 _POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
 
@@ -34,19 +34,19 @@ def about_comment(
     kind: NotificationKind, site: Site, thread: Thread, comment: Comment
 ) -> EmailContent:
     name = comment.author.name if comment.author else "Someone"
-    where = _one_line(thread.title or thread.key)
+    title = _one_line(thread.title or thread.key)
     if kind is NotificationKind.ANSWER_REQUEST:
-        subject = f"You are asked to answer: {where}"
+        subject = f"You are asked to answer: {title}"
     else:
-        subject = f"{_one_line(name)} {_VERBS[kind]} on {where}"
-    page = thread.url or _page_of(site, thread.key)
-    link = page and f"{page.partition('#')[0]}#comment-{comment_id(*comment.id)}"
+        subject = f"{_one_line(name)} {_VERBS[kind]} on {title}"
+    page_url = thread.url or _url_from_key(site, thread.key)
+    link = page_url and f"{page_url.partition('#')[0]}#comment-{comment_id(*comment.id)}"
     html = f"<blockquote>{comment.body_html}</blockquote>"
     return EmailContent(subject, comment.body or "", html, link)
 
 
 def about_queue(slug: str, held: int, public_url: str) -> EmailContent:
-    """It has no comment's text, because the role that it goes by may be out of date."""
+    """The notice of held comments. It quotes none, as its recipient's role may be out of date."""
     subject = f"{held:,} held {'comment is' if held == 1 else 'comments are'} waiting on {slug}"
     fragment = "" if slug == DEFAULT_SITE else f"#{urlencode({'site': slug})}"
     return EmailContent(subject, "", "", f"{public_url}/admin{fragment}")
@@ -55,7 +55,7 @@ def about_queue(slug: str, held: int, public_url: str) -> EmailContent:
 def compose(
     content: EmailContent, sender: str, to: str, unsubscribe_url: str
 ) -> EmailMessage | None:
-    """None if `to`, which comes from a token, is not one plain address."""
+    """Builds the message. Returns None if `to`, a token's claim, is not one plain address."""
     if not (address := _ADDRESS.fullmatch(to)):
         return None
     message = EmailMessage(_POLICY)
@@ -65,7 +65,7 @@ def compose(
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=message["From"].addresses[0].domain)
     message["Auto-Submitted"] = "auto-generated"
-    # Raw, or a long link would be encoded to fold it, and mail programs would not follow it.
+    # Set raw: a long link would otherwise be encoded for folding, and mail clients would ignore it.
     message.set_raw("List-Unsubscribe", f"<{unsubscribe_url}>")
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
 
@@ -81,14 +81,14 @@ def compose(
 
 
 def _one_line(text: str) -> str:
-    """Mail libraries and readers decode `=?…?=` in a header, even into a line break."""
+    """Makes text safe for a subject. Mail software decodes `=?…?=`, even into a line break."""
     printable = "".join(character if character.isprintable() else " " for character in text)
-    return " ".join(printable.replace("=?", "= ?").split())[:_LONGEST_IN_SUBJECT]
+    return " ".join(printable.replace("=?", "= ?").split())[:_MAX_SUBJECT_PART_LENGTH]
 
 
-def _page_of(site: Site, key: str) -> str | None:
-    """Any user can make up a key, so only one on the site's own origins becomes a link."""
-    if not ((host := _PAGE_KEY.match(key)) and is_web_url(f"https://{key}")):
+def _url_from_key(site: Site, key: str) -> str | None:
+    """Turns a thread key into a URL, but only on the site's origins: any user can make up a key."""
+    if not ((host := _HOST_IN_KEY.match(key)) and is_web_url(f"https://{key}")):
         return None
     schemes = (
         scheme for scheme in ("https", "http") if f"{scheme}://{host[0]}" in site.allowed_origins

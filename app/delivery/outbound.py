@@ -1,4 +1,4 @@
-"""Calls an address that a site has chosen, without letting it reach into the operator's network."""
+"""Calls a URL that a site has chosen, without letting it reach the operator's network (SSRF)."""
 
 import asyncio
 import ipaddress
@@ -12,27 +12,30 @@ import httpx
 from app.domain.errors import BadInput, Outage
 from app.domain.text import check_url
 
-_SECONDS = 5
-_LONGEST_ANSWER = 16 * 1024
+_TIMEOUT_SECONDS = 5
+_MAX_RESPONSE_BYTES = 16 * 1024
 
 
 class Unreachable(Outage):
+    """A call to an endpoint was refused or failed. `status` is the HTTP status, if it sent one."""
+
     def __init__(self, problem: str, status: int | None = None) -> None:
         super().__init__(problem)
         self.status = status
 
 
-async def check_endpoint(field: str, url: str, may_be_private: bool) -> None:
-    """For when an address is set. It is checked again at each use."""
+async def check_endpoint(field: str, url: str, allow_private: bool) -> None:
+    """Validates a URL as it is saved, and raises BadInput. `post` checks it again at each use."""
     try:
-        await _address_of(check_url(field, url), may_be_private)
+        await _resolve(check_url(field, url), allow_private)
     except Unreachable as error:
         raise BadInput(field, f"cannot be used: {error}") from None
 
 
-async def _address_of(url: str, may_be_private: bool) -> str:
+async def _resolve(url: str, allow_private: bool) -> str:
+    """Resolves a URL's host to one IP address. Raises Unreachable if it may not be called."""
     try:
-        async with asyncio.timeout(_SECONDS):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             host = httpx.URL(url).raw_host.decode()
             found = await asyncio.get_running_loop().getaddrinfo(
                 host, None, type=socket.SOCK_STREAM
@@ -40,22 +43,29 @@ async def _address_of(url: str, may_be_private: bool) -> str:
     except (OSError, ValueError, httpx.InvalidURL):
         raise Unreachable("its host cannot be found") from None
     addresses = [ipaddress.ip_address(entry[4][0]) for entry in found]
-    if not (may_be_private or all(map(_is_public, addresses))):
+    if not (allow_private or all(map(_is_public, addresses))):
         raise Unreachable("its address is private, and PRIVATE_ENDPOINTS is off")
-    # A name such as localhost has both kinds, and the server behind it may listen on one.
+    # Prefer IPv4: a name such as localhost has both kinds, and its server may listen on only one.
     return str(min(addresses, key=lambda address: address.version))
 
 
 async def post(
-    url: str, body: bytes, headers: Mapping[str, str], may_be_private: bool, seconds: int = _SECONDS
+    url: str,
+    body: bytes,
+    headers: Mapping[str, str],
+    allow_private: bool,
+    timeout_seconds: int = _TIMEOUT_SECONDS,
 ) -> bytes:
-    """Gives the answer's start. Connects to the address that it checked, with no redirects."""
-    address, target = await _address_of(url, may_be_private), httpx.URL(url)
+    """Posts JSON, and returns the response body, cut short if it is long.
+
+    It connects to the very address that it checked, and follows no redirects.
+    """
+    address, target = await _resolve(url, allow_private), httpx.URL(url)
     headers = {"host": target.netloc.decode(), "content-type": "application/json", **headers}
     try:
         async with (
-            asyncio.timeout(seconds),
-            httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client,
+            asyncio.timeout(timeout_seconds),
+            httpx.AsyncClient(verify=_tls_context(), timeout=None, trust_env=False) as client,
             client.stream(
                 "POST",
                 target.copy_with(host=address),
@@ -68,11 +78,11 @@ async def post(
                 raise Unreachable(
                     f"it answered with status {response.status_code}", response.status_code
                 )
-            answer = b""
+            received = b""
             async for chunk in response.aiter_raw():
-                if len(answer := answer + chunk) > _LONGEST_ANSWER:
+                if len(received := received + chunk) > _MAX_RESPONSE_BYTES:
                     break
-            return answer
+            return received
     except (httpx.HTTPError, OSError, OverflowError) as error:
         raise Unreachable(f"it did not answer ({type(error).__name__})") from None
 
@@ -83,5 +93,5 @@ def _is_public(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def _tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()

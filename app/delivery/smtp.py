@@ -1,3 +1,5 @@
+"""A blocking SMTP client for the server at SMTP_URL."""
+
 import logging
 import smtplib
 import ssl
@@ -6,14 +8,14 @@ from contextlib import contextmanager
 from email.message import EmailMessage
 from urllib.parse import unquote, urlsplit
 
-_SECONDS = 8
+_TIMEOUT_SECONDS = 8
 _FIRST_PERMANENT_CODE = 500
 
 log = logging.getLogger(__name__)
 
 
 def send(url: str, message: EmailMessage) -> None:
-    """Blocks. Raises OSError if it is worth trying again."""
+    """Sends a message. Raises OSError if a retry may help; a permanent refusal is only logged."""
     with _connected(url) as connection:
         try:
             connection.send_message(message)
@@ -22,14 +24,14 @@ def send(url: str, message: EmailMessage) -> None:
             [(code, _)] = error.recipients.values()
         except smtplib.SMTPDataError as error:
             code = error.smtp_code
-    # Without the server's words, which may have the address.
+    # Report only the code: the server's text may contain the recipient's address.
     if code < _FIRST_PERMANENT_CODE:
         raise OSError(f"it was refused for now, with {code}")
     log.warning("An email was refused for good, with %d", code)
 
 
-def greet(url: str) -> None:
-    """Blocks. Raises OSError unless it can connect and log in."""
+def check_connection(url: str) -> None:
+    """Raises OSError unless it can connect and log in."""
     with _connected(url) as connection:
         connection.ehlo_or_helo_if_needed()
 
@@ -41,10 +43,10 @@ def _connected(url: str) -> Iterator[smtplib.SMTP]:
     if server.scheme == "smtps":
         tls = ssl.create_default_context()
         connection: smtplib.SMTP = smtplib.SMTP_SSL(
-            host, server.port or 465, timeout=_SECONDS, context=tls
+            host, server.port or 465, timeout=_TIMEOUT_SECONDS, context=tls
         )
     else:
-        connection = smtplib.SMTP(host, server.port or 25, timeout=_SECONDS)
+        connection = smtplib.SMTP(host, server.port or 25, timeout=_TIMEOUT_SECONDS)
     with connection:
         if server.username:
             if server.scheme == "smtp":  # A password never goes in the clear.

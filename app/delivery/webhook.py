@@ -1,4 +1,4 @@
-"""Messages to the Standard Webhooks specification: https://www.standardwebhooks.com/"""
+"""Builds and signs webhook messages, as specified at https://www.standardwebhooks.com/"""
 
 import hmac
 import secrets
@@ -15,7 +15,7 @@ from app.domain.integrations.records import Delivery, SiteEventKind
 from app.domain.questions.records import is_accepted
 
 _SECRET_PREFIX = "whsec_"
-_TYPES = {
+_EVENT_TYPES = {
     SiteEventKind.COMMENT_ADDED: "comment.added",
     SiteEventKind.COMMENT_CHANGED: "comment.changed",
     SiteEventKind.COUNTS_CHANGED: "counts.changed",
@@ -44,8 +44,8 @@ def signed_headers(secret: str, delivery: Delivery, body: bytes) -> dict[str, st
 
 
 def payload(delivery: Delivery, slug: str, thread: Thread, comments: Iterable[Comment]) -> bytes:
-    """What the public sees now, so that a retry cannot carry text that was hidden since."""
-    described = {
+    """Builds a body from what is public now, so that a retry cannot leak text hidden since."""
+    thread_data = {
         "id": thread_id(thread.site_id, thread.first_key),
         "key": thread.key,
         "title": thread.title,
@@ -55,31 +55,31 @@ def payload(delivery: Delivery, slug: str, thread: Thread, comments: Iterable[Co
     }
     data = {
         "site": slug,
-        "thread": described,
-        "comments": [_comment(thread, comment) for comment in comments],
+        "thread": thread_data,
+        "comments": [_comment_data(thread, comment) for comment in comments],
     }
     return orjson.dumps(
-        {"type": _TYPES[delivery.kind], "timestamp": delivery.created_at, "data": data}
+        {"type": _EVENT_TYPES[delivery.kind], "timestamp": delivery.created_at, "data": data}
     )
 
 
-def _comment(thread: Thread, comment: Comment) -> dict[str, object]:
-    shown = comment if can_read(None, comment) else None
-    author = shown.author if shown else None
+def _comment_data(thread: Thread, comment: Comment) -> dict[str, object]:
+    readable = comment if can_read(None, comment) else None
+    author = readable.author if readable else None
     return {
         "id": comment_id(*comment.id),
         "parentId": None
         if comment.parent is None
         else comment_id(comment.thread_id, comment.parent),
-        "state": (comment.state if shown else placeholder_state(comment)).name,
+        "state": (comment.state if readable else placeholder_state(comment)).name,
         "isQuestion": comment.is_question,
         "accepted": is_accepted(thread, comment),
         "version": comment.version,
         "author": author and {"id": user_id(author.id), "name": author.name},
-        "body": shown and shown.body,
-        "bodyHtml": shown and shown.body_html,
+        "body": readable and readable.body,
+        "bodyHtml": readable and readable.body_html,
         "createdAt": comment.created_at,
-        "editedAt": shown and shown.edited_at,
+        "editedAt": readable and readable.edited_at,
         "upvotes": comment.upvotes,
         "downvotes": comment.downvotes,
     }

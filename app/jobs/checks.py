@@ -1,4 +1,4 @@
-"""The checks that run after a write. One that fails stays in its queue, and comes due again."""
+"""Runs the checks that follow a write. A check that fails stays queued, and is retried later."""
 
 import asyncio
 import logging
@@ -20,16 +20,16 @@ from app.services import Services
 from app.store.comments import comments
 from app.store.moderation import checks
 
-# A batch must be done before it comes due again, and the model can take seconds over a long text.
-_BATCHES = {CheckKind.CLASSIFIER: 4, CheckKind.LINKS: 50, CheckKind.SITE_SCORER: 20}
-_FIRST_DELAY = timedelta(seconds=15)
+# A batch must finish before its retry is due, and the model can take seconds over a long text.
+_BATCH_SIZES = {CheckKind.CLASSIFIER: 4, CheckKind.LINKS: 50, CheckKind.SITE_SCORER: 20}
+_FIRST_RETRY_DELAY = timedelta(seconds=15)
 # With the delay doubling up to an hour, this is about a day.
 _MAX_ATTEMPTS = 32
 
 log = logging.getLogger(__name__)
 
 
-# Takes comments of one site, and gives for each a verdict or what kept it from one.
+# A scorer takes comments of one site, and returns a verdict or an error for each.
 Scorer = Callable[[Site, list[CheckedComment]], Awaitable[Sequence[Verdict | BaseException]]]
 
 
@@ -42,40 +42,37 @@ def check_jobs(
     }
     if services.settings.classifier:
         by_kind[CheckKind.CLASSIFIER] = partial(scorers.classify, services, model)
-    return {kind: partial(_drain, services, kind, examine) for kind, examine in by_kind.items()}
+    return {kind: partial(_drain, services, kind, scorer) for kind, scorer in by_kind.items()}
 
 
-async def _drain(services: Services, kind: CheckKind, examine: Scorer) -> None:
-    while claimed := await checks.claim(services.db, kind, _BATCHES[kind], _FIRST_DELAY):
+async def _drain(services: Services, kind: CheckKind, scorer: Scorer) -> None:
+    while claimed := await checks.claim(services.db, kind, _BATCH_SIZES[kind], _FIRST_RETRY_DELAY):
         found = await comments.with_threads(services.db, {check.comment for check in claimed})
         by_site = defaultdict(list)
         for check in claimed:
-            subject = (
-                CheckedComment(check, *found[check.comment]) if check.comment in found else None
-            )
-            if subject and _is_current(subject):
-                by_site[check.site_slug].append(subject)
+            item = CheckedComment(check, *found[check.comment]) if check.comment in found else None
+            if item and _is_current(item):
+                by_site[check.site_slug].append(item)
             else:
                 await checks.finish(services.db, check)
-        await asyncio.gather(*(_run(services, examine, *pair) for pair in by_site.items()))
+        await asyncio.gather(*(_run(services, scorer, *pair) for pair in by_site.items()))
 
 
-def _is_current(subject: CheckedComment) -> bool:
-    check, _, comment = subject
+def _is_current(item: CheckedComment) -> bool:
+    """Whether the check is for the latest revision of a comment that is published or held."""
+    check, _, comment = item
     return comment.revision == check.revision and comment.state in (State.PUBLISHED, State.PENDING)
 
 
-async def _run(
-    services: Services, examine: Scorer, slug: str, subjects: list[CheckedComment]
-) -> None:
+async def _run(services: Services, scorer: Scorer, slug: str, items: list[CheckedComment]) -> None:
     try:
-        outcomes = await examine(await services.auth.site(slug), subjects)
+        outcomes = await scorer(await services.auth.site(slug), items)
     except Unavailable:
         raise
     except Exception as error:
-        outcomes = [error for _ in subjects]
+        outcomes = [error for _ in items]
     failure = None
-    for (check, _, _), outcome in zip(subjects, outcomes, strict=True):
+    for (check, _, _), outcome in zip(items, outcomes, strict=True):
         if isinstance(outcome, Verdict):
             await conclude_check(services, check, outcome)
         else:
@@ -83,4 +80,4 @@ async def _run(
             if check.attempts >= _MAX_ATTEMPTS:
                 await checks.finish(services.db, check)
     if failure:
-        log.warning("A %s check of site %s failed: %s", subjects[0].check.kind, slug, failure)
+        log.warning("A %s check of site %s failed: %s", items[0].check.kind, slug, failure)

@@ -1,4 +1,4 @@
-"""Runs the jobs for as long as the process does."""
+"""Schedules the background jobs, and runs them for as long as the process lives."""
 
 import asyncio
 import logging
@@ -23,7 +23,7 @@ from app.services import Services
 from app.store import job_runs
 from app.tasks import in_background, stop
 
-_BEAT_SECONDS = 1
+_POLL_SECONDS = 1
 _BRIGADE_SECONDS = 5
 _UPKEEPS_PER_NOTICE = 5
 
@@ -32,9 +32,9 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def running_jobs(services: Services) -> AsyncIterator[None]:
-    # Even with the jobs off: only this process knows which of its counts Redis has missed.
+    # The catch-up runs even with JOBS off: only this process knows which counts Redis has missed.
     async with (
-        in_background(_repeat("counters", _BEAT_SECONDS, services.counters.catch_up)),
+        in_background(_repeat("counters", _POLL_SECONDS, services.counters.catch_up)),
         _shared_jobs(services) if services.settings.jobs else nullcontext(),
     ):
         yield
@@ -42,11 +42,11 @@ async def running_jobs(services: Services) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def _shared_jobs(services: Services) -> AsyncIterator[None]:
-    """Those that any process can do for all."""
+    """Runs the jobs that any process can do on behalf of all."""
     upkeep_seconds = services.settings.upkeep_seconds
     model = LocalModel(services.settings.classifier_model)
     webhook_sender = WebhookSender(services)
-    # Each in a task of its own, so that a slow one delays no other.
+    # Each job gets a task of its own, so that a slow one delays no other.
     in_every_process: dict[str, Callable[[], Awaitable[None]]] = {
         "flush": partial(flush_votes, services),
         "relay": partial(relay_events, services),
@@ -65,12 +65,12 @@ async def _shared_jobs(services: Services) -> AsyncIterator[None]:
     if services.settings.smtp_url:
         in_every_process["mail"] = partial(mail.mail_notifications, services)
         in_one_process["notices"] = (upkeep_seconds * _UPKEEPS_PER_NOTICE, mail.tell_moderators)
-    work = [_repeat(name, _BEAT_SECONDS, job) for name, job in in_every_process.items()] + [
-        _repeat(name, seconds, partial(_take_turn, services, name, seconds, job))
+    loops = [_repeat(name, _POLL_SECONDS, job) for name, job in in_every_process.items()] + [
+        _repeat(name, seconds, partial(_claim_and_run, services, name, seconds, job))
         for name, (seconds, job) in in_one_process.items()
     ]
     try:
-        async with in_background(*work):
+        async with in_background(*loops):
             yield
     finally:
         await stop(*webhook_sender.tasks.values())
@@ -89,19 +89,20 @@ async def _repeat(name: str, seconds: float, job: Callable[[], Awaitable[None]])
             is_waiting = True
         except Exception:
             log.exception("The %s job failed", name)
-        # On the clock's beat, so that many processes still make about one flush a second.
+        # Align runs to the wall clock, so that many processes still make about one flush a second.
         await asyncio.sleep(seconds - time.time() % seconds)
 
 
-async def _take_turn(
+async def _claim_and_run(
     services: Services,
     name: str,
     seconds: float,
     job: Callable[[Services, job_runs.TimeSpan], Awaitable[None]],
 ) -> None:
-    # Half the period is enough to tell this beat's turn from the last one's.
+    """Runs the job, unless another process has claimed this period's job run."""
+    # Half the period is enough to tell this period's job run from the previous one.
     if span := await job_runs.claim_run(services.db, name, timedelta(seconds=seconds / 2)):
-        # Then the next turn covers what is left.
+        # If Redis is down, the job run stays unfinished, and the next one covers what is left.
         with suppress(RedisAway):
             await job(services, span)
             await job_runs.finish_run(services.db, name, span)

@@ -1,4 +1,4 @@
-"""What each check after a write does: the local model, the domain lists, a site's own scorer."""
+"""The scorers of the checks after a write: the local model, domain lists and a site's own."""
 
 import asyncio
 from typing import NamedTuple
@@ -24,29 +24,31 @@ _LISTED_SCORE = 0.9
 
 
 class CheckedComment(NamedTuple):
+    """A queued check, with the comment to score and its thread."""
+
     check: Check
     thread: Thread
     comment: Comment
 
 
 async def classify(
-    services: Services, model: LocalModel, site: Site, subjects: list[CheckedComment]
+    services: Services, model: LocalModel, site: Site, items: list[CheckedComment]
 ) -> list[Verdict]:
-    own_heads = await checks.heads(services.db, site.id)
-    texts = [subject.comment.body or "" for subject in subjects]
+    site_heads = await checks.heads(services.db, site.id)
+    texts = [item.comment.body or "" for item in items]
     # The model is wrong too often to remove anything, whatever a site's thresholds.
     return [
         Verdict.of_worst(signals, site.policy).at_most(Route.HOLD)
-        for signals in await model.signals(texts, own_heads)
+        for signals in await model.signals(texts, site_heads)
     ]
 
 
 async def look_up_links(
-    services: Services, site: Site, subjects: list[CheckedComment]
+    services: Services, site: Site, items: list[CheckedComment]
 ) -> list[Verdict]:
     allowed, verdicts = set(site.policy.allowed_domains), []
-    for subject in subjects:
-        hosts = CommentContent.of(subject.comment.body_html or "").hosts
+    for item in items:
+        hosts = CommentContent.of(item.comment.body_html or "").hosts
         domains = {
             domain
             for host in hosts
@@ -62,19 +64,19 @@ async def look_up_links(
     return verdicts
 
 
-class _ScorerAnswer(BaseModel, strict=True):
+class _ScorerResponse(BaseModel, strict=True):
     score: float = Field(ge=0, le=1)
     reason: str | None = None
 
 
 async def ask_site_scorer(
-    services: Services, site: Site, subjects: list[CheckedComment]
+    services: Services, site: Site, items: list[CheckedComment]
 ) -> list[Verdict | BaseException]:
     async def ask(thread: Thread, comment: Comment) -> Verdict:
         url, token = site.policy.scorer_url, site.policy.scorer_token
         if url is None:
             return Verdict()
-        question = {
+        request = {
             "commentId": comment_id(*comment.id),
             "revision": comment.revision,
             "threadKey": thread.key,
@@ -82,14 +84,16 @@ async def ask_site_scorer(
             "body": comment.body,
         }
         headers = {"authorization": f"Bearer {token}"} if token else {}
-        may_be_private = services.settings.private_endpoints
-        text = await outbound.post(url, orjson.dumps(question), headers, may_be_private)
+        allow_private = services.settings.private_endpoints
+        text = await outbound.post(url, orjson.dumps(request), headers, allow_private)
         try:
-            answer = _ScorerAnswer.model_validate_json(text)
+            response = _ScorerResponse.model_validate_json(text)
         except ValidationError:
             raise outbound.Unreachable("its answer has no `score` from 0 to 1") from None
-        reason = answer.reason and UNSTORABLE.sub("", answer.reason)[: limits.NOTE_CHARACTERS]
-        return Verdict.of_worst([Signal(SignalKind.SITE_SCORER, answer.score, reason)], site.policy)
+        reason = response.reason and UNSTORABLE.sub("", response.reason)[: limits.NOTE_CHARACTERS]
+        return Verdict.of_worst(
+            [Signal(SignalKind.SITE_SCORER, response.score, reason)], site.policy
+        )
 
-    asking = (ask(subject.thread, subject.comment) for subject in subjects)
-    return await asyncio.gather(*asking, return_exceptions=True)
+    calls = (ask(item.thread, item.comment) for item in items)
+    return await asyncio.gather(*calls, return_exceptions=True)

@@ -1,4 +1,4 @@
-"""The slow jobs. Each covers the span of time since its last finished turn."""
+"""Periodic maintenance jobs. Each covers the span of time since its last finished job run."""
 
 from collections.abc import AsyncIterator
 from datetime import timedelta
@@ -12,24 +12,28 @@ from app.services import Services
 from app.store import events, job_runs, trimming
 from app.store.job_runs import TimeSpan
 
-# An event is dropped only when it is older than this and this far behind its thread's head.
+# An event is trimmed only when it is both this old and this far behind its log's head.
 _EVENT_LIFETIME = timedelta(hours=24)
-_EVENTS_KEPT = 1_000
+_MIN_EVENTS_RETAINED = 1_000
 # An event bears the time at which its transaction began, and may commit a little later.
 _OVERLAP = timedelta(seconds=5)
-_EVENTS_A_STEP = 10_000
+_EVENTS_PER_STEP = 10_000
 
-# The names of their turns.
+# The names under which these jobs' runs are stored.
 RECOUNT, REPACK, BRIGADES, TRIM = "recount", "repack", "brigades", "trim"
 
 
 async def recount_active(services: Services, span: TimeSpan) -> None:
+    """Recounts the votes of the comments that were voted on during the span."""
     async for ids in _voted_on(services, RECOUNT, span):
         await flush_votes.recount(services, ids)
 
 
 async def repack_counters(services: Services, span: TimeSpan) -> None:
-    """The relay does this sooner, but after its commit, and its process may die in between."""
+    """Refreshes the cached counts of the threads that changed during the span.
+
+    The relay does this sooner, but after its commit, and its process may die in between.
+    """
     async for step in _steps(services, REPACK, span):
         ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
         for batch in in_batches(ids, flush_votes.BATCH):
@@ -52,20 +56,20 @@ async def _voted_on(services: Services, job: str, span: TimeSpan) -> AsyncIterat
 
 async def trim(services: Services, span: TimeSpan) -> None:
     async for step in _steps(services, TRIM, span, _EVENT_LIFETIME):
-        await events.trim(services.db, *step, _EVENTS_KEPT)
+        await events.trim(services.db, *step, _MIN_EVENTS_RETAINED)
     await trimming.trim_tables(services.db)
 
 
 async def _steps(
     services: Services, job: str, span: TimeSpan, age: timedelta = timedelta()
 ) -> AsyncIterator[TimeSpan]:
-    """The times of the events that reached an age in the span, a bounded number at once.
+    """Splits a span, shifted back by `age`, into steps with a bounded number of events each.
 
     Each step is stored as done, so a job that is far behind gains ground even if it is cut short.
     """
     since, until = span.since - age, span.until - age
     while since < until:
-        end = await events.time_of_nth(services.db, since, until, _EVENTS_A_STEP) or until
+        end = await events.time_of_nth(services.db, since, until, _EVENTS_PER_STEP) or until
         yield TimeSpan(since, end)
         await job_runs.finish_run(services.db, job, TimeSpan(span.since, end + age))
         since = end

@@ -1,1 +1,1 @@
-"""Prometheus metrics. Each process reports its tally, and the one that started them exports it."""
+"""Prometheus metrics. Each process reports its numbers, and their parent process exports them."""

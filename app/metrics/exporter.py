@@ -13,19 +13,21 @@ from app.metrics.probes import Probes
 from app.metrics.totals import Totals
 from app.settings import Settings, http_address
 
-_LONGEST_REPORT = 2**16
+_MAX_REPORT_BYTES = 2**16
 
 
 class Exporter(NamedTuple):
-    # Where processes send their reports. A worker can be handed it as it is spawned.
-    inlet: socket.socket | None
-    # For the command to print.
+    """The running exporter, as the command that started it sees it."""
+
+    # The socket to which processes send their reports. A worker can be handed it as it is spawned.
+    report_socket: socket.socket | None
+    # Lines for the command to print as it starts.
     banner: list[str]
 
 
 @contextmanager
 def exporting(settings: Settings) -> Iterator[Exporter]:
-    """Does nothing without METRICS_PORT. The settings must have both URLs."""
+    """Serves the metrics during the block, if METRICS_PORT is set. The settings need both URLs."""
     host, port = settings.metrics_host, settings.metrics_port
     if port is None:
         yield Exporter(None, [])
@@ -37,17 +39,19 @@ def exporting(settings: Settings) -> Iterator[Exporter]:
         server, _ = start_http_server(port, host, registry)
     except OSError as error:
         raise SetupError(f"cannot serve metrics on {host}:{port}: {error.strerror}") from None
-    inlet, sink = socket.socketpair(type=socket.SOCK_DGRAM)
-    threading.Thread(target=_receive, args=(sink, totals), daemon=True).start()
-    with server, inlet:
+    report_socket, receiver = socket.socketpair(type=socket.SOCK_DGRAM)
+    threading.Thread(target=_receive, args=(receiver, totals), daemon=True).start()
+    with server, report_socket:
         try:
-            yield Exporter(inlet, [f"Metrics: {http_address(host, server.server_port)}/metrics"])
+            yield Exporter(
+                report_socket, [f"Metrics: {http_address(host, server.server_port)}/metrics"]
+            )
         finally:
             server.shutdown()
-            inlet.send(b"")
+            report_socket.send(b"")
 
 
-def _receive(sink: socket.socket, totals: Totals) -> None:
-    with sink:
-        while report := sink.recv(_LONGEST_REPORT):
+def _receive(receiver: socket.socket, totals: Totals) -> None:
+    with receiver:
+        while report := receiver.recv(_MAX_REPORT_BYTES):
             totals.add(report)

@@ -1,6 +1,6 @@
-"""What each scrape asks PostgreSQL and Redis, over connections of its own.
+"""The metrics that each scrape reads from PostgreSQL and Redis.
 
-So the answers do not depend on a worker, or on how busy its pool is.
+The probes open their own connections, so they do not depend on a worker or on how busy its pool is.
 """
 
 import asyncio
@@ -18,59 +18,63 @@ from app.domain.errors import Unavailable
 from app.settings import Settings
 from app.store import health
 
-# Well within Prometheus's default timeout of 10 s.
-_SECONDS = 3
+# This is well within Prometheus's default scrape timeout of 10 s.
+_TIMEOUT_SECONDS = 3
 
-Found = dict[str, Metric]
+MetricsByName = dict[str, Metric]
 
 log = logging.getLogger(__name__)
 
 
 class Probes:
+    """A Prometheus collector that probes PostgreSQL and Redis on each scrape."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._lock = threading.Lock()
-        # Each with what it has found so far. A scrape joins one that is still running.
-        self._running: dict[object, tuple[threading.Thread, Found]] = {}
+        # Each probe's thread and its results so far. A scrape joins a probe that is still running.
+        self._running: dict[object, tuple[threading.Thread, MetricsByName]] = {}
 
     def collect(self) -> Iterator[Metric]:
-        found = _up("postgresql", False) | _up("redis", False)
-        deadline = time.monotonic() + _SECONDS
-        for thread, its_own in [self._start(_ask_database), self._start(_ask_redis)]:
+        metrics = _up_gauge("postgresql", False) | _up_gauge("redis", False)
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        for thread, probed in [self._start(_probe_database), self._start(_probe_redis)]:
             thread.join(max(deadline - time.monotonic(), 0))
-            found |= its_own
-        yield from found.values()
+            metrics |= probed
+        yield from metrics.values()
 
     def _start(
-        self, ask: Callable[[Settings, Found], Awaitable[None]]
-    ) -> tuple[threading.Thread, Found]:
-        """In a thread, because a call to a frozen server cannot always be cancelled."""
-        found: Found = {}
+        self, probe: Callable[[Settings, MetricsByName], Awaitable[None]]
+    ) -> tuple[threading.Thread, MetricsByName]:
+        """Runs a probe in a thread: a call to a frozen server cannot always be cancelled."""
+        metrics: MetricsByName = {}
 
         async def run() -> None:
             try:
                 with suppress(Unavailable, RedisAway):
-                    await ask(self._settings, found)
+                    await probe(self._settings, metrics)
             except Exception as error:
                 log.warning("A scrape could not read everything: %s", error)
 
         with self._lock:
-            if ask not in self._running or not self._running[ask][0].is_alive():
+            if probe not in self._running or not self._running[probe][0].is_alive():
                 thread = threading.Thread(target=lambda: asyncio.run(run()), daemon=True)
                 thread.start()
-                self._running[ask] = (thread, found)
-            return self._running[ask]
+                self._running[probe] = (thread, metrics)
+            return self._running[probe]
 
 
-def _up(server: str, is_up: bool) -> Found:
+def _up_gauge(server: str, is_up: bool) -> MetricsByName:
     return {server: GaugeMetricFamily(f"threadline_{server}_up", "Whether it answers.", is_up)}
 
 
-async def _ask_database(settings: Settings, found: Found) -> None:
+async def _probe_database(settings: Settings, metrics: MetricsByName) -> None:
     assert settings.database_url
-    async with open_database(settings.database_url, 1, _SECONDS, settings.database_pooler) as db:
+    async with open_database(
+        settings.database_url, 1, _TIMEOUT_SECONDS, settings.database_pooler
+    ) as db:
         await health.ping(db)
-        found |= _up("postgresql", True)
+        metrics |= _up_gauge("postgresql", True)
         backlogs = await health.backlogs(db)
     depths = GaugeMetricFamily(
         "threadline_queue_depth", f"What waits, up to {health.MAX_COUNTED}.", labels=("queue",)
@@ -86,12 +90,12 @@ async def _ask_database(settings: Settings, found: Found) -> None:
         "The age of the oldest uncounted vote.",
         backlogs["votes"].overdue_seconds,
     )
-    found |= {"depths": depths, "lags": lags, "flush": flush}
+    metrics |= {"depths": depths, "lags": lags, "flush": flush}
 
 
-async def _ask_redis(settings: Settings, found: Found) -> None:
+async def _probe_redis(settings: Settings, metrics: MetricsByName) -> None:
     assert settings.redis_url
     async with open_redis(settings.redis_url) as redis:
         with redis.attempt() as client:
             await client.ping()
-    found |= _up("redis", True)
+    metrics |= _up_gauge("redis", True)

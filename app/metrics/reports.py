@@ -1,4 +1,4 @@
-"""A process's side: once a second, a datagram with what has happened since the last one."""
+"""Sends the exporter a datagram each second, with what this process has measured since the last."""
 
 import asyncio
 import logging
@@ -16,30 +16,30 @@ from app.store import health
 from app.tasks import in_background
 from app.telemetry import meters
 
-_BEAT_SECONDS = 1
+_INTERVAL_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def reporting(db: Session, exporter: socket.socket | None) -> AsyncIterator[None]:
-    """`exporter` is what `exporting` yields."""
+    """Reports this process's metrics during the block. `exporter` is `Exporter.report_socket`."""
     if exporter is None:
         yield
         return
-    async with in_background(_report(exporter), _time_events(db)):
+    async with in_background(_report_regularly(exporter), _sample_event_lag(db)):
         yield
     _send(exporter)
 
 
-async def _report(exporter: socket.socket) -> None:
+async def _report_regularly(exporter: socket.socket) -> None:
     while True:
         _send(exporter)
-        await asyncio.sleep(_BEAT_SECONDS)
+        await asyncio.sleep(_INTERVAL_SECONDS)
 
 
 def _send(exporter: socket.socket) -> None:
-    parts = [list(part.items()) for part in (meters.counts, meters.timings, meters.levels)]
+    parts = [list(part.items()) for part in (meters.counts, meters.timings, meters.gauges)]
     # What cannot be sent now goes with the next report.
     with suppress(OSError):
         exporter.send(orjson.dumps([os.getpid(), *parts]), socket.MSG_DONTWAIT)
@@ -47,10 +47,10 @@ def _send(exporter: socket.socket) -> None:
         meters.timings.clear()
 
 
-async def _time_events(db: Session) -> None:
-    """By the event's age in the log, so that no two machines' clocks are compared."""
+async def _sample_event_lag(db: Session) -> None:
+    """Samples event lag by an event's age in the log, so no two machines' clocks are compared."""
     while True:
-        await asyncio.sleep(_BEAT_SECONDS)
+        await asyncio.sleep(_INTERVAL_SECONDS)
         if not meters.sent_events:
             continue
         event, sent_at = meters.sent_events.pop()

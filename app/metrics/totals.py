@@ -1,4 +1,4 @@
-"""The sum of all processes' reports. It outlives each of them, so no counter falls."""
+"""The sum of all processes' reports. It outlives each process, so no counter ever falls."""
 
 import threading
 import time
@@ -14,13 +14,13 @@ from prometheus_client.core import (
     Metric,
 )
 
-from app.telemetry.meters import BOUNDS, Series, new_timing
+from app.telemetry.meters import BUCKET_BOUNDS, Series, new_timing
 from app.telemetry.traces import KINDS, OUTCOMES
 
-# A process that has not reported for so long is taken for dead.
-_SILENT_SECONDS = 4
+# A process that has not reported for this long is taken for dead.
+_REPORT_TIMEOUT_SECONDS = 4
 
-# By name: the help, the label, and the values that are shown from the start.
+# Each counter's help text, its label, and the label's values, which are exported even at zero.
 _COUNTERS = {
     "kept_pages": ("Queries, by whether a kept page served.", "result", ("hit", "miss", "own")),
     "reads": ("Where reads went that a replica could take.", "source", ("replica", "primary")),
@@ -44,35 +44,38 @@ _HISTOGRAMS = {
 
 
 class Totals:
+    """A Prometheus collector that adds up the processes' reports."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._counts: Counter[Series] = Counter()
         self._timings: defaultdict[Series, list[float]] = defaultdict(new_timing)
-        # By process id, with the time of the report.
-        self._levels: dict[int, tuple[float, dict[str, int]]] = {}
+        # Each process's latest gauges, by process id, with the time of its report.
+        self._gauges: dict[int, tuple[float, dict[str, int]]] = {}
 
     def add(self, report: bytes) -> None:
-        pid, counts, timings, levels = orjson.loads(report)
+        pid, counts, timings, gauges = orjson.loads(report)
         now = time.monotonic()
         with self._lock:
             self._counts.update({tuple(series): count for series, count in counts})
             for series, timing in timings:
-                self._timings[tuple(series)] = _sum([self._timings[tuple(series)], timing])
-                if series[:2] == ["requests", "page"]:  # Counted once, to save them the time.
+                self._timings[tuple(series)] = _sum_timings([self._timings[tuple(series)], timing])
+                # To save time, a cache hit records only its timing, so derive its count from that.
+                if series[:2] == ["requests", "page"]:
                     self._counts["kept_pages", "hit"] += sum(timing[:-1])
-            self._forget_the_silent()
-            self._levels[pid] = (now, {"processes": 1} | {name: n for (name,), n in levels})
+            self._drop_dead_processes()
+            self._gauges[pid] = (now, {"processes": 1} | {name: n for (name,), n in gauges})
 
     def collect(self) -> Iterable[Metric]:
         with self._lock:
-            self._forget_the_silent()
-            return [*self._requests(), *self._others()]
+            self._drop_dead_processes()
+            return [*self._request_metrics(), *self._other_metrics()]
 
-    def _forget_the_silent(self) -> None:
-        oldest = time.monotonic() - _SILENT_SECONDS
-        self._levels = {pid: last for pid, last in self._levels.items() if last[0] > oldest}
+    def _drop_dead_processes(self) -> None:
+        oldest = time.monotonic() - _REPORT_TIMEOUT_SECONDS
+        self._gauges = {pid: last for pid, last in self._gauges.items() if last[0] > oldest}
 
-    def _requests(self) -> Iterator[Metric]:
+    def _request_metrics(self) -> Iterator[Metric]:
         requests = CounterMetricFamily(
             "threadline_requests", "Requests and socket operations.", labels=("kind", "outcome")
         )
@@ -84,28 +87,30 @@ class Totals:
             for outcome, timing in timings.items():
                 requests.add_metric((kind, outcome), sum(timing[:-1]))
             del timings["shed"]
-            _fill(seconds, [kind], _sum(timings.values()))
+            _add_histogram(seconds, [kind], _sum_timings(timings.values()))
         yield from (requests, seconds)
 
-    def _others(self) -> Iterator[Metric]:
-        for name, (purpose, label, values) in _COUNTERS.items():
-            counter = CounterMetricFamily(f"threadline_{name}", purpose, labels=(label,))
+    def _other_metrics(self) -> Iterator[Metric]:
+        for name, (help_text, label, values) in _COUNTERS.items():
+            counter = CounterMetricFamily(f"threadline_{name}", help_text, labels=(label,))
             for value in values:
                 counter.add_metric((value,), self._counts[name, value])
             yield counter
-        for name, purpose in _GAUGES.items():
-            total = sum(levels.get(name, 0) for _, levels in self._levels.values())
-            yield GaugeMetricFamily(f"threadline_{name}", purpose, total)
-        for name, purpose in _HISTOGRAMS.items():
-            histogram = HistogramMetricFamily(f"threadline_{name}_seconds", purpose)
-            _fill(histogram, [], self._timings[name,])
+        for name, help_text in _GAUGES.items():
+            total = sum(gauges.get(name, 0) for _, gauges in self._gauges.values())
+            yield GaugeMetricFamily(f"threadline_{name}", help_text, total)
+        for name, help_text in _HISTOGRAMS.items():
+            histogram = HistogramMetricFamily(f"threadline_{name}_seconds", help_text)
+            _add_histogram(histogram, [], self._timings[name,])
             yield histogram
 
 
-def _sum(timings: Iterable[list[float]]) -> list[float]:
+def _sum_timings(timings: Iterable[list[float]]) -> list[float]:
     return [sum(column) for column in zip(*timings, strict=True)]
 
 
-def _fill(histogram: HistogramMetricFamily, labels: list[str], timing: list[float]) -> None:
-    buckets = zip([*map(str, BOUNDS), "+Inf"], accumulate(timing[:-1]), strict=True)
+def _add_histogram(
+    histogram: HistogramMetricFamily, labels: list[str], timing: list[float]
+) -> None:
+    buckets = zip([*map(str, BUCKET_BOUNDS), "+Inf"], accumulate(timing[:-1]), strict=True)
     histogram.add_metric(labels, list(buckets), timing[-1])

@@ -1,6 +1,6 @@
-"""Plain numbers, which a process hands to the exporter once a second.
+"""This process's metrics as plain numbers, which it reports to the exporter once a second.
 
-prometheus-client's own take a lock for each change, which costs too much for a kept page.
+prometheus-client's metrics take a lock for each change, which costs too much for a cache hit.
 """
 
 import time
@@ -9,29 +9,29 @@ from collections import defaultdict
 
 from app.domain.events import Event
 
-BOUNDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
+BUCKET_BOUNDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
 
 # A metric's name, and then its labels' values. None of them may come from a request.
 Series = tuple[str, ...]
 
 
 def new_timing() -> list[float]:
-    """How many took up to each bound, how many took longer, and the sum of their seconds."""
-    return [0] * (len(BOUNDS) + 2)
+    """An empty histogram: a count for each bucket, one for overflow, and the total seconds."""
+    return [0] * (len(BUCKET_BOUNDS) + 2)
 
 
-# These two hold what has happened since the last report.
+# `counts` and `timings` hold only what has happened since the last report.
 counts: defaultdict[Series, int] = defaultdict(int)
 timings: defaultdict[Series, list[float]] = defaultdict(new_timing)
-# What is open at present.
-levels: defaultdict[Series, int] = defaultdict(int)
-# The first event that was sent to readers since the last report, and when.
+# Gauges hold current values, such as the number of open sockets.
+gauges: defaultdict[Series, int] = defaultdict(int)
+# The first event sent to subscribers since the last report, and when: the sample for event lag.
 sent_events: list[tuple[Event, float]] = []
 
 
 def observe(series: Series, seconds: float) -> None:
     timing = timings[series]
-    timing[bisect_left(BOUNDS, seconds)] += 1
+    timing[bisect_left(BUCKET_BOUNDS, seconds)] += 1
     timing[-1] += seconds
 
 
@@ -41,13 +41,13 @@ def note_sent(event: Event) -> None:
 
 
 class Gauge:
-    """Counts those who are inside its `with` block."""
+    """Adds one to a gauge for the duration of its `with` block."""
 
     def __init__(self, *series: str) -> None:
         self._series = series
 
     def __enter__(self) -> None:
-        levels[self._series] += 1
+        gauges[self._series] += 1
 
     def __exit__(self, *_: object) -> None:
-        levels[self._series] -= 1
+        gauges[self._series] -= 1

@@ -1,4 +1,4 @@
-"""One request, or one operation on a socket: its id, and how it went."""
+"""The request trace: the id, kind, outcome and timing of one request or socket operation."""
 
 import itertools
 import re
@@ -11,25 +11,29 @@ from typing import Any
 from app.telemetry import meters
 
 ID_HEADER = b"x-request-id"
+# "page" is a response cache hit, and "unread" a request whose operation is not known yet.
 KINDS = ("page", "query", "mutation", "subscription", "socket", "unread", "other")
-# Each outweighs those before it.
+# Outcomes in order of severity. A trace keeps the most severe that it is given.
 OUTCOMES = ("ok", "refused", "unavailable", "shed", "internal")
 
 _is_well_formed = re.compile(rb"[\w.:=-]{1,64}").fullmatch
-# Random for each process, and then counted, which is quicker than being random each time.
-_ID = secrets.token_hex(8).encode() + b"-%x"
-_numbers = itertools.count(1)
+# An id is a random prefix for the process and a counter, which is quicker than a random id.
+_ID_TEMPLATE = secrets.token_hex(8).encode() + b"-%x"
+_id_counter = itertools.count(1)
 
 
-def request_id(offered: bytes | None) -> bytes:
-    return offered if offered and _is_well_formed(offered) else _ID % next(_numbers)
+def request_id(client_id: bytes | None) -> bytes:
+    """Returns the id that the client sent if it is well formed, and otherwise a new one."""
+    return (
+        client_id if client_id and _is_well_formed(client_id) else _ID_TEMPLATE % next(_id_counter)
+    )
 
 
 class RequestTrace:
     __slots__ = ("began_at", "id", "is_counted", "kind", "outcome")
 
     def __init__(self, kind: str, id: bytes, began_at: float | None = None) -> None:
-        """Becomes the current one, in this task and those that it starts."""
+        """The new trace becomes the current one, in this task and the tasks that it starts."""
         self.id = id
         self.kind = kind
         self.outcome = "ok"
@@ -45,13 +49,13 @@ class RequestTrace:
             self.note(_outcome_of(error["extensions"]))
 
     def count(self) -> None:
-        """Only the first call counts, so a subscription is timed until it begins."""
+        """Records the request in the metrics, once: a subscription is timed until it begins."""
         if not self.is_counted:
             self.is_counted = True
             meters.observe(("requests", self.kind, self.outcome), monotonic() - self.began_at)
 
 
-current: ContextVar[RequestTrace | None] = ContextVar("visit", default=None)
+current: ContextVar[RequestTrace | None] = ContextVar("request_trace", default=None)
 
 
 def current_id() -> str | None:

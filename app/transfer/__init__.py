@@ -1,1 +1,1 @@
-"""Readers of other systems' comment files."""
+"""File formats: other systems' exports, Threadline's archives, domain lists and training data."""

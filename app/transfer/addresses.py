@@ -1,4 +1,4 @@
-"""Gives a file's threads the keys and URLs that they will have here."""
+"""Gives imported threads the keys and URLs that they will have in Threadline."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,14 +14,14 @@ from app.domain.transfer.records import ImportedRecord, ImportedThread
 _PREFIX = re.compile(r"(https?://)?([\w\[][^\s/?#]*(?<!:))([^\s?#]*)", re.IGNORECASE)
 
 
-class Move(NamedTuple):
-    """Pages under one address, by either scheme, are now under another."""
+class UrlRewrite(NamedTuple):
+    """A `--rewrite-url` rule: pages under one URL, by either scheme, are now under another."""
 
     old: re.Pattern[str]
     new: str
 
     @classmethod
-    def between(cls, old: str, new: str) -> "Move":
+    def between(cls, old: str, new: str) -> "UrlRewrite":
         before, after = _PREFIX.fullmatch(old), _PREFIX.fullmatch(new)
         if not (before and after):
             wrong = new if before else old
@@ -33,18 +33,24 @@ class Move(NamedTuple):
         return cls(pattern, new.rstrip("/"))
 
 
-def addressed(records: Iterable[ImportedRecord], moves: Sequence[Move]) -> Iterator[ImportedRecord]:
+def normalise_threads(
+    records: Iterable[ImportedRecord], rewrites: Sequence[UrlRewrite]
+) -> Iterator[ImportedRecord]:
+    """Rewrites each thread's URL and keys, normalises the keys, and drops invalid values."""
     for record in records:
-        yield _addressed(record, moves) if isinstance(record, ImportedThread) else record
+        yield _normalise_thread(record, rewrites) if isinstance(record, ImportedThread) else record
 
 
-def _addressed(thread: ImportedThread, moves: Sequence[Move]) -> ImportedThread:
+def _normalise_thread(thread: ImportedThread, rewrites: Sequence[UrlRewrite]) -> ImportedThread:
     keys = []
-    # The old addresses stay keys, so that importing with and without a move finds one thread.
-    for key in (*(_moved(key, moves) for key in thread.keys), *thread.keys):
+    # The old URLs stay keys, so that importing with and without a rewrite finds the same thread.
+    for key in (*(_rewrite_url(key, rewrites) for key in thread.keys), *thread.keys):
         with suppress(BadInput):
             keys.append(normal_key(key))
-    url, title = _moved(thread.url or "", moves), (thread.title or "")[: limits.TITLE_CHARACTERS]
+    url, title = (
+        _rewrite_url(thread.url or "", rewrites),
+        (thread.title or "")[: limits.TITLE_CHARACTERS],
+    )
     return thread._replace(
         keys=tuple(dict.fromkeys(keys)),
         title=None if is_blank(title) else title,
@@ -52,8 +58,8 @@ def _addressed(thread: ImportedThread, moves: Sequence[Move]) -> ImportedThread:
     )
 
 
-def _moved(url: str, moves: Sequence[Move]) -> str:
-    for move in moves:
-        if match := move.old.match(url):
-            return ("" if "://" in move.new else match[1]) + move.new + url[match.end() :]
+def _rewrite_url(url: str, rewrites: Sequence[UrlRewrite]) -> str:
+    for rewrite in rewrites:
+        if match := rewrite.old.match(url):
+            return ("" if "://" in rewrite.new else match[1]) + rewrite.new + url[match.end() :]
     return url

@@ -13,16 +13,16 @@ from app.domain.transfer.records import (
 )
 from app.transfer.fields import author_of, required_id, utc_instant
 from app.transfer.html_text import markdown_from
-from app.transfer.xml_stream import Element, children_of, elements_in, naming_line_of, text_of
+from app.transfer.xml_stream import Element, children_of, elements_in, locating_errors, text_of
 
 _ID = "{http://disqus.com/disqus-internals}id"
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def read_disqus(file: BufferedReader) -> Iterator[ImportedRecord]:
-    """Raises ValueError, naming the line, if the file is broken."""
+    """Yields an export's threads and comments. Raises ValueError, naming the line, if broken."""
     for name, element in elements_in(file, {"thread": "disqus", "post": "disqus"}):
-        with naming_line_of(element):
+        with locating_errors(element):
             record = _thread(element) if name == "thread" else _comment(element)
         yield record
 

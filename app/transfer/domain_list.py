@@ -7,7 +7,7 @@ from app.domain.moderation.domain_names import check_domain
 
 
 def read_domain_list(lines: Iterable[str]) -> set[str]:
-    """Raises ValueError, with the line."""
+    """Returns the listed domains. Raises ValueError, naming the line, for a bad entry."""
     domains: set[str] = set()
     for number, line in enumerate(lines, start=1):
         names = line.partition("#")[0].split()

@@ -1,4 +1,4 @@
-"""The values that exports have in common, checked and made fit to store."""
+"""Validators for the values that other systems' exports have in common."""
 
 from datetime import UTC, datetime
 from typing import Annotated
@@ -9,14 +9,14 @@ from app.domain import limits
 from app.domain.text import UNSTORABLE, is_blank
 from app.domain.transfer.records import ImportedAuthor
 
-_HIGHEST_SCORE = 10**9
-_EMAIL_CHARACTERS = 254
+_MAX_SCORE = 10**9
+_MAX_EMAIL_CHARACTERS = 254
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 
 Text = Annotated[str, AfterValidator(lambda text: UNSTORABLE.sub("", text))]
 Name = Annotated[Text, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Instant = Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)]
-Score = Annotated[int, Field(ge=-_HIGHEST_SCORE, le=_HIGHEST_SCORE)]
+Score = Annotated[int, Field(ge=-_MAX_SCORE, le=_MAX_SCORE)]
 
 
 def first_problem(error: ValidationError) -> str:
@@ -25,7 +25,7 @@ def first_problem(error: ValidationError) -> str:
 
 
 def utc_instant(field: str, text: str) -> datetime:
-    """For formats whose dates are in UTC, whether or not they say so."""
+    """Parses an ISO date, taking it for UTC if it names no time zone."""
     try:
         instant = datetime.fromisoformat(text)
     except ValueError:
@@ -45,9 +45,12 @@ def required_id(field: str, text: str | None) -> str:
 
 
 def author_of(name: str, email: str, account: str = "") -> ImportedAuthor | None:
-    """A guest is a name and an address together, because anybody can type either one."""
+    """Returns an author, or None if nothing identifies one.
+
+    A guest is identified by name and email together, because anybody can type either one.
+    """
     name = "" if is_blank(name) else name[: limits.NAME_CHARACTERS]
-    email = email if "@" in email and len(email) <= _EMAIL_CHARACTERS else ""
+    email = email if "@" in email and len(email) <= _MAX_EMAIL_CHARACTERS else ""
     if not (name or email or account):
         return None
     subject = account[: limits.SUBJECT_CHARACTERS] or f"guest:{name}:{email.lower()}"

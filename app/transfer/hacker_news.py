@@ -16,7 +16,7 @@ from app.transfer.fields import Instant, Name, Score, Text, first_problem
 from app.transfer.html_text import markdown_from
 from app.transfer.json_stream import JsonObject, objects_in
 
-_HOME = "https://news.ycombinator.com/"
+_BASE_URL = "https://news.ycombinator.com/"
 _PLACEHOLDERS = {"[deleted]": State.DELETED, "[dead]": State.REMOVED, "[flagged]": State.REMOVED}
 
 
@@ -36,13 +36,13 @@ class _Comment(BaseModel):
 
 
 def read_hacker_news(file: BufferedReader) -> Iterator[ImportedRecord]:
-    """Raises ValueError, naming the record, if the file is broken or is something else."""
+    """Yields an item's records. Raises ValueError, naming the record, for a bad file."""
     story = None
     story_ids: set[int | None] = set()
-    record = "at the start"
+    location = "at the start"
     try:
         for item in objects_in(file, _is_item):
-            record = f"in or after record {item.get('id')}"
+            location = f"in or after record {item.get('id')}"
             kind = item.get("type") or "comment"
             if kind == "comment":
                 comment = _Comment.model_validate({"created_at": item.get("created_at_i"), **item})
@@ -52,16 +52,16 @@ def read_hacker_news(file: BufferedReader) -> Iterator[ImportedRecord]:
                 story = _Story.model_validate(item)
                 story_ids.add(story.id)
     except ValidationError as error:
-        raise ValueError(f"{record.replace(' or after', '')}, {first_problem(error)}") from None
+        raise ValueError(f"{location.replace(' or after', '')}, {first_problem(error)}") from None
     except ValueError as error:
-        raise ValueError(f"not valid JSON {record}: {error}") from None
+        raise ValueError(f"not valid JSON {location}: {error}") from None
 
     if not story_ids:
         raise ValueError("not a Hacker News item: save https://hn.algolia.com/api/v1/items/ID")
     if len(story_ids - {None}) > 1:
         raise ValueError("not one Hacker News thread: it has parts of several")
     story_id = next(filter(None, story_ids), None)
-    url = f"{_HOME}item?id={story_id}" if story_id else None
+    url = f"{_BASE_URL}item?id={story_id}" if story_id else None
     title = story.title if story else None
     yield ImportedThread((url,) if url else (), title, url, source_id=f"hn:{story_id}")
 
@@ -72,7 +72,7 @@ def _is_item(value: JsonObject) -> bool:
 
 def _comment(source: _Comment) -> ImportedComment:
     state = _PLACEHOLDERS.get((source.text or "").removeprefix("<p>").removesuffix("</p>"))
-    body = None if state else markdown_from(source.text or "", base_url=_HOME)
+    body = None if state else markdown_from(source.text or "", base_url=_BASE_URL)
     points = source.points or 0
     return ImportedComment(
         source_id=f"hn:{source.id}",

@@ -14,18 +14,18 @@ _OPTIONS = ConversionOptions(
     escape_underscores=True,
     escape_misc=True,
     extract_metadata=False,
-    # It is for whole pages, and drops what it takes for navigation.
+    # Preprocessing is meant for whole web pages, and drops what it takes for navigation.
     preprocessing=PreprocessingOptions(enabled=False),
 )
 _BLOCKS = "p|div|blockquote|pre|ul|ol|li|table|thead|tbody|tr|th|td|h[1-6]|hr|dl|dt|dd"
-# What Markdown can say. Other tags go and leave their text.
+# The tags that Markdown can express. Other tags are stripped, and their text stays.
 _TAGS = {
     *_BLOCKS.replace("|h[1-6]", "|h1|h2|h3|h4|h5|h6").split("|"),
     *("a", "b", "strong", "i", "em", "s", "del", "strike", "code", "br", "img"),
 }
 _ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}}
 
-# These run on sanitised HTML, in which every tag is closed and every other `<` is escaped.
+# These patterns run on sanitised HTML, where every tag is closed and every other `<` is escaped.
 _LINE_ENDS = re.compile(
     rf"(<pre>.*?</pre>|(?:(?<!\s)\s++)?</?(?:{_BLOCKS}|br)\b[^>]*>\s*|<[^>]*>)|(\n\s*)", re.S
 )
@@ -36,15 +36,15 @@ _BARE_URL = re.compile(
 )
 _TAG = re.compile("<[^>]*>")
 _PARAGRAPH_BREAK = re.compile(r"(?:<br>\s*){2,}")
-# Words and such punctuation as means nothing to HTML or Markdown, with single spaces between.
+# Matches words, single spaces, and punctuation that means nothing to HTML or Markdown.
 _PROSE = r"""(?=[^\W\d_])(?:[^\W_]++|[.,;:!?'"()%$\u2019\u201c\u201d\u3002\uff0c]| (?![ <]|\Z))++"""
 _ONLY_PROSE = re.compile(f"(?:<p>{_PROSE}</p>)++|{_PROSE}")
-# The converter drops what is nested more deeply than it goes.
-_DEEPEST = 40
+# The converter drops content that is nested too deeply, so deeper HTML loses its tags instead.
+_MAX_DEPTH = 40
 
 
 def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -> str | None:
-    """None if there is nothing to read. With `keeps_lines`, a line break in the source is one."""
+    """Converts HTML, or returns None if it is blank. `keep_line_breaks` treats newlines as <br>."""
     # Most comments are Markdown as they stand, and the converter is slow to start.
     if _ONLY_PROSE.fullmatch(html):
         prose = html.removeprefix("<p>").removesuffix("</p>").replace("</p><p>", "\n\n")
@@ -63,19 +63,19 @@ def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -
 
 
 def _is_too_deep(html: str) -> bool:
-    if html.count("</") <= _DEEPEST:
+    if html.count("</") <= _MAX_DEPTH:
         return False
     depth = 0
     for tag in _TAG.findall(html):
         depth += -1 if tag.startswith("</") else not tag.startswith(("<br", "<hr", "<img"))
-        if depth > _DEEPEST:
+        if depth > _MAX_DEPTH:
             return True
     return False
 
 
 @lru_cache(maxsize=8)
 def _cleaner(base_url: str) -> nh3.Cleaner:
-    """It also closes the tags that browsers would, such as Hacker News's `<p>`."""
+    """Returns the sanitiser, which also closes tags as browsers do, such as Hacker News's `<p>`."""
     return nh3.Cleaner(
         tags=_TAGS,
         attributes=_ATTRIBUTES,

@@ -8,7 +8,7 @@ from typing import Any
 import ijson
 
 JsonObject = dict[str, Any]
-_CHUNK = 64 * 1024
+_CHUNK_SIZE = 64 * 1024
 
 
 def objects_in(
@@ -19,9 +19,9 @@ def objects_in(
     Raises ValueError if the file is not JSON.
     """
     text = TextIOWrapper(file, json.detect_encoding(file.peek(4)))
-    utf8 = ijson.from_iter(iter(lambda: text.read(_CHUNK).encode(), b""))
-    # Each open container, with the key that it will have in the one around it.
-    unclosed: list[tuple[str, Any]] = [("", [])]
+    utf8 = ijson.from_iter(iter(lambda: text.read(_CHUNK_SIZE).encode(), b""))
+    # The stack of open containers, each with the key that it will have in its parent.
+    stack: list[tuple[str, Any]] = [("", [])]
     key = ""
     try:
         for event, value in ijson.basic_parse(utf8):
@@ -29,20 +29,20 @@ def objects_in(
                 key = value
                 continue
             if event in ("start_map", "start_array"):
-                unclosed.append((key, {} if event == "start_map" else []))
+                stack.append((key, {} if event == "start_map" else []))
                 continue
             if event in ("end_map", "end_array"):
-                key, value = unclosed.pop()
-            around = unclosed[-1][1]
+                key, value = stack.pop()
+            parent = stack[-1][1]
             if event == "end_map" and is_wanted(value):
                 yield value
-            elif isinstance(around, list):
-                around.append(value)
+            elif isinstance(parent, list):
+                parent.append(value)
             else:
-                around[key] = value
+                parent[key] = value
     except ijson.JSONError as error:
         raise ValueError(str(error).partition("\n")[0]) from None
     finally:
-        # Or it would close the caller's file.
+        # Detach the wrapper, or it would close the caller's file.
         if not file.closed:
             text.detach()

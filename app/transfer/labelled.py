@@ -8,19 +8,19 @@ from pathlib import Path
 from app.domain.moderation.training_examples import Example
 from app.domain.text import is_blank
 
-_LABELS = {"toxic": "toxicity", "spam": "spam"}
-_COLUMNS = ("text", "source", *_LABELS)
+_LABELS_BY_COLUMN = {"toxic": "toxicity", "spam": "spam"}
+_COLUMNS = ("text", "source", *_LABELS_BY_COLUMN)
 _DELIMITERS = ",;\t|"
-_ANSWERS = {
+_BOOLEANS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n"), False),
 }
 # Spreadsheets put a title, or `sep=;`, above the header.
-_LATEST_HEADER_LINE = 10
+_MAX_HEADER_LINE = 10
 
 
 def read_labelled(path: Path) -> dict[str, list[Example]]:
-    """Has only the labels that some row answers. Raises ValueError, naming the line."""
+    """Returns examples by label, for the labels in use. Raises ValueError, naming the line."""
     lines = io.StringIO(_decoded(path.read_bytes()), newline=None).readlines()
     header_line, delimiter, header = _find_header(lines)
     examples: dict[str, list[Example]] = {}
@@ -31,15 +31,15 @@ def read_labelled(path: Path) -> dict[str, list[Example]]:
                 f" Put quotes around a text that contains {delimiter!r}"
             )
         row = dict(zip(header, cells, strict=False))
-        if not row.keys() & _LABELS.keys():
+        if not row.keys() & _LABELS_BY_COLUMN.keys():
             raise ValueError(f"line {line}: the row ends before its label")
         if is_blank(row.get("text", "")):
             raise ValueError(f"line {line}: `text` is empty")
-        for column, label in _LABELS.items():
-            if answer := row.get(column):
-                if answer.lower() not in _ANSWERS:
-                    raise ValueError(f"line {line}: `{column}` is {answer[:40]!r}, not 1 or 0")
-                example = Example(row["text"], _ANSWERS[answer.lower()], row.get("source", ""))
+        for column, label in _LABELS_BY_COLUMN.items():
+            if value := row.get(column):
+                if value.lower() not in _BOOLEANS:
+                    raise ValueError(f"line {line}: `{column}` is {value[:40]!r}, not 1 or 0")
+                example = Example(row["text"], _BOOLEANS[value.lower()], row.get("source", ""))
                 examples.setdefault(label, []).append(example)
     if not examples:
         raise ValueError(f"no labelled rows after the header on line {header_line}")
@@ -55,14 +55,15 @@ def _decoded(content: bytes) -> str:
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    for line, text in enumerate(lines[:_LATEST_HEADER_LINE], 1):
+    """Returns the header's line number, its delimiter and its column names."""
+    for line, text in enumerate(lines[:_MAX_HEADER_LINE], 1):
         for delimiter in _DELIMITERS:
             try:
                 cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
             except csv.Error:
                 continue
             names = [cell.strip().lower() for cell in cells]
-            if "text" in names and _LABELS.keys() & names:
+            if "text" in names and _LABELS_BY_COLUMN.keys() & names:
                 if repeated := [name for name in _COLUMNS if names.count(name) > 1]:
                     raise ValueError(f"line {line}: there are two `{repeated[0]}` columns")
                 return line, delimiter, names
@@ -70,8 +71,8 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _rows(lines: list[str], header_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each with the line that it starts on."""
-    # Strict, or an unclosed quote would swallow the rows after it.
+    """Yields the rows that are not blank, each with the line that it starts on."""
+    # Parse strictly, or an unclosed quote would swallow the rows after it.
     reader = csv.reader(
         lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True
     )

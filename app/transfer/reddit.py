@@ -21,9 +21,9 @@ from app.transfer.fields import Instant, Name, Score, Text, first_problem
 from app.transfer.json_stream import JsonObject, objects_in
 
 _COMMENT, _POST, _STUB = "t1", "t3", "more"
-_HOME = "https://www.reddit.com"
+_BASE_URL = "https://www.reddit.com"
 _RELATIVE_LINK = re.compile(r"\]\(/(?!/)")
-_NOBODY = "[deleted]"
+_DELETED_AUTHOR = "[deleted]"
 _PLACEHOLDERS = {"[deleted]": State.DELETED, "[removed]": State.REMOVED}
 
 
@@ -44,22 +44,22 @@ class _Comment(BaseModel):
     author: Name | None = None
     body: Text
     body_html: str | None = None
-    # Not `created`, which is hours off; and not `downs`, which is always 0.
+    # Reddit's `created` is hours off, and its `downs` is always 0, so neither is read.
     created_utc: Instant
     score: Score | None = None
     edited: StrictBool | Instant | None = None
 
 
 def read_reddit(file: BufferedReader) -> Iterator[ImportedRecord]:
-    """Raises ValueError, naming the record, if the file is broken or is something else."""
+    """Yields a thread's records. Raises ValueError, naming the record, for a bad file."""
     comments = 0
     post = None
     post_ids = set()
-    record = "at the start"
+    location = "at the start"
     try:
         for thing in objects_in(file, _is_thing):
             data = thing["data"]
-            record = f"in or after record {data.get('id', comments + 1)!r}"
+            location = f"in or after record {data.get('id', comments + 1)!r}"
             if thing["kind"] == _COMMENT:
                 comment = _Comment.model_validate(data)
                 comments += 1
@@ -71,31 +71,32 @@ def read_reddit(file: BufferedReader) -> Iterator[ImportedRecord]:
                 post = _Post.model_validate(data)
                 post_ids.add(post.id)
     except ValidationError as error:
-        record = record.replace(" or after", "")
-        raise ValueError(f"{record}, {first_problem(error)}") from None
+        location = location.replace(" or after", "")
+        raise ValueError(f"{location}, {first_problem(error)}") from None
     except ValueError as error:
-        raise ValueError(f"not valid JSON {record}: {error}") from None
+        raise ValueError(f"not valid JSON {location}: {error}") from None
 
     if len(post_ids - {None}) > 1:
         raise ValueError("not one Reddit thread: it has parts of several")
     if not (post or comments):
         raise ValueError("not a Reddit thread or a Hacker News item: it has no post or comments")
     post = post or _Post()
-    url = post.permalink and _HOME + post.permalink
+    url = post.permalink and _BASE_URL + post.permalink
     yield ImportedThread((url,) if url else (), post.title and unescaped(post.title), url)
 
 
 def _is_thing(value: JsonObject) -> bool:
+    """Whether an object is a comment, a post or a "more" stub. Reddit calls its objects things."""
     return value.get("kind") in (_COMMENT, _POST, _STUB) and isinstance(value.get("data"), dict)
 
 
 def _comment(source: _Comment) -> ImportedComment:
-    author = None if source.author == _NOBODY else source.author
+    author = None if source.author == _DELETED_AUTHOR else source.author
     body = source.body
     # Unless asked for `raw_json=1`, Reddit escapes all text, and its own HTML shows which it did.
     if source.body_html and source.body_html.startswith("&lt;"):
         body = unescaped(body)
-    body = _RELATIVE_LINK.sub(f"]({_HOME}/", body)
+    body = _RELATIVE_LINK.sub(f"]({_BASE_URL}/", body)
     state = _PLACEHOLDERS.get(body, State.PUBLISHED) if author is None else State.PUBLISHED
     if is_blank(body):
         state = State.DELETED

@@ -14,7 +14,7 @@ from app.domain.transfer.records import (
 )
 from app.transfer.fields import author_of, required_id, utc_instant
 from app.transfer.html_text import markdown_from
-from app.transfer.xml_stream import Element, children_of, elements_in, naming_line_of, text_of
+from app.transfer.xml_stream import Element, children_of, elements_in, locating_errors, text_of
 
 _PARENTS = {"base_blog_url": "channel", "item": "channel", "comment": "item"}
 _STATES = {
@@ -25,13 +25,13 @@ _STATES = {
     "post-trashed": State.REMOVED,
 }
 # Plugins keep private things as comments of other types, such as a shop's notes on its orders.
-_READERS_TYPES = {"", "comment", "review"}
+_COMMENT_TYPES = {"", "comment", "review"}
 _PING_TYPES = {"pingback", "trackback"}
 _NO_ID = {"", "0"}
 
 
 def read_wordpress(file: BufferedReader) -> Iterator[ImportedRecord]:
-    """Raises ValueError, naming the line, if the file is broken."""
+    """Yields an export's threads and comments. Raises ValueError, naming the line, if broken."""
     blog_url, ref, items = "", None, 0
     for name, element in elements_in(file, _PARENTS):
         if name == "base_blog_url":
@@ -40,7 +40,7 @@ def read_wordpress(file: BufferedReader) -> Iterator[ImportedRecord]:
         item = element if name == "item" else element.getparent()
         assert item is not None
         ref = ref or text_of(item.find("{*}post_id")) or f"item-{items}"
-        with naming_line_of(element):
+        with locating_errors(element):
             record = (
                 _thread(item, ref, blog_url) if name == "item" else _comment(element, ref, blog_url)
             )
@@ -72,7 +72,7 @@ def _thread(item: Element, ref: str, blog_url: str) -> ImportedThread:
 def _comment(element: Element, thread: str, blog_url: str) -> ImportedComment | Skipped:
     fields = _texts_in(element)
     kind = fields.get("comment_type", "")
-    if kind not in _READERS_TYPES:
+    if kind not in _COMMENT_TYPES:
         return Skipped(Skip.PINGBACK if kind in _PING_TYPES else Skip.NOT_A_COMMENT)
     approval = fields.get("comment_approved", "")
     # Plugins add statuses of their own, which a moderator can judge.

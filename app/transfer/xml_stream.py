@@ -9,12 +9,12 @@ from lxml import etree
 Element = etree._Element
 
 
-def root_of(head: bytes) -> Element | None:
-    """The root element, from the first bytes of a file. Raises ValueError if they are not XML."""
+def root_of(first_bytes: bytes) -> Element | None:
+    """Finds the root element in a file's first bytes. Raises ValueError if they are not XML."""
     parser = etree.XMLPullParser(events=["start"], resolve_entities=False)
     problem = None
     try:
-        parser.feed(head)
+        parser.feed(first_bytes)
     except etree.XMLSyntaxError as error:
         problem = error
     for _, root in parser.read_events():
@@ -26,14 +26,14 @@ def root_of(head: bytes) -> Element | None:
             )
         return root
     if problem:
-        raise _broken(problem)
+        raise _syntax_error(problem)
     return None
 
 
 def elements_in(file: BufferedReader, parents: Mapping[str, str]) -> Iterator[tuple[str, Element]]:
-    """Yields each wanted element as it closes, and then drops it.
+    """Yields each wanted element as it closes, and then frees it.
 
-    `parents` has each wanted name, with that of the element that it must be in.
+    `parents` maps each wanted element's name to the name that its parent must have.
     """
     parser = etree.iterparse(
         file,
@@ -48,23 +48,23 @@ def elements_in(file: BufferedReader, parents: Mapping[str, str]) -> Iterator[tu
             name, parent = local_name(element), element.getparent()
             if parent is None or local_name(parent) != parents[name]:
                 continue
-            # One behind, because the parser may still be adding text after the latest.
+            # Remove only the previous element: the parser may still add text after this one.
             if previous is not None:
                 previous.getparent().remove(previous)
             yield name, element
             element.clear(keep_tail=True)
             previous = element
     except etree.XMLSyntaxError as error:
-        raise _broken(error) from None
+        raise _syntax_error(error) from None
 
 
 def local_name(element: Element) -> str:
-    """Namespaces differ between versions of one format."""
+    """Returns the tag without its namespace, which differs between versions of one format."""
     return element.tag.rpartition("}")[2]
 
 
 def children_of(element: Element | None) -> dict[str, Element]:
-    """The first of each name."""
+    """Returns an element's children by local name. Where a name repeats, the first one wins."""
     return {} if element is None else {local_name(child): child for child in reversed(element)}
 
 
@@ -73,19 +73,20 @@ def text_of(element: Element | None) -> str:
         return ""
     # HTML that is neither escaped nor in CDATA has been parsed as elements.
     if len(element):
-        written = etree.tostring(element, encoding="unicode", with_tail=False)
-        return written[written.index(">") + 1 : written.rindex("<")].strip()
+        markup = etree.tostring(element, encoding="unicode", with_tail=False)
+        return markup[markup.index(">") + 1 : markup.rindex("<")].strip()
     return (element.text or "").strip()
 
 
 @contextmanager
-def naming_line_of(element: Element) -> Iterator[None]:
+def locating_errors(element: Element) -> Iterator[None]:
+    """Adds the element's name and line to any ValueError that the block raises."""
     try:
         yield
     except ValueError as error:
-        place = f"in the <{local_name(element)}> at line {element.sourceline}"
-        raise ValueError(f"{place}, {error}") from None
+        location = f"in the <{local_name(element)}> at line {element.sourceline}"
+        raise ValueError(f"{location}, {error}") from None
 
 
-def _broken(error: etree.XMLSyntaxError) -> ValueError:
+def _syntax_error(error: etree.XMLSyntaxError) -> ValueError:
     return ValueError(f"not valid XML: {error.msg}")

@@ -1,4 +1,4 @@
-"""A line for each request. It names the route, because paths and query strings hold secrets."""
+"""The access log. It names the route, because paths and query strings can hold secrets."""
 
 import logging
 from time import monotonic
@@ -7,7 +7,7 @@ from starlette.types import Scope
 
 from app.telemetry.traces import RequestTrace
 
-# Where a scope has the slug of its site, once that is known to exist.
+# The key of the site's slug in an ASGI scope. It is set only once the site is known to exist.
 SITE = "threadline.site"
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def is_on() -> bool:
 
 
 def write(scope: Scope, trace: RequestTrace, status: int | None) -> None:
-    """There is no status for an operation on a socket, or if the client has left."""
+    """Logs one request. `status` is None for a socket's operation, or if the client has left."""
     if not is_on():
         return
     route = getattr(scope.get("route"), "path", "/graphql" if scope["path"] == "/graphql" else "-")
@@ -31,5 +31,5 @@ def write(scope: Scope, trace: RequestTrace, status: int | None) -> None:
         "outcome": trace.outcome,
         "ms": round((monotonic() - trace.began_at) * 1000, 1),
     }
-    words = ["-" if value is None else value for value in fields.values()]
-    log.info("%s %s %s %s %s %s %s ms", *words, extra={"fields": fields})
+    values = ["-" if value is None else value for value in fields.values()]
+    log.info("%s %s %s %s %s %s %s ms", *values, extra={"fields": fields})

@@ -34,10 +34,13 @@ async def _token(request: Request) -> Response:
 
 
 def _is_local(request: Request) -> bool:
-    """Not if it came through a proxy here, or by a stranger's name for this machine's address."""
+    """Whether the client and the Host header are both loopback, with no proxy in between.
+
+    The Host check stops a stranger's domain that resolves to this machine (DNS rebinding).
+    """
     is_proxied = any("forwarded" in name or name == "x-real-ip" for name in request.headers)
-    ends = (request.client.host if request.client else "", request.url.hostname or "")
-    return not is_proxied and all(map(is_loopback, ends))
+    hosts = (request.client.host if request.client else "", request.url.hostname or "")
+    return not is_proxied and all(map(is_loopback, hosts))
 
 
 def is_loopback(host: str) -> bool:
@@ -47,6 +50,6 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def demo_routes(listens_on: str) -> list[Route]:
-    sign_in = [Route("/demo/{user}/token", _token)] if is_loopback(listens_on) else []
+def demo_routes(listen_host: str) -> list[Route]:
+    sign_in = [Route("/demo/{user}/token", _token)] if is_loopback(listen_host) else []
     return [Route("/", _article), Route("/questions", _questions), *sign_in]

@@ -1,6 +1,6 @@
 """One HTTP request and its response, straight on ASGI.
 
-Starlette's Request and Response take longer to build than a kept page takes to serve.
+Starlette's Request and Response take longer to build than a cached response takes to serve.
 """
 
 from collections.abc import Awaitable
@@ -20,7 +20,7 @@ class Exchange:
     __slots__ = (
         "_headers",
         "_id",
-        "_visit",
+        "_trace",
         "accepts",
         "began_at",
         "receive",
@@ -36,21 +36,25 @@ class Exchange:
         self.accepts = self.header(b"accept")
         self.began_at = monotonic()
         self._id = request_id(self._headers.get(ID_HEADER))
-        self._visit: RequestTrace | None = None
+        self._trace: RequestTrace | None = None
         self.status: int | None = None
-        # For whatever response is sent.
+        # These headers are added to whichever response is sent.
         self.response_headers: list[Header] = [(ID_HEADER, self._id)]
 
     def trace(self) -> RequestTrace:
-        """Call it before anything that may log or fail. A kept page does without one."""
-        if self._visit is None:
-            self._visit = RequestTrace("unread", self._id, self.began_at)
-        return self._visit
+        """Returns the request trace, which the first call creates.
+
+        Call it before anything that may log or fail. A cache hit is served without a trace.
+        """
+        if self._trace is None:
+            self._trace = RequestTrace("unread", self._id, self.began_at)
+        return self._trace
 
     def header(self, name: bytes) -> str:
         return self._headers[name].decode("latin-1") if name in self._headers else ""
 
     async def body(self) -> bytes:
+        """Reads the whole request body. Raises TooCostly if it is over the size limit."""
         chunks, size = [], 0
         declared = int(self._headers.get(b"content-length", 0))
         while size <= limits.REQUEST_BYTES and declared <= limits.REQUEST_BYTES:

@@ -1,4 +1,4 @@
-"""GraphiQL, at the API's own address."""
+"""The GraphiQL explorer, served at the API's own URL."""
 
 import json
 from functools import cache
@@ -10,6 +10,7 @@ _STATIC = Path(__file__).with_name("static")
 
 
 def is_wanted(http: Exchange) -> bool:
+    """Whether a GET is for the explorer: it has no query string, and accepts HTML."""
     if http.scope["query_string"]:
         return False
     accepts = http.accepts or "*/*"
@@ -22,7 +23,7 @@ async def send_page(http: Exchange) -> None:
 
 
 def examples() -> list[str]:
-    """One for each tab."""
+    """The example documents, one for each of the explorer's tabs."""
     return [file.read_text("utf-8") for file in sorted((_STATIC / "examples").glob("*.graphql"))]
 
 

@@ -27,14 +27,17 @@ from app.web.replies import GRAPHQL_JSON, JSON, send_cached_response, send_error
 
 _REQUEST_CACHE_BYTES = 16 * 2**20
 _MAX_CACHED_REQUEST_BYTES = 16 * 1024
-_SERVED_PAGES = ("requests", "page", "ok")
+_CACHE_HIT_SERIES = ("requests", "page", "ok")
 _IS_JSON = re.compile(rf"{JSON}\s*(;|$)", re.IGNORECASE).match
 
 
 class GraphQLOverHttp:
+    """The ASGI app of the API's endpoint: queries, mutations, event streams and the explorer."""
+
     def __init__(self) -> None:
-        # Queries by their bytes, because parsing one costs more than serving its kept page.
-        self._requests = FIFOCache[tuple[bool, bytes], tuple[Request, int]](
+        # Parsed queries and their sizes, keyed by whether it was a POST and by the raw bytes.
+        # Parsing a request costs more than serving its cached response.
+        self._parsed_requests = FIFOCache[tuple[bool, bytes], tuple[Request, int]](
             _REQUEST_CACHE_BYTES, lambda entry: entry[1]
         )
         self._logs_requests = access_log.is_on()
@@ -53,14 +56,18 @@ class GraphQLOverHttp:
             elif not is_post and explorer.is_wanted(http):
                 http.trace().kind = "other"
                 await explorer.send_page(http)
-            elif is_post and (kind := http.header(b"content-type")) != JSON and not _IS_JSON(kind):
+            elif (
+                is_post
+                and (content_type := http.header(b"content-type")) != JSON
+                and not _IS_JSON(content_type)
+            ):
                 await send_error(http, BadInput("request", f"must have the type {JSON}"), 415)
             elif await self._serve(http, site, is_post):
                 return
         except ThreadlineError as error:
             await send_error(http, error)
-        except RequestError as refusal:
-            await _send_refusal(http, refusal)
+        except RequestError as request_error:
+            await _send_request_error(http, request_error)
         except ClientDisconnect:
             http.trace().note("refused")
         except Exception as error:
@@ -70,68 +77,76 @@ class GraphQLOverHttp:
         access_log.write(scope, http.trace(), http.status)
 
     async def _serve(self, http: Exchange, site: Site, is_post: bool) -> bool:
-        """Returns whether it was a kept page, which has been counted and needs no more."""
+        """Serves a request. Returns True for a cache hit that is counted and needs no log line."""
         engine: Engine = http.scope["state"]["engine"]
         raw = await http.body() if is_post else http.scope["query_string"]
-        try:  # The cache's `get` takes three times as long.
-            request, new_bytes = self._requests[is_post, raw][0], None
+        try:  # Indexing takes a third of the time of the cache's `get`.
+            request, uncached_raw = self._parsed_requests[is_post, raw][0], None
         except KeyError:
-            request, new_bytes = engine.request_from(_parameters(is_post, raw)), raw
-        is_plain = not (http.header(b"authorization") or sse.is_accepted(http))
-        if is_plain and (page := engine.cached_response(site, request)):
-            await send_cached_response(http, page)
+            request, uncached_raw = engine.request_from(_parse_params(is_post, raw)), raw
+        may_use_cache = not (http.header(b"authorization") or sse.is_accepted(http))
+        if may_use_cache and (cached := engine.cached_response(site, request)):
+            await send_cached_response(http, cached)
             if not self._logs_requests:
-                meters.observe(_SERVED_PAGES, monotonic() - http.began_at)
+                meters.observe(_CACHE_HIT_SERIES, monotonic() - http.began_at)
                 return True
             http.trace().kind = "page"
         else:
-            await self._answer(http, site, request, new_bytes, is_plain)
+            await self._execute(http, site, request, uncached_raw, may_use_cache)
         return False
 
-    async def _answer(
-        self, http: Exchange, site: Site, request: Request, new_bytes: bytes | None, is_plain: bool
+    async def _execute(
+        self,
+        http: Exchange,
+        site: Site,
+        request: Request,
+        uncached_raw: bytes | None,
+        may_use_cache: bool,
     ) -> None:
+        """Runs the operation. `uncached_raw` is the request's bytes if they had to be parsed."""
         trace, is_post = http.trace(), http.scope["method"] == "POST"
         services: Services = http.scope["state"]["services"]
         engine: Engine = http.scope["state"]["engine"]
         admission: Admission = http.scope["state"]["admission"]
-        is_cheap = is_plain and engine.has_cached_response(site, request)
-        answer = None
-        # Not while the answer is sent, which takes as long as its reader likes.
-        with admission.cache_readers if is_cheap else admission.operations:
+        is_cached = may_use_cache and engine.has_cached_response(site, request)
+        response = None
+        # The slot is released before the response is sent, which a slow client can drag out.
+        with admission.cache_readers if is_cached else admission.operations:
             viewer = await services.auth.viewer(site, http.header(b"authorization"))
             caller = Caller(site, viewer, http.scope["client"])
             operation = await engine.prepare(request, site)
             trace.kind = operation.type.value
             is_query = operation.type is OperationType.QUERY
-            if is_query and new_bytes and len(new_bytes) < _MAX_CACHED_REQUEST_BYTES:
-                self._requests[is_post, new_bytes] = (request, request.size + len(new_bytes))
+            if is_query and uncached_raw and len(uncached_raw) < _MAX_CACHED_REQUEST_BYTES:
+                size = request.size + len(uncached_raw)
+                self._parsed_requests[is_post, uncached_raw] = (request, size)
             if is_query or (is_post and operation.type is OperationType.MUTATION):
-                answer = await engine.execute(operation, caller)
+                response = await engine.execute(operation, caller)
 
-        if answer:
-            await _send_answer(http, operation, answer)
+        if response:
+            await _send_response(http, operation, response)
         elif operation.type is OperationType.MUTATION:
             await send_error(http, BadInput("query", "is a mutation, which needs POST"), 405)
         elif sse.is_accepted(http):
             with admission.connections:
-                patience = services.settings.slow_reader_seconds
-                await sse.send_events(http, engine, operation, caller, patience)
+                timeout = services.settings.slow_reader_seconds
+                await sse.send_events(http, engine, operation, caller, timeout)
         else:
             problem = "is a subscription, which needs a WebSocket or an event stream"
             await send_error(http, BadInput("query", problem), 406)
 
 
-async def _send_answer(http: Exchange, operation: Operation, answer: Response) -> None:
+async def _send_response(http: Exchange, operation: Operation, response: Response) -> None:
     if http.trace().outcome == "shed" and _has_one_field(operation):
-        # Of several mutations, some may have been made, and must not simply be sent again.
-        await send_json(http, 503, answer.body)
+        # Only a one-field operation gets a 503, which invites a retry. Of several mutations, some
+        # may have been applied already, and must not be sent again.
+        await send_json(http, 503, response.body)
     elif sse.is_preferred(http):
-        await sse.send_one(http, answer.body)
-    elif answer.page:
-        await send_cached_response(http, answer.page)
+        await sse.send_one(http, response.body)
+    elif response.page:
+        await send_cached_response(http, response.page)
     else:
-        await send_json(http, 200, answer.body)
+        await send_json(http, 200, response.body)
 
 
 def _has_one_field(operation: Operation) -> bool:
@@ -139,19 +154,20 @@ def _has_one_field(operation: Operation) -> bool:
     return isinstance(first, FieldNode) and not others
 
 
-async def _send_refusal(http: Exchange, refusal: RequestError) -> None:
-    # It may have been made for another request with the same document.
-    http.trace().note_errors(refusal.errors)
+async def _send_request_error(http: Exchange, request_error: RequestError) -> None:
+    # The error may have been created for another request with the same document, so note it on this
+    # request's trace.
+    http.trace().note_errors(request_error.errors)
     if sse.is_preferred(http):
-        await sse.send_one(http, refusal.body)
+        await sse.send_one(http, request_error.body)
     else:
-        await send_json(http, 400 if GRAPHQL_JSON in http.accepts else 200, refusal.body)
+        await send_json(http, 400 if GRAPHQL_JSON in http.accepts else 200, request_error.body)
 
 
-def _parameters(is_post: bool, raw: bytes) -> object:
+def _parse_params(is_post: bool, raw: bytes) -> object:
     if is_post:
         return load_json("request", raw)
-    parameters: dict[str, Any] = dict(parse_qsl(raw.decode(errors="replace")))
+    params: dict[str, Any] = dict(parse_qsl(raw.decode(errors="replace")))
     for name in ("variables", "extensions"):
-        parameters[name] = load_json(name, parameters.get(name, "null"))
-    return parameters
+        params[name] = load_json(name, params.get(name, "null"))
+    return params

@@ -1,4 +1,4 @@
-"""Which pages may call a site's API from a browser."""
+"""CORS: which web pages may call a site's API from a browser."""
 
 from app.domain.accounts.identity import ANY_ORIGIN, Site
 from app.domain.errors import Forbidden
@@ -14,6 +14,7 @@ def check_origin(site: Site, origin: str, host: str) -> None:
 
 
 def allow_origin(site: Site, http: Exchange) -> None:
+    """Adds the CORS headers to the response. Raises Forbidden if the origin is not allowed."""
     if ANY_ORIGIN in site.allowed_origins:
         http.response_headers += _FOR_ANY_ORIGIN
         return
@@ -24,9 +25,9 @@ def allow_origin(site: Site, http: Exchange) -> None:
 
 
 def preflight_headers(http: Exchange) -> list[Header]:
-    asked = http.header(b"access-control-request-headers")
+    requested_headers = http.header(b"access-control-request-headers")
     return [
         (b"access-control-allow-methods", b"GET, POST"),
-        (b"access-control-allow-headers", asked.encode("latin-1")),
+        (b"access-control-allow-headers", requested_headers.encode("latin-1")),
         (b"access-control-max-age", b"7200"),
     ]

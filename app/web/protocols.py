@@ -1,6 +1,6 @@
-"""uvicorn's protocols, changed where a reader who has stopped reading would hold them up.
+"""uvicorn's protocols, changed so that a client that has stopped reading cannot block them.
 
-ASGI cannot do this: its `send` waits for such a reader for ever, even to send a close frame.
+ASGI cannot do this: its `send` waits for such a client for ever, even to send a close frame.
 """
 
 import asyncio
@@ -17,18 +17,18 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.http11 import Request
 from websockets.protocol import State
 
-_SOCKET = "threadline.socket"
-_ENDLESS = "threadline.endless"
-# How long a reader has to work through what is buffered and reach the close frame.
-_FAREWELL_SECONDS = 30
-# How long a client who has stopped sending, or reading, may hold up a shutdown.
-_STRAGGLER_SECONDS = 7
-_FINAL_TEXT = 0x81
-_ACCEPTED_AT_ONCE = 256
+_SOCKET_KEY = "threadline.socket"
+_ENDLESS_KEY = "threadline.endless"
+# How long a client has to read what is buffered and reach the close frame.
+_CLOSE_TIMEOUT_SECONDS = 30
+# How long a client that has stopped sending, or reading, may delay a shutdown.
+_SHUTDOWN_TIMEOUT_SECONDS = 7
+_FINAL_TEXT_FRAME = 0x81
+_ACCEPT_BATCH_SIZE = 256
 
 
 class Close(IntEnum):
-    """The `graphql-ws` client reconnects after 1012, 1013, 4403 and 4408."""
+    """WebSocket close codes. The `graphql-ws` client reconnects after 1012, 1013, 4403 and 4408."""
 
     NORMAL = 1000
     TOO_SLOW = 1013
@@ -37,72 +37,75 @@ class Close(IntEnum):
     NOT_INITIALISED = 4401
     BAD_TOKEN = 4403
     UNKNOWN_PROTOCOL = 4406
-    NO_GREETING = 4408
+    INIT_TIMEOUT = 4408
     DUPLICATE_ID = 4409
-    GREETED_TWICE = 4429
+    DUPLICATE_INIT = 4429
 
 
 def text_frame(*pieces: bytes) -> bytes:
-    """RFC 6455, section 5.2. The library's serialiser is too slow to run for every reader."""
+    """Builds a frame (RFC 6455, 5.2). The library's serialiser is too slow for a fan-out."""
     length = sum(map(len, pieces))
     if length < 126:
-        header = struct.pack("!BB", _FINAL_TEXT, length)
+        header = struct.pack("!BB", _FINAL_TEXT_FRAME, length)
     elif length < 2**16:
-        header = struct.pack("!BBH", _FINAL_TEXT, 126, length)
+        header = struct.pack("!BBH", _FINAL_TEXT_FRAME, 126, length)
     else:
-        header = struct.pack("!BBQ", _FINAL_TEXT, 127, length)
+        header = struct.pack("!BBQ", _FINAL_TEXT_FRAME, 127, length)
     return b"".join((header, *pieces))
 
 
 class Socket(WebSocketsSansIOProtocol):
+    """A WebSocket connection that can be written to, and closed, without going through ASGI."""
+
     @staticmethod
     def of(scope: Scope) -> "Socket":
-        return cast(Socket, scope[_SOCKET])
+        return cast(Socket, scope[_SOCKET_KEY])
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            cast(Any, self.scope)[_SOCKET] = self
+            cast(Any, self.scope)[_SOCKET_KEY] = self
 
     @property
     def is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
     def offer(self, frames: bytes) -> bool:
-        """Writes unless the transport's write buffer, which is the socket's queue, is full."""
+        """Writes without waiting, or returns False if the transport's write buffer is full."""
         if not self.writable.is_set():
             return False
         if self.is_open:
             self.transport.write(frames)
         return True
 
-    async def send_frames(self, frames: bytes, patience: float) -> None:
-        """Writes, and waits until there is room again."""
+    async def send_frames(self, frames: bytes, send_timeout: float) -> None:
+        """Writes, and waits for the buffer to drain. Too long a wait closes the socket."""
         try:
             while not self.offer(frames):
-                await self._room_within(patience)
+                await self._wait_until_writable(send_timeout)
             if not self.writable.is_set():
-                await self._room_within(patience)
+                await self._wait_until_writable(send_timeout)
         except TimeoutError:
-            self.hang_up(Close.TOO_SLOW, "Too slow")
+            self.disconnect(Close.TOO_SLOW, "Too slow")
 
-    async def _room_within(self, seconds: float) -> None:
+    async def _wait_until_writable(self, seconds: float) -> None:
         async with asyncio.timeout(seconds):
             await self.writable.wait()
 
-    def hang_up(self, code: Close, reason: str) -> None:
+    def disconnect(self, code: Close, reason: str) -> None:
+        """Sends a close frame without waiting, and aborts the connection if the client lingers."""
         if not self.is_open:
             return
         self.stop_keepalive()
         self.conn.send_close(code, reason)
         self.transport.writelines(self.conn.data_to_send())
         self.close_sent = True
-        self.close_timer = self.loop.call_later(_FAREWELL_SECONDS, self.transport.abort)
+        self.close_timer = self.loop.call_later(_CLOSE_TIMEOUT_SECONDS, self.transport.abort)
         self.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": reason})
 
     def keepalive_timeout(self) -> None:
         # uvicorn would close with 1011, on which clients give up for good.
-        self.hang_up(Close.TOO_SLOW, "No answer to a ping")
+        self.disconnect(Close.TOO_SLOW, "No answer to a ping")
 
     def shutdown(self) -> None:
         if not self.transport.is_closing():
@@ -112,23 +115,26 @@ class Socket(WebSocketsSansIOProtocol):
 
 
 class Http(HttpToolsProtocol):
+    """An HTTP connection that cannot delay a shutdown for long."""
+
     @staticmethod
     def mark_endless(scope: Scope) -> None:
-        scope[_ENDLESS] = True
+        """Marks the response as an endless stream, which a shutdown aborts at once."""
+        scope[_ENDLESS_KEY] = True
 
     def shutdown(self) -> None:
-        if self.cycle and _ENDLESS in self.cycle.scope:
+        if self.cycle and _ENDLESS_KEY in self.cycle.scope:
             self.transport.abort()
         else:
             super().shutdown()
-            self.loop.call_later(_STRAGGLER_SECONDS, self.transport.abort)
+            self.loop.call_later(_SHUTDOWN_TIMEOUT_SECONDS, self.transport.abort)
 
 
 class AcceptingHttp(Http):
-    """Also accepts the connections that wait behind its own.
+    """An HTTP connection that, as it opens, also accepts those waiting in the listen backlog.
 
-    libuv takes one in each turn of the loop. In a busy process the others would queue in the
-    kernel for many seconds, where nothing can serve or refuse them.
+    libuv accepts only one in each event loop iteration. In a busy process the others would queue in
+    the kernel for many seconds, where nothing can serve or refuse them.
     """
 
     def __init__(self, listener: socket.socket, **arguments: Any) -> None:
@@ -138,9 +144,9 @@ class AcceptingHttp(Http):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        # Until none is waiting, the listener has been closed, or the files have run out.
+        # OSError means that none is waiting, the listener is closed, or descriptors have run out.
         with suppress(OSError):
-            for _ in range(_ACCEPTED_AT_ONCE):
+            for _ in range(_ACCEPT_BATCH_SIZE):
                 task = self.loop.create_task(self._adopt(self._listener.accept()[0]))
                 self.tasks.add(task)
                 task.add_done_callback(self.tasks.discard)

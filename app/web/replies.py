@@ -1,4 +1,4 @@
-"""The status and headers of an answer over HTTP."""
+"""Sends GraphQL responses over HTTP, with the right status and headers."""
 
 import re
 
@@ -10,60 +10,61 @@ from app.web.exchange import Exchange, Header
 JSON = "application/json"
 GRAPHQL_JSON = "application/graphql-response+json"
 
-_STATUS = {
+_STATUS_BY_CODE = {
     "BAD_INPUT": 400,
     "UNAUTHENTICATED": 401,
     "FORBIDDEN": 403,
     "NOT_FOUND": 404,
     "TOO_COSTLY": 413,
     "UNAVAILABLE": 503,
-    # An ordinary step of that protocol, which Apollo's server also answers with 200.
+    # A normal step of the persisted query protocol, for which Apollo Server also sends 200.
     "PERSISTED_QUERY_NOT_FOUND": 200,
 }
-_ADVICE = {
+_HEADERS_BY_STATUS = {
     401: [(b"www-authenticate", b"Bearer")],
     405: [(b"allow", b"POST")],
     503: [(b"retry-after", b"1")],
 }
 _PRIVATE = (b"cache-control", b"private, no-store")
-# A browser asks again every time, and a CDN after a second.
+# A browser revalidates every time, and a CDN after a second.
 _PUBLIC = (b"cache-control", b"public, max-age=0, s-maxage=1")
 _EXPOSED = (b"access-control-expose-headers", b"Retry-After, X-Request-Id")
 _VARY = (b"vary", b"Accept, Accept-Encoding, Authorization")
-_TYPES = {
-    kind: (b"content-type", f"{kind}; charset=utf-8".encode()) for kind in (JSON, GRAPHQL_JSON)
+_CONTENT_TYPES = {
+    media_type: (b"content-type", f"{media_type}; charset=utf-8".encode())
+    for media_type in (JSON, GRAPHQL_JSON)
 }
 takes_gzip = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE).search
-_WORTH_COMPRESSING = 1024
+_GZIP_THRESHOLD_BYTES = 1024
 
 
 async def send_json(http: Exchange, status: int, body: bytes) -> None:
     await http.respond(
-        status, [_content_type(http), _PRIVATE, _EXPOSED, *_ADVICE.get(status, ())], body
+        status, [_content_type(http), _PRIVATE, _EXPOSED, *_HEADERS_BY_STATUS.get(status, ())], body
     )
 
 
 async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
     http.trace()
-    await send_json(http, status or _STATUS[error.code], RequestError([error]).body)
+    await send_json(http, status or _STATUS_BY_CODE[error.code], RequestError([error]).body)
 
 
-async def send_cached_response(http: Exchange, page: CachedResponse) -> None:
-    """Only to an anonymous reader."""
+async def send_cached_response(http: Exchange, cached: CachedResponse) -> None:
+    """Sends a cached response. A CDN may store it, so the caller must be anonymous."""
     headers = [_PRIVATE]
     if http.scope["method"] != "POST":
-        headers = [_PUBLIC, _VARY, (b"etag", page.etag)]
-        known = http.header(b"if-none-match")
-        if known == "*" or page.etag[2:].decode() in known:
+        headers = [_PUBLIC, _VARY, (b"etag", cached.etag)]
+        client_etags = http.header(b"if-none-match")
+        if client_etags == "*" or cached.etag[2:].decode() in client_etags:
             await http.respond(304, headers)
             return
-    body = page.body
+    body = cached.body
     encodings = http.header(b"accept-encoding")
-    if encodings and len(body) > _WORTH_COMPRESSING and takes_gzip(encodings):
-        body = await page.gzipped
+    if encodings and len(body) > _GZIP_THRESHOLD_BYTES and takes_gzip(encodings):
+        body = await cached.gzipped
         headers.append((b"content-encoding", b"gzip"))
     await http.respond(200, [_content_type(http), *headers], body)
 
 
 def _content_type(http: Exchange) -> Header:
-    return _TYPES[GRAPHQL_JSON if GRAPHQL_JSON in http.accepts else JSON]
+    return _CONTENT_TYPES[GRAPHQL_JSON if GRAPHQL_JSON in http.accepts else JSON]

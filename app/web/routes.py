@@ -1,3 +1,5 @@
+"""The server's routes, and the ASGI app that dispatches to them."""
+
 import re
 
 from starlette.requests import Request
@@ -27,15 +29,15 @@ async def _health(request: Request) -> Response:
 
 
 async def _readiness(request: Request) -> Response:
-    """Ready means that PostgreSQL answers. Everything goes on without Redis."""
+    """The server is ready when PostgreSQL responds. It can work without Redis."""
     services: Services = request.state.services
     try:
         await health.ping(services.db)
         has_database = True
     except Unavailable:
         has_database = False
-    parts = {"database": has_database, "redis": services.hub.has_redis}
-    return JSONResponse(parts, 200 if has_database else 503)
+    statuses = {"database": has_database, "redis": services.hub.has_redis}
+    return JSONResponse(statuses, 200 if has_database else 503)
 
 
 _SITE_API = re.compile(r"/sites/[^/]+/graphql").fullmatch
@@ -44,7 +46,10 @@ _API_PATHS = ("/graphql", "/sites/{slug}/graphql")
 
 
 def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
-    """A bare router, and a way past it: Starlette's layers cost much of what a kept page does."""
+    """Builds the ASGI app: a bare router, which requests to /graphql bypass.
+
+    Starlette's middleware and routing would add much to the cost of serving a cached response.
+    """
     http = GraphQLOverHttp()
     routes = [
         *(Route(path, http, methods=list(_METHODS)) for path in _API_PATHS),
@@ -65,13 +70,13 @@ def application(lifespan: Lifespan[object], settings: Settings) -> ASGIApp:
         elif scope["type"] != "http" or (may_be_api and _SITE_API(scope["path"])):
             await router(scope, receive, send)
         else:
-            await _recorded(router, scope, receive, send)
+            await _serve_traced(router, scope, receive, send)
 
     return app
 
 
-async def _recorded(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    """Gives a request its id, count and line in the log. The API's transports do so themselves."""
+async def _serve_traced(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Gives a request its id, metric and log line. The API's transports do that themselves."""
     trace, status = RequestTrace("other", request_id(dict(scope["headers"]).get(ID_HEADER))), 500
 
     async def send_with_id(message: Message) -> None:

@@ -20,7 +20,7 @@ _HEADERS = [
 _NEXT = b"event: next\ndata: %b\n\n"
 _COMPLETE = b"event: complete\ndata:\n\n"
 _HEARTBEAT = b":\n\n"
-# Under the idle timeout of common proxies.
+# Shorter than the idle timeout of common proxies.
 _HEARTBEAT_SECONDS = 15
 
 
@@ -34,25 +34,32 @@ def is_preferred(http: Exchange) -> bool:
 
 
 async def send_one(http: Exchange, body: bytes) -> None:
+    """Sends a single result as a complete event stream."""
     await http.respond(200, _HEADERS, _NEXT % body + _COMPLETE)
 
 
 async def send_events(
-    http: Exchange, engine: Engine, operation: Operation, caller: Caller, patience: float
+    http: Exchange, engine: Engine, operation: Operation, caller: Caller, send_timeout: float
 ) -> None:
-    """Ends without `complete` for a slow reader or an expired token, so that clients reconnect."""
-    stream = _Stream(http, patience)
+    """Streams a subscription's events until it ends or the client disconnects.
 
-    async def relay() -> None:
+    For a slow client or an expired token it ends without `complete`, so that clients reconnect.
+    """
+    sink = _Sink(http, send_timeout)
+
+    async def subscribe() -> None:
         try:
             with Gauge("event_streams"), Gauge("subscriptions"):
-                await engine.subscribe(operation, caller, stream)
-        except RequestError as refusal:
-            await stream.send_chunk(_NEXT % refusal.body + _COMPLETE)
+                await engine.subscribe(operation, caller, sink)
+        except RequestError as request_error:
+            await sink.send_chunk(_NEXT % request_error.body + _COMPLETE)
 
     Http.mark_endless(http.scope)
     await http.start(200, _HEADERS)
-    tasks = [asyncio.create_task(work) for work in (relay(), stream.beat(), stream.until_closed())]
+    tasks = [
+        asyncio.create_task(work)
+        for work in (subscribe(), sink.send_heartbeats(), sink.until_closed())
+    ]
     lifetime = caller.viewer.expires_at - time.time() if caller.viewer else None
     try:
         await asyncio.wait(tasks, timeout=lifetime, return_when=asyncio.FIRST_COMPLETED)
@@ -66,13 +73,15 @@ async def send_events(
     await http.send({"type": "http.response.body"})
 
 
-class _Stream:
-    def __init__(self, http: Exchange, patience: float) -> None:
+class _Sink:
+    """Writes one subscription's payloads to an event stream."""
+
+    def __init__(self, http: Exchange, send_timeout: float) -> None:
         self._http = http
-        self._patience = patience
+        self._send_timeout = send_timeout
 
     def offer(self, bodies: Sequence[bytes]) -> bool:
-        # ASGI cannot write without perhaps waiting, so a stream is served by its own task.
+        # An ASGI write may always have to wait, so the subscriber's own task must call `send`.
         return False
 
     async def send(self, bodies: Sequence[bytes]) -> None:
@@ -80,10 +89,10 @@ class _Stream:
             await self.send_chunk(b"".join(_NEXT % body for body in bodies))
 
     async def send_chunk(self, chunk: bytes) -> None:
-        async with asyncio.timeout(self._patience):
+        async with asyncio.timeout(self._send_timeout):
             await self._http.send({"type": "http.response.body", "body": chunk, "more_body": True})
 
-    async def beat(self) -> None:
+    async def send_heartbeats(self) -> None:
         while True:
             await self.send_chunk(_HEARTBEAT)
             await asyncio.sleep(_HEARTBEAT_SECONDS)

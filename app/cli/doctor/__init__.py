@@ -1,4 +1,4 @@
-"""`threadline doctor`. It starts no server, migrates nothing and stores nothing."""
+"""`threadline doctor`: checks a setup. It starts no server, migrates nothing and stores nothing."""
 
 import asyncio
 import sys
@@ -32,7 +32,7 @@ CHECKS: list[tuple[str, Callable[[DiagnosisContext], Awaitable[Finding]]]] = [
     ("classifier", setup.classifier),
     ("proxies", setup.proxies),
 ]
-_CHECK_SECONDS = 15
+_CHECK_TIMEOUT_SECONDS = 15
 
 
 def run(settings: Settings, arguments: Namespace) -> None:
@@ -45,17 +45,17 @@ async def _is_healthy(settings: Settings) -> bool:
     async with AsyncExitStack() as stack:
         context = DiagnosisContext(settings, with_running_servers(settings), stack)
         for name, check in CHECKS:
-            verdict, words = await _finding(check, context)
-            print(f"{verdict:<5} {name:<15}", *words.split(), flush=True)
+            verdict, message = await _run_check(check, context)
+            print(f"{verdict:<5} {name:<15}", *message.split(), flush=True)
             verdicts.add(verdict)
     return "FAIL" not in verdicts
 
 
-async def _finding(
+async def _run_check(
     check: Callable[[DiagnosisContext], Awaitable[Finding]], context: DiagnosisContext
 ) -> Finding:
     try:
-        async with asyncio.timeout(_CHECK_SECONDS):
+        async with asyncio.timeout(_CHECK_TIMEOUT_SECONDS):
             return await check(context)
     except Skipped as skipped:
         return Finding("skip", str(skipped))

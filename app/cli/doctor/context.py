@@ -1,4 +1,4 @@
-"""What the checks are given, and what they give back."""
+"""The diagnosis context that the doctor's checks share, and the findings that they return."""
 
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from app.database.pool import Database
 from app.database.redis import OptionalRedis, RedisAway
 from app.domain.errors import Unavailable
 from app.settings import Settings
-from app.telemetry.faults import describe
+from app.telemetry.exceptions import describe
 
 
 class Finding(NamedTuple):
     verdict: Literal["ok", "warn", "FAIL", "skip"]
-    words: str
+    message: str
 
 
-def ok(fact: str) -> Finding:
-    return Finding("ok", f"{fact}.")
+def ok(summary: str) -> Finding:
+    return Finding("ok", f"{summary}.")
 
 
 def warn(problem: str, advice: str) -> Finding:
@@ -29,22 +29,23 @@ def fail(problem: str, advice: str) -> Finding:
 
 
 def reason(error: Exception) -> str:
+    """Describes an error safely. For an outage, it describes the underlying cause."""
     cause = error.__cause__ if isinstance(error, Unavailable | RedisAway) else None
     return describe(cause or error)
 
 
 class Skipped(Exception):
-    pass
+    """Raised by a check that does not apply, or that needs a server which was not reached."""
 
 
 @dataclass
 class DiagnosisContext:
     settings: Settings
-    # The same, with the URLs of those embedded servers that are running.
-    running: Settings
-    # Closed after the last check.
+    # The settings, with the URLs of any embedded servers that are running.
+    running_settings: Settings
+    # This stack holds the connections, and is closed after the last check.
     stack: AsyncExitStack
-    # Set by the checks that find them so.
+    # Earlier checks set these for later ones.
     reached_db: Database | None = None
     reached_redis: OptionalRedis | None = None
     is_migrated: bool = False

@@ -1,4 +1,4 @@
-"""The checks of this machine's files and limits."""
+"""The doctor's checks of this machine's files and limits."""
 
 import os
 import resource
@@ -9,7 +9,7 @@ from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok,
 from app.settings import Settings
 
 _GB = 10**9
-# For connections that are not sockets: HTTP, PostgreSQL and Redis.
+# File descriptors to allow for connections other than WebSockets: HTTP, PostgreSQL and Redis.
 _SPARE_FILES = 1_000
 
 
@@ -28,27 +28,27 @@ async def disk(context: DiagnosisContext) -> Finding:
     if context.settings.database_url:
         raise Skipped("The database is not embedded. Watch the disk of its own machine.")
     usage = shutil.disk_usage(_nearest_folder(context.settings))
-    fact = f"{usage.free / _GB:.1f} GB of {usage.total / _GB:.0f} are free"
+    summary = f"{usage.free / _GB:.1f} GB of {usage.total / _GB:.0f} are free"
     advice = "Make room: PostgreSQL stops on a full disk"
     if usage.free < _GB / 4:
-        return fail(fact, advice)
-    return warn(fact, advice) if usage.free < max(_GB, usage.total / 20) else ok(fact)
+        return fail(summary, advice)
+    return warn(summary, advice) if usage.free < max(_GB, usage.total / 20) else ok(summary)
 
 
 async def open_files(context: DiagnosisContext) -> Finding:
-    # The hard limit, because `serve` raises the soft one to it.
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = context.settings.max_sockets + _SPARE_FILES
-    if most == resource.RLIM_INFINITY:
+    # Check the hard limit, because `serve` raises the soft limit to it.
+    _, limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = context.settings.max_sockets + _SPARE_FILES
+    if limit == resource.RLIM_INFINITY:
         return ok("No limit")
-    if most < wanted:
-        advice = f"Raise the hard limit (LimitNOFILE) to {wanted}, or lower MAX_SOCKETS"
-        return warn(f"A process may open only {most}", advice)
-    return ok(f"A process may open {most}")
+    if limit < needed:
+        advice = f"Raise the hard limit (LimitNOFILE) to {needed}, or lower MAX_SOCKETS"
+        return warn(f"A process may open only {limit}", advice)
+    return ok(f"A process may open {limit}")
 
 
 def _nearest_folder(settings: Settings) -> Path:
-    """The data directory, or where it would be created."""
+    """Returns the data directory or its nearest existing parent. Raises Skipped if unused."""
     if settings.database_url and settings.redis_url and settings.jwt_secret:
         raise Skipped("It is not used.")
     return next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())

@@ -1,4 +1,4 @@
-"""The checks of PostgreSQL, the jobs and Redis."""
+"""The doctor's checks of PostgreSQL, the jobs and Redis."""
 
 import asyncio
 import secrets
@@ -13,13 +13,13 @@ from app.database.replicas import primary_position, replica_position
 from app.realtime.sharded import backend_for
 from app.store import health
 
-_OLDEST_REDIS = 7
-_SECONDS = 5
-_SKEW_SECONDS = 2
-_LATE_SECONDS = 60
+_MIN_REDIS_VERSION = 7
+_TIMEOUT_SECONDS = 5
+_MAX_SKEW_SECONDS = 2
+_MAX_LATE_SECONDS = 60
 _REPLAY_SECONDS = 0.5
 _NOT_RUNNING = "The embedded server is not running. Run this beside `threadline serve`."
-_STUCK = {
+_ADVICE_BY_QUEUE = {
     "outbox": "See that a process runs the jobs",
     "votes": "See that a process runs the jobs, and that nothing holds a thread's lock",
     "checks": "See that a process runs the jobs, with the classifier if the servers have it",
@@ -29,10 +29,10 @@ _STUCK = {
 
 
 async def postgresql(context: DiagnosisContext) -> Finding:
-    if not (url := context.running.database_url):
+    if not (url := context.running_settings.database_url):
         raise Skipped(_NOT_RUNNING)
     try:
-        opening = open_database(url, 1, _SECONDS, context.settings.database_pooler)
+        opening = open_database(url, 1, _TIMEOUT_SECONDS, context.settings.database_pooler)
         db = await context.stack.enter_async_context(opening)
         server = await health.server(db)
     except Exception as error:
@@ -62,40 +62,42 @@ async def migrations(context: DiagnosisContext) -> Finding:
 
 
 async def connections(context: DiagnosisContext) -> Finding:
-    most = (await health.server(context.db)).most_connections
+    limit = (await health.server(context.db)).most_connections
     used, ours = await health.connections_in_use(context.db)
     wanted = context.settings.workers * context.settings.database_connections
-    fact = f"{used} of {most} are in use"
+    summary = f"{used} of {limit} are in use"
     advice = "Raise max_connections, lower DATABASE_CONNECTIONS, or use PgBouncer"
-    if not context.settings.database_pooler and wanted > most - (used - ours):
-        return fail(f"{fact}, and these workers may open {wanted}", advice)
-    return warn(fact, advice) if used > 0.8 * most else ok(fact)
+    if not context.settings.database_pooler and wanted > limit - (used - ours):
+        return fail(f"{summary}, and these workers may open {wanted}", advice)
+    return warn(summary, advice) if used > 0.8 * limit else ok(summary)
 
 
 async def replicas(context: DiagnosisContext) -> Finding:
     if not (urls := context.settings.replica_urls):
         raise Skipped("Without REPLICA_URLS, the primary takes all reads.")
-    wanted = await primary_position(context.migrated_db)
+    primary = await primary_position(context.migrated_db)
     await asyncio.sleep(_REPLAY_SECONDS)
-    for place, url in enumerate(urls, start=1):
+    for number, url in enumerate(urls, start=1):
         try:
-            async with open_database(url, 1, _SECONDS, context.settings.database_pooler) as db:
-                mark = await replica_position(db)
+            async with open_database(
+                url, 1, _TIMEOUT_SECONDS, context.settings.database_pooler
+            ) as db:
+                replica = await replica_position(db)
         except Exception as error:
-            return fail(f"Number {place} cannot be read ({reason(error)})", "Check REPLICA_URLS")
-        if not mark or mark.epoch != wanted.epoch:
-            return fail(f"Number {place} does not follow this database", "Check REPLICA_URLS")
-        if mark.position < wanted.position:
-            return warn(f"Number {place} lags, so it takes no reads", "See pg_stat_replication")
+            return fail(f"Number {number} cannot be read ({reason(error)})", "Check REPLICA_URLS")
+        if not replica or replica.epoch != primary.epoch:
+            return fail(f"Number {number} does not follow this database", "Check REPLICA_URLS")
+        if replica.position < primary.position:
+            return warn(f"Number {number} lags, so it takes no reads", "See pg_stat_replication")
     return ok(f"{len(urls)} of {len(urls)} keep up")
 
 
 async def clock(context: DiagnosisContext) -> Finding:
     before = time.time()
-    theirs = (await health.server(context.db)).time
-    skew = max(before - theirs, theirs - time.time(), 0)
-    fact = f"{skew:.1f} s from PostgreSQL's"
-    return fail(fact, "Run NTP on both machines") if skew > _SKEW_SECONDS else ok(fact)
+    database_time = (await health.server(context.db)).time
+    skew = max(before - database_time, database_time - time.time(), 0)
+    summary = f"{skew:.1f} s from PostgreSQL's"
+    return fail(summary, "Run NTP on both machines") if skew > _MAX_SKEW_SECONDS else ok(summary)
 
 
 async def jobs(context: DiagnosisContext) -> Finding:
@@ -103,23 +105,23 @@ async def jobs(context: DiagnosisContext) -> Finding:
     advice = "Run `threadline worker`, or a server with JOBS on"
     if age is None:
         return warn("None has run yet", advice)
-    fact = f"The last began {age:.0f} s ago"
+    summary = f"The last began {age:.0f} s ago"
     period = min(context.settings.counter_flush_seconds, context.settings.upkeep_seconds)
-    return fail(fact, advice) if age > period + _LATE_SECONDS else ok(fact)
+    return fail(summary, advice) if age > period + _MAX_LATE_SECONDS else ok(summary)
 
 
 async def backlogs(context: DiagnosisContext) -> Finding:
-    found = await health.backlogs(context.migrated_db)
-    fact = "Waiting: " + ", ".join(f"{name} {backlog.depth}" for name, backlog in found.items())
-    # Not the reviews, which wait for people.
-    name = max(_STUCK, key=lambda name: found[name].overdue_seconds)
-    if (late := found[name].overdue_seconds) > _LATE_SECONDS:
-        return fail(f"{fact}. The oldest in {name} is {late:.0f} s late", _STUCK[name])
-    return ok(fact)
+    queues = await health.backlogs(context.migrated_db)
+    summary = "Waiting: " + ", ".join(f"{name} {backlog.depth}" for name, backlog in queues.items())
+    # Reviews are left out, because they wait for people.
+    name = max(_ADVICE_BY_QUEUE, key=lambda name: queues[name].overdue_seconds)
+    if (late := queues[name].overdue_seconds) > _MAX_LATE_SECONDS:
+        return fail(f"{summary}. The oldest in {name} is {late:.0f} s late", _ADVICE_BY_QUEUE[name])
+    return ok(summary)
 
 
 async def redis(context: DiagnosisContext) -> Finding:
-    if not (url := context.running.redis_url):
+    if not (url := context.running_settings.redis_url):
         raise Skipped(_NOT_RUNNING)
     opened = await context.stack.enter_async_context(open_redis(url))
     try:
@@ -129,8 +131,8 @@ async def redis(context: DiagnosisContext) -> Finding:
         return fail(f"No connection ({reason(away)})", "Check REDIS_URL")
     context.reached_redis = opened
     version = min(str(node.get("valkey_version", node["redis_version"])) for node in nodes)
-    if int(version.partition(".")[0]) < _OLDEST_REDIS:
-        return fail(f"Version {version}", f"Upgrade to {_OLDEST_REDIS} or later")
+    if int(version.partition(".")[0]) < _MIN_REDIS_VERSION:
+        return fail(f"Version {version}", f"Upgrade to {_MIN_REDIS_VERSION} or later")
     return ok(f"Version {version}")
 
 
@@ -139,15 +141,15 @@ async def pub_sub(context: DiagnosisContext) -> Finding:
     channel = f"threadline:doctor:{secrets.token_hex(8)}"
     await backend.subscribe(channel)
     await backend.connect()
-    heard = asyncio.create_task(backend.next_published())
+    received = asyncio.create_task(backend.next_published())
     try:
-        # Again and again, because nothing tells when the subscription has begun.
-        for _ in range(10 * _SECONDS):
+        # Publish repeatedly, because nothing tells when the subscription has begun.
+        for _ in range(10 * _TIMEOUT_SECONDS):
             await backend.publish(channel, "hello")
-            if (await asyncio.wait([heard], timeout=0.1))[0]:
+            if (await asyncio.wait([received], timeout=0.1))[0]:
                 return ok("A message came back")
     finally:
-        heard.cancel()
+        received.cancel()
         await backend.disconnect()
     return fail("No message came back", "Let this user publish and subscribe to `threadline:*`")
 
@@ -165,5 +167,5 @@ async def eviction(context: DiagnosisContext) -> Finding:
 
 
 def _nodes(info: dict[str, Any]) -> list[dict[str, Any]]:
-    """A cluster may answer for each node, by its name."""
+    """Returns each node's INFO. A cluster may reply with a dict of them by node name."""
     return list(info.values()) if all(isinstance(each, dict) for each in info.values()) else [info]

@@ -12,11 +12,11 @@ from app.store.accounts import sites
 from app.store.transfer import archive_export
 from app.transfer.archive.records import CONTENT, FORMAT, VERSION, SitePolicy, fields_of
 
-_STYLE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_NAIVE_UTC
+_JSON_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_NAIVE_UTC
 
 
 async def export_site(db: Database, slug: str, write: Callable[[bytes], object]) -> Counter[str]:
-    """Returns how many records of each type it wrote."""
+    """Writes the archive through `write`, and returns how many records it wrote of each type."""
     written = Counter(policy=1)
     async with db.snapshot() as snapshot:
         site = await sites.by_slug(snapshot, slug)
@@ -46,4 +46,4 @@ def _signal(kind: str, score: float, detail: str | None) -> dict[str, object]:
 
 
 def _line(record: Mapping[str, object]) -> bytes:
-    return orjson.dumps(record, option=_STYLE)
+    return orjson.dumps(record, option=_JSON_OPTIONS)

@@ -1,4 +1,4 @@
-"""Output files that hold private data, and that nobody must mistake for whole when they are not."""
+"""Writes output files that hold private data, and that must never be left half written."""
 
 import os
 import tempfile
@@ -11,26 +11,27 @@ from app.domain.errors import SetupError
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """Has mode 600, and takes its name only once the block has ended well."""
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """Writes a file with mode 600, which takes its name only if the block succeeds."""
     # Renaming would replace a device or a pipe, and not write to it.
     if path.exists() and not path.is_file():
         raise SetupError(f"cannot write {path}: it is not a regular file")
     target = path.resolve()
-    with writing_to(path):
-        descriptor, draft = tempfile.mkstemp(".partial", ".threadline-", target.parent)
+    with reporting_write_errors(path):
+        descriptor, temp_path = tempfile.mkstemp(".partial", ".threadline-", target.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
                 yield file
                 file.flush()
                 os.fsync(file)
-            Path(draft).replace(target)
+            Path(temp_path).replace(target)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(temp_path).unlink(missing_ok=True)
 
 
 @contextmanager
-def writing_to(name: object) -> Iterator[None]:
+def reporting_write_errors(name: object) -> Iterator[None]:
+    """Turns an OSError in the block into a SetupError that names the output."""
     try:
         yield
     except OSError as error:

@@ -38,8 +38,8 @@ from app.transfer.archive.records import (
     fields_of,
 )
 
-_BATCH = 500
-# Servers read the heads of the threads that have readers, so they find the other events too.
+_BATCH_SIZE = 500
+# Further events need no announcement: servers poll the head of each log that has subscribers.
 _MAX_ANNOUNCED = 1_000
 
 Lines = Iterable[tuple[int, Record]]
@@ -50,19 +50,19 @@ class _DryRun(Exception):
 
 
 async def import_site(services: Services, site: Site, lines: Lines, dry_run: bool) -> Counter[str]:
-    """Returns how many records of each type there were."""
+    """Imports the records, and returns how many there were of each type."""
     with suppress(_DryRun):
         async with writing(services) as write:
             await _refuse_if_used(write.db, site)
             policy, counts = await _stage(write.db, site, lines)
-            if flaw := await archive_checks.first_problem(write.db):
-                raise BadArchive(*flaw)
+            if problem := await archive_checks.first_problem(write.db):
+                raise BadArchive(*problem)
             await place_comments(write.db)
 
-            # The lock makes two imports take turns, so that the second is refused.
+            # The lock serialises two imports, so that the second is refused.
             await sites.lock_policy(write.db, site.id)
             await _refuse_if_used(write.db, site)
-            arrivals = await archive_import.existing_users(write.db, site.id)
+            existing_users = await archive_import.existing_users(write.db, site.id)
             await archive_import.load(write.db, site.id, CONTENT)
             if policy:
                 await sites.save_policy(write.db, site.id, policy)
@@ -70,7 +70,7 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
             await _resync(write, site)
             if dry_run:
                 raise _DryRun
-        await _forget_feeds(services, site, arrivals)
+        await _forget_feeds(services, site, existing_users)
         await imports.note_bulk_load(services.db, counts["comment"])
     return counts
 
@@ -84,10 +84,11 @@ async def _refuse_if_used(db: Transaction, site: Site) -> None:
 
 
 async def _stage(db: Transaction, site: Site, lines: Lines) -> tuple[Policy | None, Counter[str]]:
+    """Copies the records to the staging tables. Returns the policy, and the counts by type."""
     await archive_import.create_staging(db, site.id, CONTENT)
     policy, counts = None, Counter[str]()
     fields = {type: fields_of(type) for type in CONTENT}
-    waiting: dict[str, list[dict[str, object]]] = defaultdict(list)
+    batches: dict[str, list[dict[str, object]]] = defaultdict(list)
     for line, record in lines:
         counts[record.type] += 1
         if isinstance(record, SitePolicy):
@@ -96,10 +97,10 @@ async def _stage(db: Transaction, site: Site, lines: Lines) -> tuple[Policy | No
             policy = _policy(line, record)
             continue
         row = {"line": line} | {field: getattr(record, field) for field in fields[record.type]}
-        waiting[record.type].append(row | _derived(site, record))
-        if len(waiting[record.type]) == _BATCH:
-            await archive_import.stage(db, record.type, waiting.pop(record.type))
-    for type, rows in waiting.items():
+        batches[record.type].append(row | _derived_columns(site, record))
+        if len(batches[record.type]) == _BATCH_SIZE:
+            await archive_import.stage(db, record.type, batches.pop(record.type))
+    for type, rows in batches.items():
         await archive_import.stage(db, type, rows)
     await archive_import.finish_staging(db, CONTENT)
     return policy, counts
@@ -112,7 +113,8 @@ def _policy(line: int, record: SitePolicy) -> Policy:
         raise BadArchive(line, str(error).removesuffix(".")) from None
 
 
-def _derived(site: Site, record: Record) -> dict[str, object]:
+def _derived_columns(site: Site, record: Record) -> dict[str, object]:
+    """Returns the staging columns that are computed from a record, such as HTML and digests."""
     match record:
         case Comment(body=body, shadow_body=shadow_body):
             render = render_question if record.number == QUESTION_NUMBER else render_markdown
@@ -138,10 +140,13 @@ async def _resync(write: Write, site: Site) -> None:
     write.tell_moderators(site.id, EventKind.RESYNC, 0)
 
 
-async def _forget_feeds(services: Services, site: Site, arrivals: dict[int, bool]) -> None:
-    """Threads, topics and the other users have new ids, so Redis holds nothing of them."""
-    sources = [FollowTarget(FollowKind.USER, user_id) for user_id in arrivals]
+async def _forget_feeds(services: Services, site: Site, existing_users: dict[int, bool]) -> None:
+    """Drops the cached feeds and indexes of the users who existed before the import.
+
+    Threads, topics and the other users have new ids, so Redis holds nothing for them.
+    """
+    sources = [FollowTarget(FollowKind.USER, user_id) for user_id in existing_users]
     await Indexes(services.redis, site.epoch).forget(sources)
-    for user_id, follows_any in arrivals.items():
+    for user_id, follows_any in existing_users.items():
         if follows_any:
             await PersonalFeed(services.db, services.redis, site.epoch, user_id).forget()

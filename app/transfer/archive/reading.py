@@ -16,8 +16,8 @@ from app.transfer.archive.records import FORMAT, RECORDS, VERSION, End, Record
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _HEADER = re.compile(rb'\s*\{[^{]*"format"\s*:\s*"%b"' % FORMAT.encode())
-_LONGEST_HEADER = 1024
-_LONGEST_LINE = 64 * 1024 * 1024
+_MAX_HEADER_BYTES = 1024
+_MAX_LINE_BYTES = 64 * 1024 * 1024
 
 
 class BadArchive(Exception):
@@ -26,23 +26,23 @@ class BadArchive(Exception):
 
 
 def is_archive(path: Path) -> bool:
-    # To look into a pipe would take its first bytes from whoever reads it next.
+    # Peeking into a pipe would take its first bytes from whoever reads it next.
     if not path.is_file():
         return False
     try:
-        with closing(_lines(path, _LONGEST_HEADER)) as lines:
+        with closing(_lines(path, _MAX_HEADER_BYTES)) as lines:
             return bool(_HEADER.match(next(lines, (0, b""))[1]))
     except BadArchive:
         return False
 
 
 def read_archive(path: Path) -> Iterator[tuple[int, Record]]:
-    """The records with their line numbers. Only its end shows that the archive is whole."""
-    with closing(_lines(path, _LONGEST_LINE)) as lines:
+    """Yields line numbers and records. A cut-off archive raises BadArchive only at its end."""
+    with closing(_lines(path, _MAX_LINE_BYTES)) as lines:
         number, line = next(lines, (1, b""))
-        _check_header(number, _object(number, line))
+        _check_header(number, _parse_object(number, line))
         for count, (number, line) in enumerate(lines):
-            record = _record(number, line)
+            record = _parse_record(number, line)
             if isinstance(record, End):
                 if record.records != count:
                     problem = f"it counts {record.records:,} records, and the file has {count:,}"
@@ -54,13 +54,13 @@ def read_archive(path: Path) -> Iterator[tuple[int, Record]]:
     raise BadArchive(number, "the file is cut off after this line: it has no `end` line")
 
 
-def _lines(path: Path, longest: int) -> Generator[tuple[int, bytes], None, None]:
+def _lines(path: Path, max_bytes: int) -> Generator[tuple[int, bytes], None, None]:
     number = 1
     try:
         with path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
-            while line := file.readline(longest):
-                if len(line) == longest:
+            while line := file.readline(max_bytes):
+                if len(line) == max_bytes:
                     raise BadArchive(number, "it is too long")
                 if line := line.removeprefix(codecs.BOM_UTF8).strip():
                     yield number, line
@@ -69,14 +69,14 @@ def _lines(path: Path, longest: int) -> Generator[tuple[int, bytes], None, None]
         raise BadArchive(number, f"the file is cut off or unreadable: {error}") from None
 
 
-def _object(number: int, line: bytes) -> dict[str, Any]:
+def _parse_object(number: int, line: bytes) -> dict[str, Any]:
     try:
-        found = orjson.loads(line)
+        value = orjson.loads(line)
     except orjson.JSONDecodeError as error:
         raise BadArchive(number, f"it is cut off or not JSON: {error.msg}") from None
-    if not isinstance(found, dict):
+    if not isinstance(value, dict):
         raise BadArchive(number, "it is not a JSON object")
-    return found
+    return value
 
 
 def _check_header(number: int, header: dict[str, Any]) -> None:
@@ -88,12 +88,12 @@ def _check_header(number: int, header: dict[str, Any]) -> None:
         raise BadArchive(number, problem)
 
 
-def _record(number: int, line: bytes) -> Record:
-    name = _object(number, line).get("type")
+def _parse_record(number: int, line: bytes) -> Record:
+    name = _parse_object(number, line).get("type")
     if not isinstance(name, str) or name not in RECORDS:
         raise BadArchive(number, f"its `type` is unknown: {name!a:.60}")
     try:
-        # From the text again, because only there does strict validation take a string for a time.
+        # Parse the text again: strict validation accepts a string as a time only from JSON.
         return RECORDS[name].model_validate_json(line)
     except ValidationError as error:
         problem = error.errors()[0]

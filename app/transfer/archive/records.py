@@ -1,4 +1,4 @@
-"""The lines of an archive. People keep these files, so every version must stay readable."""
+"""The record types of an archive. People keep these files, so every version must stay readable."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
@@ -20,19 +20,19 @@ from app.domain.moderation.verdicts import SignalKind
 from app.domain.questions.records import Closer, QuestionText, key_in, slug_of
 
 FORMAT = "threadline-archive"
-# Rises with every new type or field, so that an older Threadline says at once to upgrade.
+# Raise this for every new type or field, so that an older Threadline says at once to upgrade.
 VERSION = 2
 
 _POLICY_FIELDS = {to_camel(name): name for name in Policy.model_fields if name != "scorer_token"}
 
 
-def _storable(text: str) -> str:
+def _check_storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("contains NUL")
     return text
 
 
-def _normal(key: str) -> str:
+def _check_normal_key(key: str) -> str:
     try:
         if normal_key(key) == key:
             return key
@@ -41,43 +41,45 @@ def _normal(key: str) -> str:
     raise ValueError("is not a thread key in its normal form")
 
 
-def _web_url(url: str) -> str:
+def _check_web_url(url: str) -> str:
     # Only the scheme, because other formats' importers store URLs that the API would refuse.
     if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError("is not an http(s) URL")
     return url
 
 
-def _slug(slug: str) -> str:
+def _check_slug(slug: str) -> str:
     if not SLUG.fullmatch(slug):
         raise ValueError("is not 1 to 63 lower-case letters, digits and hyphens")
     return slug
 
 
-def _in_utc(time: datetime) -> datetime:
+def _to_utc(time: datetime) -> datetime:
     try:
         return time.astimezone(UTC)
     except OverflowError:
         raise ValueError("is out of range") from None
 
 
-Text = Annotated[str, AfterValidator(_storable)]
-Key = Annotated[str, AfterValidator(_normal)]
-Url = Annotated[Text, AfterValidator(_web_url)]
-Slug = Annotated[str, AfterValidator(_slug)]
-Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Text = Annotated[str, AfterValidator(_check_storable)]
+Key = Annotated[str, AfterValidator(_check_normal_key)]
+Url = Annotated[Text, AfterValidator(_check_web_url)]
+Slug = Annotated[str, AfterValidator(_check_slug)]
+Time = Annotated[AwareDatetime, AfterValidator(_to_utc)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
-# With room to go on counting.
+# The bound leaves a total room to go on growing.
 Total = Annotated[int, Field(ge=0, lt=2**53)]
 Ordinal = Annotated[int, Field(ge=1, lt=2**31)]
 Number = Annotated[int, Field(ge=QUESTION_NUMBER, le=LAST_NUMBER)]
 Score = Annotated[float, Field(ge=0, le=1)]
-# A provider and a subject.
-UserName = tuple[Text, Text]
+# A user is referred to by provider and subject.
+UserRef = tuple[Text, Text]
 
 
 class Record(BaseModel):
-    # A misspelt field would otherwise be lost without a word.
+    """One line of an archive, after the header."""
+
+    # Extra fields are forbidden, or a misspelt one would be dropped silently.
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", strict=True)
 
     type: str
@@ -95,8 +97,8 @@ class SitePolicy(Record):
 
     @staticmethod
     def settings_of(policy: Policy) -> dict[str, Any]:
-        chosen = policy.model_dump(mode="json", exclude_unset=True)
-        return {alias: chosen[name] for alias, name in _POLICY_FIELDS.items() if name in chosen}
+        values = policy.model_dump(mode="json", exclude_unset=True)
+        return {alias: values[name] for alias, name in _POLICY_FIELDS.items() if name in values}
 
 
 class ClassifierHead(Record):
@@ -112,13 +114,13 @@ class User(Record):
     email: Text | None = None
     wants_email: bool | None = None
     moderates: bool = False
-    linked_to: UserName | None = None
+    linked_to: UserRef | None = None
     profile_at: Time
     created_at: Time
 
 
 class Standing(Record):
-    user: UserName
+    user: UserRef
     active_since: Time
     published: Count
     removed: Count
@@ -149,7 +151,7 @@ class Thread(Record):
     created_at: Time
 
     @model_validator(mode="after")
-    def _lists_its_keys(self) -> Self:
+    def _check_keys(self) -> Self:
         if self.merged_into is not None:
             if self.keys or self.views or self.shares:
                 raise ValueError("a merged question has no `keys`, `views` or `shares` of its own")
@@ -162,7 +164,7 @@ class Comment(Record):
     thread: Text
     number: Number
     parent: Annotated[Number, Field(gt=QUESTION_NUMBER)] | None = None
-    author: UserName | None = None
+    author: UserRef | None = None
     state: State
     shadowed: bool = False
     was_public: bool = False
@@ -180,7 +182,7 @@ class Comment(Record):
     views: Total = 0
 
     @model_validator(mode="after")
-    def _is_possible(self) -> Self:
+    def _check_consistency(self) -> Self:
         # The first and the last instant are stored as infinities, which have no rank.
         if self.created_at.replace(tzinfo=None) in (datetime.min, datetime.max):  # noqa: DTZ901
             raise ValueError("`createdAt` is out of range")
@@ -195,7 +197,7 @@ class Comment(Record):
         return self
 
     @model_validator(mode="after")
-    def _is_a_possible_question(self) -> Self:
+    def _check_question(self) -> Self:
         if self.number != QUESTION_NUMBER:
             return self
         if key_in(slug_of(self.thread, None)) != self.thread:
@@ -229,7 +231,7 @@ class Brigade(_AboutComment):
 
 
 class ShadowVote(_AboutComment):
-    user: UserName
+    user: UserRef
     value: Literal[-1, 0, 1]
     voted_at: Time
 
@@ -257,7 +259,7 @@ class Review(_AboutComment):
 
 
 class Report(_AboutComment):
-    user: UserName
+    user: UserRef
     reason: ReportReason
     note: Text | None = None
     established: bool
@@ -272,15 +274,15 @@ class QuestionTopic(Record):
 
 
 class Follow(Record):
-    user: UserName
+    user: UserRef
     topic: Slug | None = None
     thread: Text | None = None
-    followed_user: UserName | None = None
+    followed_user: UserRef | None = None
     shadowed: bool = False
     created_at: Time
 
     @model_validator(mode="after")
-    def _has_one_target(self) -> Self:
+    def _check_target(self) -> Self:
         if sum(each is not None for each in (self.topic, self.thread, self.followed_user)) != 1:
             raise ValueError("a follow needs just one of `topic`, `thread` and `followedUser`")
         if self.followed_user == self.user:
@@ -290,8 +292,8 @@ class Follow(Record):
 
 class AnswerRequest(Record):
     thread: Text
-    user: UserName
-    requester: UserName
+    user: UserRef
+    requester: UserRef
     status: Literal["pending", "accepted", "declined"]
     shadowed: bool = False
     created_at: Time
@@ -300,8 +302,8 @@ class AnswerRequest(Record):
 
 class AuditEntry(Record):
     action: AuditAction
-    actor: UserName | None = None
-    user: UserName | None = None
+    actor: UserRef | None = None
+    user: UserRef | None = None
     thread: Text | None = None
     comment: Number | None = None
     reason: Text | None = None
@@ -309,17 +311,19 @@ class AuditEntry(Record):
     created_at: Time
 
     @model_validator(mode="after")
-    def _names_the_thread(self) -> Self:
+    def _check_thread(self) -> Self:
         if self.comment is not None and self.thread is None:
             raise ValueError("`comment` needs a `thread`")
         return self
 
 
 class End(Record):
+    """The last line. Its count of the records shows that the archive is complete."""
+
     records: int
 
 
-# By `type`, in the order that they are written. Each has its statements in sql/queries/.
+# The content records by `type`, in the order written. Each has its statements in sql/queries/.
 CONTENT: dict[str, type[Record]] = {
     "classifier_head": ClassifierHead,
     "user": User,

@@ -1,26 +1,26 @@
-"""Exceptions in words that are safe to log.
+"""Describes exceptions in words that are safe to log.
 
 A message often quotes the value that caused it, which can be a comment, an address or a key. So
-messages are left out, except for those of the kinds that are known to quote none.
+messages are left out, except for the exception types that are known to quote no values.
 """
 
 import traceback
 
 from app.domain.errors import Outage, SetupError, Unavailable
 
-# PostgreSQL's classes for connections, logins, missing databases, resources and shutdowns.
+# The SQLSTATE classes for connections, logins, missing databases, resources and shutdowns.
 _SAFE_SQL_STATES = ("08", "28", "3D", "53", "57")
-_SQL_NAMES = ("table_name", "column_name", "constraint_name")
+_SQL_NAME_FIELDS = ("table_name", "column_name", "constraint_name")
 _REDIS_OUTAGES = {"ConnectionError", "TimeoutError"}
 
 
 def describe(error: BaseException) -> str:
-    detail = _detail(error)
+    detail = _safe_detail(error)
     return f"{type(error).__name__}: {detail}" if detail else type(error).__name__
 
 
-def trace(error: BaseException) -> str:
-    """Like Python's traceback, with the causes and the members of a group."""
+def format_traceback(error: BaseException) -> str:
+    """Formats a traceback with its causes and a group's members, but only the safe messages."""
     return "\n\n".join(
         "".join(
             [
@@ -34,29 +34,29 @@ def trace(error: BaseException) -> str:
 
 
 def _with_causes(error: BaseException) -> list[BaseException]:
-    found = [error]
-    for each in found:
+    errors = [error]
+    for each in errors:
         cause = each.__cause__ or (None if each.__suppress_context__ else each.__context__)
         members = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
-        found += [new for new in (cause, *members) if new is not None and new not in found]
-    return found
+        errors += [new for new in (cause, *members) if new is not None and new not in errors]
+    return errors
 
 
-def _detail(error: BaseException) -> str:
+def _safe_detail(error: BaseException) -> str:
     if state := getattr(error, "sqlstate", None):
         if state.startswith(_SAFE_SQL_STATES):
             return str(error).partition("\n")[0]
-        names = filter(None, (getattr(error, name, None) for name in _SQL_NAMES))
+        names = filter(None, (getattr(error, name, None) for name in _SQL_NAME_FIELDS))
         return " ".join(["SQLSTATE", state, *names])
     if code := getattr(error, "smtp_code", None):
         return str(code)
-    return str(error) if _quotes_nothing(error) else ""
+    return str(error) if _has_safe_message(error) else ""
 
 
-def _quotes_nothing(error: BaseException) -> bool:
+def _has_safe_message(error: BaseException) -> bool:
     match type(error).__module__.partition(".")[0]:
         case "app":
-            # Not the others: what a caller is told may repeat what they sent.
+            # The app's other errors are for the caller, and may repeat what the caller sent.
             return isinstance(error, Unavailable | SetupError | Outage)
         case "builtins" | "socket" | "ssl":
             return isinstance(error, OSError | AttributeError | NameError | ImportError)

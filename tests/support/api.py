@@ -4,10 +4,17 @@ import asyncio
 import json
 import time
 import uuid
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, TypeVar
 
+import httpx
 import jwt
 
-from tests.support.processes import SECRET
+from tests.support.processes import SECRET, Server
+
+# Decoded JSON, whose shape depends on the query.
+Json = Any
+T = TypeVar("T")
 
 SORTS = ("BEST", "HOT", "TOP", "NEW", "OLD", "CONTROVERSIAL")
 
@@ -29,17 +36,17 @@ tree(sort: $sort, first: $first, replies: $replies, depth: $depth, limit: $limit
 """
 
 
-def unique(prefix):
+def unique(prefix: str) -> str:
     return f"{prefix}-{uuid.uuid4().hex[:12]}"
 
 
-def token(subject, secret=SECRET, **claims):
+def token(subject: str, secret: str = SECRET, **claims: object) -> str:
     claims = {"sub": subject, "name": subject, "exp": int(time.time()) + 3600, **claims}
     return jwt.encode({name: value for name, value in claims.items() if value is not None}, secret)
 
 
 class ApiError(Exception):
-    def __init__(self, error):
+    def __init__(self, error: Json) -> None:
         super().__init__(error)
         self.message = error["message"]
         self.extensions = error["extensions"]
@@ -47,7 +54,7 @@ class ApiError(Exception):
         self.field = self.extensions.get("field")
 
 
-async def refusal(call):
+async def refusal(call: Awaitable[object]) -> ApiError:
     try:
         result = await call
     except ApiError as error:
@@ -55,7 +62,7 @@ async def refusal(call):
     raise AssertionError(f"not refused: {result}")
 
 
-async def eventually(check, seconds=10):
+async def eventually(check: Callable[[], Awaitable[T]], seconds: float = 10) -> T:
     """Repeats a check until its assertions hold. The limit only ends a test that has failed."""
     deadline = time.monotonic() + seconds
     while True:
@@ -68,107 +75,124 @@ async def eventually(check, seconds=10):
 
 
 class Api:
-    def __init__(self, http, url, bearer=None, server=None):
+    def __init__(
+        self,
+        http: httpx.AsyncClient,
+        url: str,
+        bearer: str | None = None,
+        server: Server | None = None,
+    ) -> None:
         self.http, self.url, self.bearer, self.server = http, url, bearer, server
         self.headers = {"authorization": f"Bearer {bearer}"} if bearer else {}
 
-    def signed_in(self, subject=None, **claims):
+    def signed_in(self, subject: str | None = None, **claims: Json) -> "Api":
         return self.with_token(token(subject or unique("user"), **claims))
 
-    def with_token(self, bearer):
+    def with_token(self, bearer: str | None) -> "Api":
         return Api(self.http, self.url, bearer)
 
-    def through(self, other):
+    def through(self, other: "Api") -> "Api":
         """The same user on another server."""
         return Api(other.http, other.url, self.bearer)
 
-    async def send(self, query, **variables):
+    async def send(self, query: str, **variables: object) -> httpx.Response:
         # Escaped to ASCII, so that a lone surrogate can be sent.
         content = json.dumps({"query": query, "variables": variables})
         headers = {"content-type": "application/json", **self.headers}
         return await self.http.post(self.url, content=content, headers=headers)
 
-    async def __call__(self, query, **variables):
+    async def __call__(self, query: str, **variables: object) -> Json:
         answer = (await self.send(query, **variables)).json()
         if "errors" in answer:
             raise ApiError(answer["errors"][0])
         return answer["data"]
 
-    async def mutate(self, name, fields, /, **input):
+    async def mutate(self, name: str, fields: str, /, **input: object) -> Json:
         input_type = f"{name[0].upper()}{name[1:]}Input!"
         query = f"mutation($input: {input_type}) {{ {name}(input: $input) {{ {fields} }} }}"
         return (await self(with_fragments(query), input=input))[name]
 
-    async def _write_comment(self, name, fields, **input):
+    async def _write_comment(self, name: str, fields: str, **input: object) -> Json:
         return (await self.mutate(name, f"comment {{ {fields} }}", **input))["comment"]
 
-    async def post(self, key, body="text", parent=None, fields="...Public", **input):
+    async def post(
+        self,
+        key: str,
+        body: str = "text",
+        parent: Json = None,
+        fields: str = "...Public",
+        **input: object,
+    ) -> Json:
         parent_id = parent and parent["id"]
         return await self._write_comment(
             "postComment", fields, threadKey=key, body=body, parentId=parent_id, **input
         )
 
-    async def edit(self, comment, body):
+    async def edit(self, comment: Json, body: str) -> Json:
         return await self._write_comment(
             "editComment", "...Public", commentId=comment["id"], body=body
         )
 
-    async def delete(self, comment):
+    async def delete(self, comment: Json) -> Json:
         return await self._write_comment("deleteComment", "...Public", commentId=comment["id"])
 
-    async def vote(self, comment, vote="UP"):
+    async def vote(self, comment: Json, vote: str = "UP") -> Json:
         fields = "...Public viewerVote"
         return await self._write_comment("voteComment", fields, commentId=comment["id"], vote=vote)
 
-    async def report(self, comment, reason="SPAM", **input):
+    async def report(self, comment: Json, reason: str = "SPAM", **input: object) -> Json:
         return await self._write_comment(
             "reportComment", "...Public", commentId=comment["id"], reason=reason, **input
         )
 
-    async def curate(self, name, question, fields=QUESTION, **input):
+    async def curate(
+        self, name: str, question: Json, fields: str = QUESTION, **input: object
+    ) -> Json:
         selection = f"question {{ {fields} }}"
         return (await self.mutate(name, selection, questionId=question["id"], **input))["question"]
 
-    async def ask(self, title="A question?", **input):
+    async def ask(self, title: str = "A question?", **input: object) -> Json:
         selection = f"question {{ {QUESTION} }}"
         return (await self.mutate("askQuestion", selection, title=title, **input))["question"]
 
-    async def answer(self, question, body="An answer", **input):
+    async def answer(self, question: Json, body: str = "An answer", **input: Json) -> Json:
         return await self.post(question["thread"]["key"], body, **input)
 
-    async def accept(self, answer, **input):
+    async def accept(self, answer: Json, **input: object) -> Json:
         selection = "answer { id accepted }"
         return (await self.mutate("acceptAnswer", selection, answerId=answer["id"], **input))[
             "answer"
         ]
 
-    async def follow(self, id, **input):
+    async def follow(self, id: str, **input: object) -> None:
         await self.mutate("follow", "node { id }", id=id, **input)
 
-    async def question(self, question, fields=QUESTION):
+    async def question(self, question: Json, fields: str = QUESTION) -> Json:
         query = f"query($slug: String!) {{ question(slug: $slug) {{ {fields} }} }}"
         return (await self(with_fragments(query), slug=question["slug"]))["question"]
 
-    async def user_id(self):
+    async def user_id(self) -> Json:
         return (await self("{ viewer { user { id } } }"))["viewer"]["user"]["id"]
 
-    async def update_thread(self, key, **input):
+    async def update_thread(self, key: str, **input: object) -> Json:
         return (await self.mutate("updateThread", "thread { title url }", key=key, **input))[
             "thread"
         ]
 
-    async def thread(self, key, fields="id key title url commentCount eventCursor"):
+    async def thread(
+        self, key: str, fields: str = "id key title url commentCount eventCursor"
+    ) -> Json:
         query = f"query($key: String!) {{ thread(key: $key) {{ {fields} }} }}"
         return (await self(with_fragments(query), key=key))["thread"]
 
-    async def comment(self, comment, fields="...Public"):
+    async def comment(self, comment: Json, fields: str = "...Public") -> Json:
         query = f"query($id: ID!) {{ comment(id: $id) {{ {fields} }} }}"
         return (await self(with_fragments(query), id=comment["id"]))["comment"]
 
-    async def cursor(self, key):
+    async def cursor(self, key: str) -> Json:
         return (await self.thread(key))["eventCursor"]
 
-    async def tree(self, key, parent_id=None, **arguments):
+    async def tree(self, key: str, parent_id: str | None = None, **arguments: object) -> Json:
         kind, root = ("ID", "comment(id:") if parent_id else ("String", "thread(key:")
         query = f"""query($root: {kind}!, $after: String, {TREE_ARGUMENTS}) {{
             root: {root} $root) {{ {TREE} }}
@@ -177,7 +201,7 @@ class Api:
             "tree"
         ]
 
-    async def whole_tree(self, key, **arguments):
+    async def whole_tree(self, key: str, **arguments: object) -> list[Json]:
         """Follows every "more" entry, and returns the comments in the order that they came."""
         comments, waiting = [], [{"parentId": None, "cursor": None}]
         while waiting:
@@ -188,7 +212,7 @@ class Api:
             waiting += tree["more"]
         return comments
 
-    async def page(self, key, **arguments):
+    async def page(self, key: str, **arguments: object) -> Json:
         query = """query($key: String!, $sort: CommentSort, $first: Int, $after: String,
                          $last: Int, $before: String) {
           thread(key: $key) {
@@ -201,9 +225,9 @@ class Api:
         return (await self(query, key=key, **arguments))["thread"]["comments"]
 
 
-def with_fragments(query):
+def with_fragments(query: str) -> str:
     return query + PUBLIC if "...Public" in query else query
 
 
-def bodies(comments):
+def bodies(comments: Iterable[Json]) -> list[str | None]:
     return [comment["body"] for comment in comments]

@@ -2,14 +2,18 @@
 
 import asyncio
 import json
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
+from typing import Any, cast
 
 import websockets
 
-from tests.support.api import PUBLIC, ApiError
+from tests.support.api import PUBLIC, Api, ApiError, Json
 
 MODERN, LEGACY, SSE = "graphql-transport-ws", "graphql-ws", "sse"
 PATIENCE = 15
+
+NextPayload = Callable[[], Awaitable[Json]]
 
 EVENTS = (
     """
@@ -27,16 +31,16 @@ subscription($key: String!, $after: String) {
 
 
 class Socket:
-    def __init__(self, connection):
+    def __init__(self, connection: websockets.ClientConnection) -> None:
         self.connection = connection
 
-    async def send(self, type, **fields):
+    async def send(self, type: str, **fields: object) -> None:
         await self.connection.send(json.dumps({"type": type, **fields}))
 
-    async def receive(self):
+    async def receive(self) -> Json:
         return json.loads(await asyncio.wait_for(self.connection.recv(), PATIENCE))
 
-    async def close_code(self):
+    async def close_code(self) -> int | None:
         """Reads on until the server closes the socket."""
         try:
             while True:
@@ -46,12 +50,14 @@ class Socket:
 
 
 @asynccontextmanager
-async def open_socket(api, protocol=MODERN, *, greet=True, **options):
+async def open_socket(
+    api: Api, protocol: str = MODERN, *, greet: bool = True, **options: Any
+) -> AsyncIterator[Socket]:
     url = api.url.replace("http", "ws", 1)
     # With a full queue, the client would not read the server's reply to its close.
     options = {"max_queue": None} | options
     async with websockets.connect(
-        url, subprotocols=[protocol], max_size=None, **options
+        url, subprotocols=[websockets.Subprotocol(protocol)], max_size=None, **options
     ) as connection:
         socket = Socket(connection)
         if greet:
@@ -61,17 +67,17 @@ async def open_socket(api, protocol=MODERN, *, greet=True, **options):
 
 
 class Subscriber:
-    def __init__(self, next_payload):
+    def __init__(self, next_payload: NextPayload) -> None:
         self.next_payload = next_payload
 
-    async def next(self):
+    async def next(self) -> Json:
         payload = await asyncio.wait_for(self.next_payload(), PATIENCE)
         if "errors" in payload:
             raise ApiError(payload["errors"][0])
         [event] = payload["data"].values()
         return event
 
-    async def until(self, cursor):
+    async def until(self, cursor: str) -> list[Json]:
         events = [await self.next()]
         while events[-1]["cursor"] != cursor:
             events.append(await self.next())
@@ -79,7 +85,15 @@ class Subscriber:
 
 
 @asynccontextmanager
-async def subscribe(api, key, after=None, *, transport=MODERN, query=EVENTS, **variables):
+async def subscribe(
+    api: Api,
+    key: str,
+    after: str | None = None,
+    *,
+    transport: str = MODERN,
+    query: str = EVENTS,
+    **variables: object,
+) -> AsyncIterator[Subscriber]:
     request = {"query": query, "variables": {"key": key, "after": after, **variables}}
     connect = _over_sse if transport == SSE else _over_socket
     async with connect(api, request, transport) as next_payload:
@@ -87,8 +101,8 @@ async def subscribe(api, key, after=None, *, transport=MODERN, query=EVENTS, **v
 
 
 @asynccontextmanager
-async def _over_socket(api, request, protocol):
-    async def next_payload():
+async def _over_socket(api: Api, request: Json, protocol: str) -> AsyncIterator[NextPayload]:
+    async def next_payload() -> Json:
         message = await socket.receive()
         if message["type"] == "error":
             return {"errors": message["payload"] if protocol == MODERN else [message["payload"]]}
@@ -101,8 +115,8 @@ async def _over_socket(api, request, protocol):
 
 
 @asynccontextmanager
-async def _over_sse(api, request, _):
-    async def next_payload():
+async def _over_sse(api: Api, request: Json, _: str) -> AsyncIterator[NextPayload]:
+    async def next_payload() -> Json:
         async for line in lines:
             if line.startswith("data: "):
                 return json.loads(line.removeprefix("data: "))
@@ -111,7 +125,7 @@ async def _over_sse(api, request, _):
     headers = {"accept": "text/event-stream", **api.headers}
     async with api.http.stream("POST", api.url, json=request, headers=headers) as response:
         assert response.headers["content-type"].startswith("text/event-stream")
-        lines = response.aiter_lines()
+        lines = cast("AsyncGenerator[str]", response.aiter_lines())
         yield next_payload
         await lines.aclose()
 
@@ -119,11 +133,11 @@ async def _over_sse(api, request, _):
 class Mirror:
     """What a client holds: a page, and every event applied to it."""
 
-    def __init__(self, thread, comments):
+    def __init__(self, thread: Json, comments: Iterable[Json]) -> None:
         self.thread = thread
         self.comments = {comment["id"]: comment for comment in comments}
 
-    def apply(self, event):
+    def apply(self, event: Json) -> None:
         assert event["type"] != "Resync"
         self.thread = event["thread"]
         changed = event.get("comments", [])
@@ -135,5 +149,5 @@ class Mirror:
             self.comments[new["id"]] = max(old, new, key=lambda copy: copy["version"])
 
     @property
-    def listed(self):
+    def listed(self) -> dict[str, Json]:
         return {id: comment for id, comment in self.comments.items() if comment["listed"]}

@@ -1,9 +1,12 @@
 """The app in the tests' own process, where its statements and its memory can be watched."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 import httpx
+from starlette.types import Message, Receive, Scope, Send
 
 from app.main import create_app
 from app.settings import Settings
@@ -11,15 +14,16 @@ from tests.support.api import Api
 
 
 @asynccontextmanager
-async def in_process(**settings):
-    app, state = create_app(Settings(**settings)), {}
-    orders, reports = asyncio.Queue(), asyncio.Queue()
-    lifespan = asyncio.create_task(
+async def in_process(**settings: Any) -> AsyncIterator[Api]:
+    app = create_app(Settings(**settings))
+    state: dict[str, object] = {}
+    orders, reports = asyncio.Queue[Message](), asyncio.Queue[Message]()
+    lifespan = asyncio.ensure_future(
         app({"type": "lifespan", "state": state}, orders.get, reports.put)
     )
 
-    async def with_state(scope, receive, send):
-        await app(scope | {"state": state}, receive, send)
+    async def with_state(scope: Scope, receive: Receive, send: Send) -> None:
+        await app({**scope, "state": state}, receive, send)
 
     await orders.put({"type": "lifespan.startup"})
     assert await reports.get() == {"type": "lifespan.startup.complete"}

@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, Any
 
 import httpx
 
@@ -18,7 +20,7 @@ COMMAND = (str(Path(sys.executable).with_name("threadline")),)
 SECRET = "a-secret-for-tests-that-is-long-enough"
 
 
-def environment(settings):
+def environment(settings: Mapping[str, object]) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if "THREADLINE" not in name}
     return inherited | {
         name if name.isupper() else f"THREADLINE_{name.upper()}": str(value)
@@ -26,7 +28,7 @@ def environment(settings):
     }
 
 
-def threadline(*arguments, **settings):
+def threadline(*arguments: object, **settings: object) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         [*COMMAND, *map(str, arguments)],
         env=environment(settings),
@@ -37,31 +39,37 @@ def threadline(*arguments, **settings):
 
 
 class Server:
-    def __init__(self, process, log):
+    def __init__(self, process: subprocess.Popen[str], log: IO[str]) -> None:
         self.process = process
         self._log = log
+        assert process.stdout
         self.banner = process.stdout.readline()
         assert "http" in self.banner, self.log
-        self.url = re.search(r"http\S+", self.banner)[0]
+        self.url: str = re.findall(r"http\S+", self.banner)[0]
         self.base_url = self.url.removesuffix("/graphql")
         # The port is open already, so this waits for a worker.
         httpx.get(f"{self.base_url}/healthz", timeout=60).raise_for_status()
 
     @property
-    def log(self):
+    def log(self) -> str:
         return Path(self._log.name).read_text()
 
-    def forget_log(self):
+    def forget_log(self) -> None:
         """For a test that has caused a traceback on purpose, and has checked it."""
         self._log.truncate(0)
 
-    def stop(self):
+    def stop(self) -> int:
         self.process.terminate()
         return self.process.wait(20)
 
 
 @contextmanager
-def serving(*arguments, command=COMMAND, process_options=None, **settings):
+def serving(
+    *arguments: str,
+    command: Sequence[str] = COMMAND,
+    process_options: Mapping[str, Any] | None = None,
+    **settings: object,
+) -> Iterator[Server]:
     with (
         tempfile.NamedTemporaryFile("w") as log,
         subprocess.Popen(
@@ -83,7 +91,7 @@ def serving(*arguments, command=COMMAND, process_options=None, **settings):
 
 
 @contextmanager
-def working(**settings):
+def working(**settings: object) -> Iterator[subprocess.Popen[str]]:
     """Yields the process of a worker, which must end cleanly and with nothing in its log."""
     with subprocess.Popen(
         [*COMMAND, "worker"],
@@ -93,6 +101,7 @@ def working(**settings):
         text=True,
     ) as process:
         try:
+            assert process.stdout
             assert process.stdout.readline() == "Threadline is running its jobs\n"
             yield process
             process.terminate()
@@ -102,19 +111,19 @@ def working(**settings):
             process.kill()
 
 
-def wait_until(condition, seconds=20):
+def wait_until(condition: Callable[[], object], seconds: float = 20) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
 
 
-def is_running(pid):
+def is_running(pid: int) -> bool:
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
-def descendants(pid):
+def descendants(pid: int) -> list[int]:
     table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True).splitlines()
     pairs = [tuple(map(int, line.split())) for line in table]
     found = [pid]
@@ -123,17 +132,17 @@ def descendants(pid):
     return found[1:]
 
 
-def is_listening(port):
+def is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def postmaster_of(data_dir):
+def postmaster_of(data_dir: Path) -> int:
     """The process id of its embedded PostgreSQL."""
     return int((data_dir / "postgres/postmaster.pid").read_text().split()[0])
 
 
-def free_ports(count):
+def free_ports(count: int) -> list[int]:
     """For programs that cannot pick their own. Below those that the kernel hands out meanwhile."""
     ports = []
     for port in random.SystemRandom().sample(range(10_000, 30_000), 1_000):

@@ -2,12 +2,18 @@
 
 import json
 import random
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tests.support.api import Json
 
 NOON_2012 = 1341403200  # 2012-07-04T12:00:00Z
 WORDS = ["the", "site", "was", "down", "again", "because", "a", "cache", "*really*", "failed."]
 
 
-def comment(id, parent=None, replies=(), **fields):
+def comment(
+    id: str, parent: str | None = None, replies: Sequence[Json] = (), **fields: Json
+) -> Json:
     data = {
         "id": id,
         "parent_id": f"t1_{parent}" if parent else "t3_post",
@@ -21,26 +27,27 @@ def comment(id, parent=None, replies=(), **fields):
     return {"kind": "t1", "data": data | fields}
 
 
-def deleted(id, parent=None, **fields):
+def deleted(id: str, parent: str | None = None, **fields: Json) -> Json:
     return comment(id, parent, author="[deleted]", body="[deleted]", **fields)
 
 
-def listing(things):
+def listing(things: Iterable[Json]) -> Json:
     return {"kind": "Listing", "data": {"children": list(things)}}
 
 
-def thread_json(comments, **options):
+def thread_json(comments: Iterable[Json], **options: Any) -> str:
     post = {"kind": "t3", "data": {"id": "post", "title": "A title", "permalink": "/r/a/post/"}}
     return json.dumps([listing([post]), listing(comments)], **options)
 
 
-def generated(size, seed=1):
+def generated(size: int, seed: int = 1) -> list[Json]:
     """Shaped like a real thread: a third at the top level, and replies drawn to busy comments."""
     rng = random.Random(seed)
-    comments, magnets = [], []
+    comments: list[Json] = []
+    magnets: list[str] = []
     for index in range(size):
         parent = rng.choice(magnets) if magnets and rng.random() < 0.65 else None
-        fields = {
+        fields: dict[str, Json] = {
             "author": f"reader{rng.randrange(size // 2 + 1)}",
             "body": " ".join(rng.choices(WORDS, k=int(rng.lognormvariate(2.8, 0.8)) + 1)),
             "score": int(rng.paretovariate(0.9)) % 3000 - rng.choice([0, 1, 1, 4]),

@@ -1,1 +1,1 @@
-"""Threadline beside a bare server, its own reference executor and its peers. See scripts/bench."""
+"""Compares Threadline with a bare server, its reference executor and peers. See scripts/bench."""

@@ -1,9 +1,12 @@
+"""The command line of `scripts/bench`."""
+
 import argparse
 import os
 import resource
 import shutil
 import sys
 import tempfile
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import uvloop
@@ -17,8 +20,10 @@ from tests.support import reddit
 from tests.support.api import token
 from tests.support.processes import SECRET, threadline
 
-# Those that write to the page's thread come after those that only read it.
-PARTS = {
+Benchmark = Callable[[Rig, Report], Awaitable[None]]
+
+# The parts that write to the thread "page" come after the parts that only read it.
+PARTS: dict[str, tuple[Benchmark, ...]] = {
     "uncached": (uncached.over_http, uncached.execution_alone),
     "size": (uncached.by_thread_size,),
     "hot": (pages.hot, pages.stampede),
@@ -29,7 +34,7 @@ PARTS = {
 }
 
 
-def generated(scratch: Path, size: int) -> Path:
+def write_generated_thread(scratch: Path, size: int) -> Path:
     file = scratch / f"{size}.json"
     file.write_text(reddit.thread_json(reddit.generated(size)))
     return file
@@ -55,7 +60,7 @@ def main() -> None:
     if missing := [tool for tool in ("wrk", "npm", "taskset") if not shutil.which(tool)]:
         sys.exit(f"scripts/bench: install {' and '.join(missing)} first")
 
-    # Whatever is started from here inherits these, and only the side under test is moved.
+    # Child processes inherit the core and the file limit. Only the server under test changes core.
     os.sched_setaffinity(0, {LOAD_CORE})
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with (
@@ -65,9 +70,11 @@ def main() -> None:
         scratch = Path(name)
         settings = running.model_dump(include={"data_dir", "database_url", "redis_url"})
         settings |= {"jwt_secret": SECRET, "rate_limits": "off"}
-        files = dict.fromkeys(("page", "untouched"), arguments.file or generated(scratch, 1_428))
+        files = dict.fromkeys(
+            ("page", "untouched"), arguments.file or write_generated_thread(scratch, 1_428)
+        )
         if {"size", "votes"} & set(arguments.only):
-            files["huge"] = generated(scratch, 100_000)
+            files["huge"] = write_generated_thread(scratch, 100_000)
         for key, file in files.items():
             if (result := threadline("import", file, "--thread", key, **settings)).returncode:
                 sys.exit(result.stderr.strip())

@@ -1,4 +1,4 @@
-"""What each kind of request costs each server, at a steady rate and with its jobs."""
+"""The CPU and storage that each kind of request costs at a steady rate, with its jobs."""
 
 import asyncio
 import os
@@ -14,18 +14,20 @@ from redis.asyncio import Redis
 from benchmarks.load import Call, data_of, send_all
 from benchmarks.pages import ANONYMOUS, VIEWERS
 from benchmarks.report import Report
-from benchmarks.rig import Rig, Side
+from benchmarks.rig import Rig, Server
 from benchmarks.workload import POST, VIEW, VOTE, new_text, request
 from tests.support.api import token
 from tests.support.processes import descendants, postmaster_of
 
 _THREADS = 100
 _SECONDS = 10
-# For the flushes and the relay to finish.
+# The flushes and the relay finish within this time after the last request.
 _SETTLE_SECONDS = 2.5
 
 
-class Spent(NamedTuple):
+class Usage(NamedTuple):
+    """Elapsed seconds, each server's CPU seconds, and the bytes that the two stores hold."""
+
     seconds: float
     threadline: float
     postgresql: float
@@ -33,39 +35,43 @@ class Spent(NamedTuple):
     disk_bytes: float
     valkey_bytes: float
 
-    def since(self, earlier: "Spent") -> "Spent":
-        return Spent(*(now - then for now, then in zip(self, earlier, strict=True)))
+    def since(self, earlier: "Usage") -> "Usage":
+        return Usage(*(now - then for now, then in zip(self, earlier, strict=True)))
 
 
-class Meter:
-    def __init__(self, rig: Rig, side: Side, report: Report) -> None:
-        self._rig, self._side, self._report = rig, side, report
+class CostMeter:
+    def __init__(self, rig: Rig, server: Server, report: Report) -> None:
+        self._rig, self._server, self._report = rig, server, report
 
-    async def idle(self) -> None:
+    async def measure_idle(self) -> None:
+        """Measures the baseline that `measure` subtracts."""
         await asyncio.sleep(_SETTLE_SECONDS)
-        self._idle = await self._spent([], 1)
+        self._idle = await self._usage_of([], 1)
 
-    async def work(self, name: str, calls: list[Call], grows: str = "") -> None:
-        """Sends the calls evenly over the time, and reports what they cost beyond idling."""
+    async def measure(self, name: str, calls: list[Call], grows: str = "") -> None:
+        """Sends the calls at an even rate, and reports what each costs beyond idling.
+
+        `grows` names the store whose growth is reported too: PostgreSQL or Valkey.
+        """
         rate = len(calls) / _SECONDS
-        spent = await self._spent(calls, rate)
-        idle_share = spent.seconds / self._idle.seconds
-        ms = [(spent[n] - self._idle[n] * idle_share) * 1000 / len(calls) for n in (1, 2, 3)]
+        usage = await self._usage_of(calls, rate)
+        idle_share = usage.seconds / self._idle.seconds
+        ms = [(usage[n] - self._idle[n] * idle_share) * 1000 / len(calls) for n in (1, 2, 3)]
         figure = "{:.3f}; {:.3f}; {:.3f} ms of CPU".format(*(max(each, 0) for each in ms))
         if grows:
-            size = {"PostgreSQL": spent.disk_bytes, "Valkey": spent.valkey_bytes}[grows]
+            size = {"PostgreSQL": usage.disk_bytes, "Valkey": usage.valkey_bytes}[grows]
             figure += f", {size / len(calls):,.0f} bytes in {grows}"
         self._report.figure(f"{name}, at {rate:,.0f}/s", "Threadline; PostgreSQL; Valkey", figure)
 
-    async def _spent(self, calls: list[Call], rate: float) -> Spent:
+    async def _usage_of(self, calls: list[Call], rate: float) -> Usage:
         before = await self._read()
-        await send_all(self._side.port, calls, rate)
+        await send_all(self._server.port, calls, rate)
         await asyncio.sleep(_SETTLE_SECONDS)
         return (await self._read()).since(before)
 
-    async def _read(self) -> Spent:
+    async def _read(self) -> Usage:
         settings = self._rig.settings
-        sql = await asyncpg.connect(settings["database_url"])
+        sql = await asyncpg.connect(str(settings["database_url"]))
         size = await sql.fetchval("SELECT pg_database_size(current_database())")
         await sql.close()
         async with Redis.from_url(str(settings["redis_url"])) as redis:
@@ -73,12 +79,12 @@ class Meter:
         valkey = info["used_cpu_sys"] + info["used_cpu_user"]
         postmaster = postmaster_of(self._rig.scratch)
         postgresql = sum(map(_cpu_seconds, [postmaster, *descendants(postmaster)]))
-        cpu = (self._side.cpu_seconds, postgresql, valkey)
-        return Spent(time.monotonic(), *cpu, size, info["used_memory"])
+        cpu = (self._server.cpu_seconds, postgresql, valkey)
+        return Usage(time.monotonic(), *cpu, size, info["used_memory"])
 
 
 def _cpu_seconds(pid: int) -> float:
-    """With that of its children who have ended."""
+    """The CPU time of a process and of its children that have exited, or 0 if it is gone."""
     with suppress(OSError):
         ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
         return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
@@ -93,26 +99,28 @@ async def of_each_request(rig: Rig, report: Report) -> None:
         return Call(request(POST, key=key, body=new_text()), author)
 
     def pairs(others: list[str]) -> list[tuple[str, str]]:
-        """Of a viewer and one of the others, never the same twice."""
+        """10,000 distinct pairs of a viewer's token and one of `others`."""
         return rng.sample([(each, other) for each in tokens for other in others], 10_000)
 
-    async with rig.threadline(classifier="off") as side:
-        posted = [await data_of(side.port, post(key, rig.tokens[-1])) for key in keys * 5]
+    async with rig.threadline(classifier="off") as server:
+        posted = [await data_of(server.port, post(key, rig.tokens[-1])) for key in keys * 5]
         ids = [each["postComment"]["comment"]["id"] for each in posted]
         signed_in = [ANONYMOUS._replace(token=each) for each in tokens]
-        await send_all(side.port, signed_in)
-        await (meter := Meter(rig, side, report)).idle()
-        await meter.work("A kept page, signed in", signed_in * 10)
+        await send_all(server.port, signed_in)
+        await (meter := CostMeter(rig, server, report)).measure_idle()
+        await meter.measure("A cached response, signed in", signed_in * 10)
         votes = [Call(request(VOTE, id=id, vote="UP"), voter) for voter, id in pairs(ids)]
-        await meter.work("A vote", votes, grows="PostgreSQL")
+        await meter.measure("A vote", votes, grows="PostgreSQL")
         views = [Call(request(VIEW, key=key), viewer) for viewer, key in pairs(keys)]
-        await meter.work("A view", views, grows="Valkey")
-        await meter.work("A post", [post(rng.choice(keys), t) for t in tokens], grows="PostgreSQL")
-        await meter.work("A kept page, anonymous", [ANONYMOUS] * 10_000)
+        await meter.measure("A view", views, grows="Valkey")
+        await meter.measure(
+            "A post", [post(rng.choice(keys), t) for t in tokens], grows="PostgreSQL"
+        )
+        await meter.measure("A cached response, anonymous", [ANONYMOUS] * 10_000)
         unseen = [token(f"viewer-{n % VIEWERS}", jti=str(n)) for n in range(3_000)]
         first_visits = [ANONYMOUS._replace(token=each) for each in unseen]
-        await meter.work("A kept page, with a token to verify", first_visits)
-    async with rig.threadline(classifier="off", page_cache_mb=0) as side:
-        await send_all(side.port, [ANONYMOUS] * 100)
-        await (meter := Meter(rig, side, report)).idle()
-        await meter.work("A page that is not kept", [ANONYMOUS] * 300)
+        await meter.measure("A cached response, with a token to verify", first_visits)
+    async with rig.threadline(classifier="off", page_cache_mb=0) as server:
+        await send_all(server.port, [ANONYMOUS] * 100)
+        await (meter := CostMeter(rig, server, report)).measure_idle()
+        await meter.measure("An uncached response", [ANONYMOUS] * 300)

@@ -1,4 +1,4 @@
-"""Packed counters beside one Redis key for each counter: python -m benchmarks.counters"""
+"""Packed counters compared with one Redis key for each counter: python -m benchmarks.counters"""
 
 import argparse
 import asyncio
@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from typing import cast
 
 from redis.asyncio import Redis
 
@@ -22,7 +23,7 @@ from benchmarks.report import Report
 _EPOCH = 10**15 - 1
 _BATCH = 5_000
 _ROUNDS = 5
-_LIFETIME = 3_600
+_LIFETIME_SECONDS = 3_600
 
 Read = Callable[[list[int]], Awaitable[dict[int, Counts]]]
 
@@ -31,7 +32,7 @@ def counts_of(id: int) -> Counts:
     return Counts(id % 500, id * 7_919 % 200_000, id % 50, id % 300)
 
 
-def names_of(id: int) -> list[str]:
+def redis_keys_of(id: int) -> list[str]:
     return [f"{key_prefix(_EPOCH)}:{{{id}}}:{name}" for name in Counts._fields]
 
 
@@ -41,40 +42,47 @@ def batches(size: int) -> Iterator[range]:
 
 async def fill_packed(redis: Redis, size: int) -> None:
     for ids in batches(size):
-        readings = [CountsSnapshot(id, 1, False, counts_of(id)) for id in ids]
-        await buckets.store(redis, _EPOCH, await buckets.lease(redis, _EPOCH), readings, _LIFETIME)
+        snapshots = [CountsSnapshot(id, 1, False, counts_of(id)) for id in ids]
+        await buckets.store(
+            redis, _EPOCH, await buckets.lease(redis, _EPOCH), snapshots, _LIFETIME_SECONDS
+        )
 
 
 async def fill_plain(redis: Redis, size: int) -> None:
-    """Without expiry, which would cost these keys more."""
+    """Stores a key for each counter. They have no expiry, which would cost them more memory."""
     for ids in batches(size):
         await redis.mset(
-            {name: n for id in ids for name, n in zip(names_of(id), counts_of(id), strict=True)}
+            {
+                name: n
+                for id in ids
+                for name, n in zip(redis_keys_of(id), counts_of(id), strict=True)
+            }
         )
 
 
 async def read_at_once(redis: Redis, ids: list[int]) -> dict[int, Counts]:
-    """The quickest way, which Redis Cluster refuses."""
-    values = map(int, await redis.mget([name for id in ids for name in names_of(id)]))
+    """Reads the plain keys with one MGET, which is quickest but which Redis Cluster refuses."""
+    found = await redis.mget([name for id in ids for name in redis_keys_of(id)])
+    values = map(int, cast("list[bytes]", found))
     return dict(zip(ids, map(Counts, values, values, values, values), strict=True))
 
 
 async def read_by_thread(redis: Redis, ids: list[int]) -> dict[int, Counts]:
     pipeline = redis.pipeline(transaction=False)
     for id in ids:
-        pipeline.mget(names_of(id))
+        pipeline.mget(redis_keys_of(id))
     found = await pipeline.execute()
     return {id: Counts(*map(int, values)) for id, values in zip(ids, found, strict=True)}
 
 
 async def used_memory(url: str) -> int:
-    """As the allocator counts it. On a new connection, so that no large buffer is included."""
+    """Redis's allocated bytes, asked on a new connection so that no large buffer is counted."""
     async with Redis.from_url(url) as redis:
-        return (await redis.info("memory"))["used_memory"]
+        return int((await redis.info("memory"))["used_memory"])
 
 
 async def rate(read: Read, size: int, seconds: float) -> float:
-    """Threads a second, in pages of random ones."""
+    """How many threads a second `read` reads, in pages of random threads."""
     rng, pages, start = random.Random(), 0, time.perf_counter()
     while (elapsed := time.perf_counter() - start) < seconds:
         ids = rng.sample(range(1, size + 1), min(limits.THREADS, size))
@@ -98,12 +106,12 @@ async def measure(url: str, size: int, seconds: float, report: Report) -> None:
 
     async with Redis.from_url(url) as redis:
         report.figure(work, "allocator", (await redis.info("memory"))["mem_allocator"])
-        reads = {
+        reads: dict[str, Read] = {
             "packed": partial(buckets.read, redis, _EPOCH),
             "an MGET a thread": partial(read_by_thread, redis),
             "one MGET": partial(read_at_once, redis),
         }
-        # In turns, so that whatever else the machine does slows every side.
+        # The layouts alternate, so that other load on the machine slows them all alike.
         rounds = [
             [await rate(read, size, seconds / _ROUNDS) for read in reads.values()]
             for _ in range(_ROUNDS)

@@ -28,7 +28,7 @@ _NEWEST = """{
 }"""
 _PAGE = "{ feed { nodes { question { slug title score } answer { bodyHtml author { name } } } } }"
 
-# Topics and authors are as many on both sites, so that each has more behind it on the larger.
+# Both sites have as many topics and authors, so each of those has more posts on the larger site.
 _FILL = f"""
 INSERT INTO users (site_id, provider, subject, name)
 SELECT 1, 'jwt', 'author' || n, 'author' || n FROM generate_series(1, {_AUTHORS}) AS n;
@@ -58,15 +58,17 @@ ANALYZE;
 """
 
 
-class Community:
+class FeedSite:
+    """A site full of questions, with readers who follow topics, users and questions."""
+
     def __init__(self, readers: list[Api], redis: Redis) -> None:
         self._readers, self._redis = readers, redis
 
-    async def median_ms(self, lost: str) -> float:
-        """Of each reader's first page, after Redis has lost the keys that match."""
+    async def median_ms(self, wiped_keys: str) -> float:
+        """The median time of a reader's first page, with the matching Redis keys deleted first."""
         times = []
         for reader in self._readers:
-            if names := await self._redis.keys(lost):
+            if names := await self._redis.keys(wiped_keys):
                 await self._redis.delete(*names)
             start = time.perf_counter()
             assert len((await reader(_PAGE))["feed"]["nodes"]) == 20
@@ -75,7 +77,7 @@ class Community:
 
 
 @asynccontextmanager
-async def community(running: Settings, size: int) -> AsyncIterator[Community]:
+async def feed_site(running: Settings, size: int) -> AsyncIterator[FeedSite]:
     assert running.database_url
     assert running.redis_url
     await migrate_database(running.database_url)
@@ -94,7 +96,7 @@ async def community(running: Settings, size: int) -> AsyncIterator[Community]:
         for reader in readers:
             for kind, count in _FOLLOWED.items():
                 await asyncio.gather(*map(reader.follow, rng.sample(ids[kind], count)))
-        yield Community(readers, redis)
+        yield FeedSite(readers, redis)
 
 
 async def compare(sizes: list[int], report: Report) -> None:
@@ -104,13 +106,15 @@ async def compare(sizes: list[int], report: Report) -> None:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             own = Settings(data_dir=folder, database_url=None, redis_url=None)
             running = await asyncio.to_thread(stack.enter_context, with_servers(own))
-            sides.append(await stack.enter_async_context(community(running, size)))
-        for work, lost in (
+            sides.append(await stack.enter_async_context(feed_site(running, size)))
+        for work, wiped_keys in (
             ("Redis wiped", "*"),
             ("from the indexes", "*:feed:*"),
-            ("kept", "nothing"),
+            ("cached", "nothing"),
         ):
-            costs = await _in_turns([partial(side.median_ms, lost) for side in sides])
+            costs = await _interleaved_medians(
+                [partial(side.median_ms, wiped_keys) for side in sides]
+            )
             for size, cost in zip(sizes, costs, strict=True):
                 report.figure(
                     f"A feed's first page, {work}", f"{size:,} questions", f"{cost:.1f} ms"
@@ -120,7 +124,7 @@ async def compare(sizes: list[int], report: Report) -> None:
             )
 
 
-async def _in_turns(sides: list[Callable[[], Awaitable[float]]]) -> list[float]:
+async def _interleaved_medians(sides: list[Callable[[], Awaitable[float]]]) -> list[float]:
     rounds = [[await side() for side in sides] for _ in range(3)]
     return list(map(statistics.median, zip(*rounds, strict=True)))
 

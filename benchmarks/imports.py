@@ -25,7 +25,7 @@ from tests.support.processes import COMMAND, SECRET, environment
 
 _START = datetime(2012, 1, 1, tzinfo=UTC)
 _VOCABULARY = 20_000
-_MARKED_UP = 0.25
+_MARKUP_SHARE = 0.25
 
 
 def export(size: int, per_thread: int) -> Iterator[str]:
@@ -47,7 +47,7 @@ def export(size: int, per_thread: int) -> Iterator[str]:
     for id in range(1, size + 1):
         thread, author = rng.randrange(len(members)), f"reader{rng.randrange(size // 5 + 1)}"
         paragraphs = [paragraph() for _ in range(rng.choice((1, 1, 2, 3)))]
-        if rng.random() < _MARKED_UP:
+        if rng.random() < _MARKUP_SHARE:
             link = f'<a href="https://example.com/{id}">this</a>'
             paragraphs[0] += rng.choice((f" See {link}.", " <b>Really</b>.", " <code>x = 1</code>"))
         yield exports.disqus_post(
@@ -64,7 +64,7 @@ def export(size: int, per_thread: int) -> Iterator[str]:
 
 
 def timed_import(file: Path, settings: dict[str, object]) -> tuple[float, float]:
-    """The whole command's seconds, and its peak memory in MB."""
+    """Runs `threadline import`, and returns its seconds and its peak memory in MB."""
     start = time.perf_counter()
     with subprocess.Popen(
         [*COMMAND, "import", file], env=environment(settings), stdout=sys.stderr
@@ -76,7 +76,7 @@ def timed_import(file: Path, settings: dict[str, object]) -> tuple[float, float]
 
 
 async def timed_copy(url: str, file: Path) -> float:
-    """Of the rows just imported, already encoded, into the same table once it is empty again."""
+    """The seconds of a binary COPY of the imported comments back into their emptied table."""
     db = await asyncpg.connect(url)
     await db.copy_from_table("comments", columns=NEW_COLUMNS, output=file, format="binary")
     await db.execute("TRUNCATE comments CASCADE")
@@ -89,6 +89,7 @@ async def timed_copy(url: str, file: Path) -> float:
 
 
 def measure(size: int, per_thread: int, report: Report) -> float:
+    """Reports on an import of `size` comments, and returns its seconds for each comment."""
     with (
         tempfile.TemporaryDirectory() as name,
         with_servers(Settings(data_dir=name, database_url=None, redis_url=None)) as running,

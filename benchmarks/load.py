@@ -1,4 +1,4 @@
-"""HTTP load on loopback: wrk for the measured side, and a light client for everything else."""
+"""HTTP load on loopback: wrk for what is measured, and a light client for everything else."""
 
 import asyncio
 import json
@@ -7,7 +7,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mappin
 from contextlib import asynccontextmanager
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+from tests.support.api import Json
 
 HOST = "127.0.0.1"
 _WARM_UP_SECONDS = 2
@@ -17,6 +19,8 @@ Name = TypeVar("Name")
 
 
 class Call(NamedTuple):
+    """An HTTP request: a POST if it has a body, and otherwise a GET."""
+
     body: bytes
     token: str | None = None
     path: str = "/graphql"
@@ -36,7 +40,7 @@ class Call(NamedTuple):
 class Rate(NamedTuple):
     per_second: float
     p99_ms: float
-    # Near 1 if the server was the limit, and not the load or the database.
+    # The share of its core that the server used: near 1 if the server itself was the bottleneck.
     core_used: float = 0
 
 
@@ -57,10 +61,10 @@ async def wrk(port: int, calls: Sequence[Call], seconds: int, connections: int =
     return Rate(requests / microseconds * 1e6, p99 / 1000)
 
 
-async def in_turn(
+async def interleaved_medians(
     runs: Mapping[Name, Callable[[int], Awaitable[Rate]]], seconds: int
 ) -> dict[Name, Rate]:
-    """Warms each up, and gives its median of several rounds, so that a slow minute falls on all."""
+    """Warms each run up, then gives its median over alternating rounds, so noise hits all alike."""
     for run in runs.values():
         await run(_WARM_UP_SECONDS)
     rounds = [[await run(seconds) for run in runs.values()] for _ in range(_ROUNDS)]
@@ -71,7 +75,7 @@ async def in_turn(
 
 
 class Client:
-    """One connection. httpx would take much of the core that it shares with wrk."""
+    """An HTTP client on one connection. httpx would take much of the core that wrk needs."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
@@ -99,12 +103,12 @@ async def fetch(port: int, call: Call) -> bytes:
         return await client.send(call)
 
 
-async def data_of(port: int, call: Call) -> Any:
+async def data_of(port: int, call: Call) -> Json:
     return json.loads(await fetch(port, call))["data"]
 
 
 async def send_all(port: int, calls: Iterable[Call], per_second: float | None = None) -> int:
-    """Over 20 connections, as quickly as they can or at a steady rate."""
+    """Sends the calls over 20 connections, at full speed or a steady rate. Returns how many."""
     loop = asyncio.get_running_loop()
     start, numbered, sent = loop.time(), enumerate(calls, start=1), 0
 

@@ -1,27 +1,29 @@
-"""Reading a page that many others read too."""
+"""Cached reads of a popular page of comments: quiet, under writes, and in a cache stampede."""
 
 import asyncio
 import json
 import random
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import partial
 
 from benchmarks import peers
-from benchmarks.load import Call, Rate, connect, fetch, in_turn, send_all
+from benchmarks.load import Call, Rate, connect, fetch, interleaved_medians, send_all
 from benchmarks.report import Report
-from benchmarks.rig import Rig, Side
+from benchmarks.rig import Rig, Server
 from benchmarks.workload import PAGE, POST, VOTE, new_text, request
+from tests.support.api import Json
 
 ANONYMOUS = Call(request(PAGE, key="page"))
 VIEWERS, VOTES_EACH = 1_000, 10
-_STAMPEDE = 500
+_STAMPEDE_CLIENTS = 500
 
 
 async def prepare(rig: Rig) -> None:
-    """Gives each viewer their own votes on the page, and saves both for the peers."""
+    """Casts each viewer's votes on the page, and saves the page and the votes for the peers."""
     rng = random.Random(1)
-    async with rig.threadline() as side:
-        ids = readable_ids(await fetch(side.port, ANONYMOUS))
+    async with rig.threadline() as server:
+        ids = readable_ids(await fetch(server.port, ANONYMOUS))
         votes = {
             token: {
                 id: rng.choice(["UP", "UP", "UP", "DOWN"]) for id in rng.sample(ids, VOTES_EACH)
@@ -29,7 +31,7 @@ async def prepare(rig: Rig) -> None:
             for token in rig.tokens[:VIEWERS]
         }
         await send_all(
-            side.port,
+            server.port,
             (
                 Call(request(VOTE, id=id, vote=vote), token)
                 for token, own in votes.items()
@@ -37,12 +39,13 @@ async def prepare(rig: Rig) -> None:
             ),
         )
         await asyncio.sleep(2)
-        (rig.scratch / "page.json").write_bytes(await fetch(side.port, ANONYMOUS))
+        (rig.scratch / "page.json").write_bytes(await fetch(server.port, ANONYMOUS))
         (rig.scratch / "votes.json").write_text(json.dumps(votes))
 
 
-def comments_of(page: bytes) -> list[dict]:
-    return json.loads(page)["data"]["thread"]["tree"]["comments"]
+def comments_of(page: bytes) -> list[Json]:
+    comments: list[Json] = json.loads(page)["data"]["thread"]["tree"]["comments"]
+    return comments
 
 
 def readable_ids(page: bytes) -> list[str]:
@@ -65,12 +68,12 @@ async def hot(rig: Rig, report: Report) -> None:
         )
         for call in (ANONYMOUS, readers["signed in"][0]):
             theirs, our_own = [
-                json.loads(await fetch(side.port, call)) for side in (mercurius, ours)
+                json.loads(await fetch(server.port, call)) for server in (mercurius, ours)
             ]
             assert theirs == our_own, "the sides serve different pages"
 
         isso = await stack.enter_async_context(peers.isso(rig.scratch, comments_of(page), bare))
-        runs = {
+        runs: dict[tuple[str, str], Callable[[int], Awaitable[Rate]]] = {
             ("anonymous", "bare"): partial(bare.wrk, [ANONYMOUS]),
             ("anonymous", "Isso"): partial(isso.wrk, [peers.ISSO_PAGE], connections=4),
         }
@@ -80,10 +83,10 @@ async def hot(rig: Rig, report: Report) -> None:
             runs[who, "Threadline, busy thread"] = partial(
                 _while_busy, rig, ours, calls, readable_ids(page)
             )
-        rates = await in_turn(runs, rig.seconds)
+        rates = await interleaved_medians(runs, rig.seconds)
     for (who, name), rate in sorted(rates.items()):
         figure = f"{rate.per_second:,.0f}/s, p99 {rate.p99_ms:.1f} ms"
-        # Isso's work is done by a child of the process that is watched.
+        # Isso's CPU is not known, because a child of the measured process does its work.
         used = f", {rate.core_used:.0%} of its core" if name != "Isso" else ""
         report.figure(f"Hot page, {who}", name, figure + used)
 
@@ -108,9 +111,9 @@ async def hot(rig: Rig, report: Report) -> None:
 
 
 async def _while_busy(
-    rig: Rig, side: Side, calls: list[Call], ids: list[str], seconds: int
+    rig: Rig, server: Server, calls: list[Call], ids: list[str], seconds: int
 ) -> Rate:
-    """The readers themselves post 10 comments and cast 200 votes a second."""
+    """Measures reads while the same viewers post 10 comments and cast 200 votes a second."""
     rng, tokens = random.Random(), rig.tokens[:VIEWERS]
     posts = [
         Call(request(POST, key="page", body=new_text()), rng.choice(tokens))
@@ -120,21 +123,30 @@ async def _while_busy(
         Call(request(VOTE, id=rng.choice(ids), vote=rng.choice(["UP", "DOWN"])), rng.choice(tokens))
         for _ in range(200 * seconds)
     ]
-    async with asyncio.timeout(seconds + 1):  # or the writers did not keep their rate
+    # A timeout means that the writers did not keep up their rate.
+    async with asyncio.timeout(seconds + 1):
         rate, *_ = await asyncio.gather(
-            side.wrk(calls, seconds),
-            send_all(side.port, posts, per_second=10),
-            send_all(side.port, votes, per_second=200),
+            server.wrk(calls, seconds),
+            send_all(server.port, posts, per_second=10),
+            send_all(server.port, votes, per_second=200),
         )
     return rate
 
 
 async def stampede(rig: Rig, report: Report) -> None:
-    async with rig.threadline(log_level="debug") as side, AsyncExitStack() as stack:
-        await fetch(side.port, ANONYMOUS)
-        await fetch(side.port, Call(request(POST, key="page", body="News"), rig.tokens[0]))
+    """Counts the rebuilds when many clients ask at once for a cached response that is stale."""
+    async with rig.threadline(log_level="debug") as server, AsyncExitStack() as stack:
+        await fetch(server.port, ANONYMOUS)
+        await fetch(server.port, Call(request(POST, key="page", body="News"), rig.tokens[0]))
         await asyncio.sleep(1)
-        clients = [await stack.enter_async_context(connect(side.port)) for _ in range(_STAMPEDE)]
+        clients = [
+            await stack.enter_async_context(connect(server.port)) for _ in range(_STAMPEDE_CLIENTS)
+        ]
         await asyncio.gather(*(client.send(ANONYMOUS) for client in clients))
-        rebuilds = side.log.read_text().count("Built a page") - 1
-    report.ratio(f"Rebuilds for {_STAMPEDE} requests at once for an expired page", rebuilds, "=", 1)
+        rebuilds = server.log.read_text().count("Built a page") - 1
+    report.ratio(
+        f"Rebuilds for {_STAMPEDE_CLIENTS} requests at once for an expired response",
+        rebuilds,
+        "=",
+        1,
+    )

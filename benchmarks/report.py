@@ -2,8 +2,14 @@
 
 import operator
 import sys
+from collections.abc import Callable
 
-_TESTS = {"≥": operator.ge, "≤": operator.le, "<": operator.lt, "=": operator.eq}
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "≥": operator.ge,
+    "≤": operator.le,
+    "<": operator.lt,
+    "=": operator.eq,
+}
 
 
 class Report:
@@ -15,12 +21,11 @@ class Report:
         print(f"{work}, {side}: {figure}", file=sys.stderr)
         self._figures.append(f"| {work} | {side} | {figure} |")
 
-    def ratio(self, name: str, value: float, test: str = "", target: float = 0) -> None:
-        verdict = (
-            f"{test} {target:g} | {'yes' if _TESTS[test](value, target) else '**no**'}"
-            if test
-            else " | "
-        )
+    def ratio(self, name: str, value: float, comparison: str = "", target: float = 0) -> None:
+        verdict = " | "
+        if comparison:
+            holds = _COMPARISONS[comparison](value, target)
+            verdict = f"{comparison} {target:g} | {'yes' if holds else '**no**'}"
         self._ratios.append(f"| {name} | {value:.3g} | {verdict} |")
 
     def __str__(self) -> str:

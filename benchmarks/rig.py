@@ -1,4 +1,4 @@
-"""Starts each side alone on one core. The database, Redis and the load share another."""
+"""Starts each server under test alone on one core. PostgreSQL, Redis and the load share another."""
 
 import asyncio
 import os
@@ -17,7 +17,9 @@ SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(
 
 
 @dataclass
-class Side:
+class Server:
+    """A running server under test: Threadline or a peer."""
+
     port: int
     pid: int
     log: Path
@@ -38,10 +40,10 @@ class Side:
 
 
 @asynccontextmanager
-async def started(
+async def running_server(
     command: Sequence[object], env: Mapping[str, str] | None = None
-) -> AsyncIterator[Side]:
-    """PORT in the command stands for a free one."""
+) -> AsyncIterator[Server]:
+    """Runs the command on the server's core, with PORT in it replaced by a free port."""
     with socket.create_server((HOST, 0)) as spare:
         port = spare.getsockname()[1]
     with tempfile.NamedTemporaryFile() as log:
@@ -52,39 +54,44 @@ async def started(
             stdout=log,
             stderr=subprocess.STDOUT,
         )
-        side = Side(port, process.pid, Path(log.name))
+        server = Server(port, process.pid, Path(log.name))
         try:
-            while not await _answers(port):
+            while not await _responds(port):
                 if process.returncode is not None:
-                    raise RuntimeError(f"{command[0]} did not start: {side.log.read_text()}")
+                    raise RuntimeError(f"{command[0]} did not start: {server.log.read_text()}")
                 await asyncio.sleep(0.1)
-            yield side
+            yield server
         finally:
             with suppress(ProcessLookupError):
                 process.terminate()
             await process.wait()
 
 
-async def _answers(port: int) -> bool:
+async def _responds(port: int) -> bool:
     try:
         reader, writer = await asyncio.open_connection(HOST, port)
     except OSError:
         return False
     writer.write(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-    answer = await reader.read(1)
+    first_byte = await reader.read(1)
     writer.close()
-    return bool(answer)
+    return bool(first_byte)
 
 
 @dataclass
 class Rig:
+    """What the benchmarks share: settings, a scratch folder, a round's length and users' tokens."""
+
     settings: dict[str, object]
     scratch: Path
     seconds: int
     tokens: list[str]
 
-    def threadline(self, **settings: object) -> AbstractAsyncContextManager[Side]:
-        return started([*COMMAND, "serve", "--port", "PORT"], environment(self.settings | settings))
+    def threadline(self, **settings: object) -> AbstractAsyncContextManager[Server]:
+        return running_server(
+            [*COMMAND, "serve", "--port", "PORT"], environment(self.settings | settings)
+        )
 
-    def stock(self) -> AbstractAsyncContextManager[Side]:
+    def stock(self) -> AbstractAsyncContextManager[Server]:
+        """Threadline with its fast path off, so that Strawberry's executor does all the work."""
         return self.threadline(fast_path="off")

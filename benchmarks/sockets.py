@@ -1,4 +1,4 @@
-"""One event to many sockets."""
+"""Fan-out of one event to many WebSockets, and the reconnection of them all at once."""
 
 import asyncio
 import json
@@ -11,14 +11,14 @@ from typing import NamedTuple, cast
 from benchmarks import peers
 from benchmarks.load import HOST, Call, data_of, fetch, send_all
 from benchmarks.report import Report
-from benchmarks.rig import Rig, Side
+from benchmarks.rig import Rig, Server
 from benchmarks.workload import EVENTS, POST, VOTE, new_text, request
 
 SOCKETS = 10_000
-# Stock reads and renders once for each socket, and at full size runs out of database connections.
+# With the fast path off, each socket reads and renders, so 10,000 exhaust the database connections.
 _STOCK_SOCKETS = 1_000
 _EVENTS = 7
-_MISSED, _ATTEMPTS = 20, 5
+_MAX_MISSED_EVENTS, _ATTEMPTS = 20, 5
 _HEAD = '{ thread(key: "live") { eventCursor } }'
 _TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 _HANDSHAKE = (
@@ -28,28 +28,35 @@ _HANDSHAKE = (
 ).encode()
 
 
-class Audience:
+class DeliveryCounter:
+    """Counts the sockets that have yet to receive a message with the expected text."""
+
     def __init__(self, size: int) -> None:
         self.size = size
         self.expect(b"nothing yet")
 
     def expect(self, text: bytes) -> None:
-        self.text, self.waiting, self.has_all = text, self.size, asyncio.Event()
+        self.text, self.waiting, self.all_received = text, self.size, asyncio.Event()
 
-    def hear(self, message: bytes) -> None:
+    def record(self, message: bytes) -> None:
         if self.text in message:
             self.waiting -= 1
             if not self.waiting:
-                self.has_all.set()
+                self.all_received.set()
 
 
 class Reader(asyncio.Protocol):
-    """Just enough of a WebSocket client. A whole one would be slower than the servers."""
+    """A minimal WebSocket subscriber. A full client library would be slower than the servers."""
 
-    def __init__(self, audience: Audience, token: str | None, after: str | None = None) -> None:
-        self._audience, self._token, self._after = audience, token, after
+    def __init__(
+        self, deliveries: DeliveryCounter, token: str | None, after: str | None = None
+    ) -> None:
+        self._deliveries, self._token, self._after = deliveries, token, after
         self._buffer, self._is_open = b"", False
-        self.has_subscribed, self.is_turned_away = asyncio.Event(), asyncio.Event()
+        self.has_subscribed, self.was_closed = asyncio.Event(), asyncio.Event()
+
+    async def connect(self, port: int) -> None:
+        await asyncio.get_running_loop().create_connection(lambda: self, HOST, port)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -73,10 +80,10 @@ class Reader(asyncio.Protocol):
         if kind == _PING:
             self._send(_PONG, message)
         elif kind == _CLOSE:
-            self.is_turned_away.set()
+            self.was_closed.set()
             self.transport.abort()
         elif self.has_subscribed.is_set():
-            self._audience.hear(message)
+            self._deliveries.record(message)
         else:
             self._send(
                 _TEXT,
@@ -98,23 +105,23 @@ class FanOut(NamedTuple):
     kb_per_socket: float
 
 
-# Each write, and text that its event will have.
-Causes = list[tuple[Call, str]]
+# Each write that triggers an event, with text by which to recognise that event.
+Triggers = list[tuple[Call, str]]
 
 
-def _posts(rig: Rig) -> Causes:
+def _posts(rig: Rig) -> Triggers:
     texts = [new_text() for _ in range(_EVENTS)]
     return [(Call(request(POST, key="live", body=text), rig.tokens[0]), text) for text in texts]
 
 
-async def _votes(rig: Rig) -> Causes:
-    """On a comment that half of the signed-in readers voted on, so that their events differ."""
+async def _votes(rig: Rig) -> Triggers:
+    """Votes on a comment that half of the signed-in readers voted on, so their events differ."""
     author, *others = rig.tokens
     early, late = others[: len(others) // 2], others[-_EVENTS:]
-    async with rig.threadline() as side:
-        posted = await data_of(side.port, Call(request(POST, key="live", body="Vote"), author))
+    async with rig.threadline() as server:
+        posted = await data_of(server.port, Call(request(POST, key="live", body="Vote"), author))
         vote = request(VOTE, id=posted["postComment"]["comment"]["id"], vote="UP")
-        await send_all(side.port, (Call(vote, token) for token in early))
+        await send_all(server.port, (Call(vote, token) for token in early))
         await asyncio.sleep(2)
     return [
         (Call(vote, token), f'"score":{len(early) + n},') for n, token in enumerate(late, start=1)
@@ -122,33 +129,34 @@ async def _votes(rig: Rig) -> Causes:
 
 
 async def _measure(
-    rig: Rig, starting: AbstractAsyncContextManager[Side], size: int, causes: Causes
+    rig: Rig, launch: AbstractAsyncContextManager[Server], size: int, triggers: Triggers
 ) -> FanOut:
-    loop, audience, readers = asyncio.get_running_loop(), Audience(size), []
+    deliveries = DeliveryCounter(size)
+    readers: list[Reader] = []
 
     async def join(number: int) -> None:
-        reader = Reader(audience, rig.tokens[number // 2] if number % 2 else None)
-        await loop.create_connection(lambda: reader, HOST, side.port)
+        reader = Reader(deliveries, rig.tokens[number // 2] if number % 2 else None)
+        await reader.connect(server.port)
         readers.append(reader)
         await reader.has_subscribed.wait()
 
-    async def cause(call: Call, text: str) -> tuple[float, float]:
-        audience.expect(text.encode())
-        cpu, start = side.cpu_seconds, time.perf_counter()
-        await fetch(side.port, call)
-        await asyncio.wait_for(audience.has_all.wait(), 120)
+    async def trigger(call: Call, text: str) -> tuple[float, float]:
+        deliveries.expect(text.encode())
+        cpu, start = server.cpu_seconds, time.perf_counter()
+        await fetch(server.port, call)
+        await asyncio.wait_for(deliveries.all_received.wait(), 120)
         seconds = time.perf_counter() - start
         await asyncio.sleep(0.2)
-        return (side.cpu_seconds - cpu) * 1000, seconds * 1000
+        return (server.cpu_seconds - cpu) * 1000, seconds * 1000
 
-    async with starting as side:
-        memory = side.memory_kb
+    async with launch as server:
+        memory = server.memory_kb
         try:
             for first in range(0, size, 100):
                 await asyncio.gather(*map(join, range(first, first + 100)))
             await asyncio.sleep(2)
-            events = [await cause(call, text) for call, text in causes]
-            kb_per_socket = (side.memory_kb - memory) / size
+            events = [await trigger(call, text) for call, text in triggers]
+            kb_per_socket = (server.memory_kb - memory) / size
         finally:
             for reader in readers:
                 reader.transport.abort()
@@ -158,15 +166,15 @@ async def _measure(
 
 async def fan_out(rig: Rig, report: Report) -> None:
     page_file = rig.scratch / "page.json"
-    sides = {
+    servers = {
         "Threadline": (rig.threadline(), SOCKETS),
         "bare": (peers.bare(page_file), SOCKETS),
         "Mercurius": (peers.mercurius(page_file, rig.scratch / "votes.json"), SOCKETS),
         f"stock, scaled from {_STOCK_SOCKETS:,}": (rig.stock(), _STOCK_SOCKETS),
     }
     results = []
-    for name, (starting, size) in sides.items():
-        results.append(result := await _measure(rig, starting, size, _posts(rig)))
+    for name, (launch, size) in servers.items():
+        results.append(result := await _measure(rig, launch, size, _posts(rig)))
         figure = "{:,.0f} ms of CPU, last reader at {:,.0f} ms, {:.0f} KB a socket".format(*result)
         report.figure(f"One event to {SOCKETS:,} sockets", name, figure)
     counts = await _measure(rig, rig.threadline(), SOCKETS, await _votes(rig))
@@ -179,38 +187,39 @@ async def fan_out(rig: Rig, report: Report) -> None:
 
 
 async def reconnection(rig: Rig, report: Report) -> None:
-    """A new process meets all the readers at once, each up to 20 events behind."""
-    loop, audience, readers = asyncio.get_running_loop(), Audience(SOCKETS), []
-    async with rig.threadline() as side:
+    """All the readers connect at once to a new process, each up to 20 events behind."""
+    deliveries = DeliveryCounter(SOCKETS)
+    readers: list[Reader] = []
+    async with rig.threadline() as server:
         cursors = []
-        for _ in range(_MISSED):
-            head = await data_of(side.port, Call(request(_HEAD), rig.tokens[0]))
+        for _ in range(_MAX_MISSED_EVENTS):
+            head = await data_of(server.port, Call(request(_HEAD), rig.tokens[0]))
             cursors.append(head["thread"]["eventCursor"])
-            await fetch(
-                side.port, Call(request(POST, key="live", body=(text := new_text())), rig.tokens[0])
-            )
-    audience.expect(text.encode())
+            text = new_text()
+            await fetch(server.port, Call(request(POST, key="live", body=text), rig.tokens[0]))
+    deliveries.expect(text.encode())
 
-    async def come_back(number: int) -> None:
+    async def reconnect(number: int) -> None:
         token = rig.tokens[number // 2] if number % 2 else None
         for _ in range(_ATTEMPTS):
-            readers.append(reader := Reader(audience, token, cursors[number // 2 % _MISSED]))
-            await loop.create_connection(lambda reader=reader: reader, HOST, side.port)
-            await reader.is_turned_away.wait()
+            reader = Reader(deliveries, token, cursors[number // 2 % _MAX_MISSED_EVENTS])
+            readers.append(reader)
+            await reader.connect(server.port)
+            await reader.was_closed.wait()
             await asyncio.sleep(1)
 
-    async with rig.threadline(log_level="debug") as side:
-        cpu, start = side.cpu_seconds, time.perf_counter()
-        coming = [asyncio.create_task(come_back(number)) for number in range(SOCKETS)]
+    async with rig.threadline(log_level="debug") as server:
+        cpu, start = server.cpu_seconds, time.perf_counter()
+        tasks = [asyncio.create_task(reconnect(number)) for number in range(SOCKETS)]
         try:
-            await asyncio.wait_for(audience.has_all.wait(), 120)
-            seconds, cpu = time.perf_counter() - start, side.cpu_seconds - cpu
+            await asyncio.wait_for(deliveries.all_received.wait(), 120)
+            seconds, cpu = time.perf_counter() - start, server.cpu_seconds - cpu
         finally:
-            for task in coming:
+            for task in tasks:
                 task.cancel()
             for reader in readers:
                 reader.transport.abort()
-        log = side.log.read_text()
+        log = server.log.read_text()
     reads, renderings = log.count("events from the log"), log.count("Rendered an event")
     figure = f"all caught up in {seconds:.1f} s, {cpu:.1f} s of CPU, {renderings} renderings"
     figure += f", {len(readers) - SOCKETS:,} retries"

@@ -1,4 +1,4 @@
-"""Reading a page that nobody has kept."""
+"""Reads of a page of comments with the response cache off."""
 
 import gc
 import time
@@ -11,6 +11,8 @@ from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import DEFAULT_SITE
 from app.domain.comments.sorts import Sort
 from app.execution import reference
+from app.execution.budget import Budget
+from app.execution.contract import KnownVotes
 from app.execution.documents import Documents
 from app.execution.plans import Plans
 from app.execution.requests import Request
@@ -22,33 +24,36 @@ from app.schema.context import Context
 from app.services import open_services
 from app.settings import Settings
 from app.store.comments.viewer_state import NO_VIEWER_STATE
-from benchmarks.load import Call, connect, in_turn
+from benchmarks.load import Call, connect, interleaved_medians
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report
 from benchmarks.rig import Rig
 from benchmarks.workload import PAGE, request
 
-_TURNS, _RUN = 7, 15
+_ROUNDS, _BATCH = 7, 15
 
 
-async def _milliseconds(*works: Callable[[], Awaitable[object]]) -> list[float]:
-    """The median time of each, run in turn. In runs, so that each collects its own garbage."""
-    times: list[list[float]] = [[] for _ in works]
-    for _ in range(_TURNS):
-        for work, its_times in zip(works, times, strict=True):
+async def _milliseconds(*operations: Callable[[], Awaitable[object]]) -> list[float]:
+    """Each operation's median time. They alternate in batches, so each collects its own garbage."""
+    times: list[list[float]] = [[] for _ in operations]
+    for _ in range(_ROUNDS):
+        for operation, its_times in zip(operations, times, strict=True):
             gc.collect()
             start = time.perf_counter()
-            for _ in range(_RUN):
-                await work()
-            its_times.append((time.perf_counter() - start) * 1000 / _RUN)
+            for _ in range(_BATCH):
+                await operation()
+            its_times.append((time.perf_counter() - start) * 1000 / _BATCH)
     return list(map(median, times))
 
 
 async def over_http(rig: Rig, report: Report) -> None:
     async with rig.threadline(page_cache_mb=0) as ours, rig.stock() as stock:
-        sides = {"Threadline": ours, "stock": stock}
-        rates = await in_turn(
-            {name: partial(side.wrk, [ANONYMOUS], connections=4) for name, side in sides.items()},
+        servers = {"Threadline": ours, "stock": stock}
+        rates = await interleaved_medians(
+            {
+                name: partial(server.wrk, [ANONYMOUS], connections=4)
+                for name, server in servers.items()
+            },
             rig.seconds,
         )
     for name, rate in rates.items():
@@ -59,16 +64,16 @@ async def over_http(rig: Rig, report: Report) -> None:
 
 
 async def execution_alone(rig: Rig, report: Report) -> None:
-    """Both executors run on loaders that hold the whole page already."""
-    async with open_services(Settings(**rig.settings)) as services:
+    """Times both executors on dataloaders that already hold the whole page."""
+    async with open_services(Settings.model_validate(rig.settings)) as services:
         caller = Caller(await services.auth.site(DEFAULT_SITE), None)
         operation = await Documents(schema._schema).prepare(Request(PAGE, {"key": "page"}, None))
         plan, warm = Plans(schema).of(operation), Context(services, caller, None)
 
-        def make_context(*arguments: object) -> Context:
-            context = Context(services, *arguments)
+        def make_context(caller: Caller, known_votes: KnownVotes | None) -> Context:
+            context = Context(services, caller, known_votes)
             context.loaders, context.budget = warm.loaders, warm.budget
-            warm.budget.__init__()
+            Budget.__init__(warm.budget)
             return context
 
         async def planned() -> bytes:
@@ -86,7 +91,8 @@ async def execution_alone(rig: Rig, report: Report) -> None:
         times = {"from rows": await _milliseconds(planned, stock)}
 
         # The resolver's own work is the same for both: choosing the comments and wrapping them.
-        load, trees = CommentTree.load, []
+        load: Callable[..., Awaitable[CommentTree]] = CommentTree.load
+        trees: list[CommentTree] = []
 
         async def load_once(*arguments: object) -> CommentTree:
             trees[:] = trees or [await load(*arguments)]
@@ -105,7 +111,7 @@ async def by_thread_size(rig: Rig, report: Report) -> None:
     async def read(key: str, sort: Sort, limit: int) -> bytes:
         return await client.send(Call(request(PAGE, key=key, sort=sort.name, limit=limit)))
 
-    async with rig.threadline(page_cache_mb=0) as side, connect(side.port) as client:
+    async with rig.threadline(page_cache_mb=0) as server, connect(server.port) as client:
         for sort in Sort:
             # Not every sort fills a page in both threads, and the two pages must be of one size.
             keys = ("untouched", "huge")

@@ -1,11 +1,11 @@
-"""Many votes on one comment, beside as many spread over a thread."""
+"""Votes on one comment, compared with as many votes spread over a thread."""
 
 import asyncio
 from functools import partial
 
-from benchmarks.load import Call, data_of, in_turn, send_all
+from benchmarks.load import Call, data_of, interleaved_medians, send_all
 from benchmarks.report import Report
-from benchmarks.rig import Rig, Side
+from benchmarks.rig import Rig, Server
 from benchmarks.workload import VOTE, request
 
 _COMMENTS = 3_000
@@ -16,23 +16,24 @@ _LIST = """query($after: String) { thread(key: "huge") {
 _VERSION = "query($id: ID!) { comment(id: $id) { version } }"
 
 
-async def _comment_ids(side: Side) -> list[str]:
-    ids, after = [], None
+async def _comment_ids(server: Server) -> list[str]:
+    ids: list[str] = []
+    after: str | None = None
     while len(ids) < _COMMENTS:
-        page = (await data_of(side.port, Call(request(_LIST, after=after))))["thread"]["comments"]
+        page = (await data_of(server.port, Call(request(_LIST, after=after))))["thread"]["comments"]
         ids += [comment["id"] for comment in page["nodes"]]
         after = page["pageInfo"]["endCursor"]
     return ids
 
 
-async def _version(side: Side, id: str) -> int:
-    """It rises by one with every write to the comment's row."""
+async def _version(server: Server, id: str) -> int:
+    """The comment's version once votes are flushed. It rises by one with each write to its row."""
     await asyncio.sleep(2.5)
-    return (await data_of(side.port, Call(request(_VERSION, id=id))))["comment"]["version"]
+    return int((await data_of(server.port, Call(request(_VERSION, id=id))))["comment"]["version"])
 
 
 async def hot_and_spread(rig: Rig, report: Report) -> None:
-    def ballots(ids: list[str]) -> list[Call]:
+    def vote_calls(ids: list[str]) -> list[Call]:
         # Each voter changes their mind every time, so that every vote is a write.
         return [
             Call(request(VOTE, id=id, vote=vote), token)
@@ -40,18 +41,18 @@ async def hot_and_spread(rig: Rig, report: Report) -> None:
             for id, token in zip(ids, rig.tokens, strict=False)
         ]
 
-    async with rig.threadline() as side:
-        ids = await _comment_ids(side)
-        spread, hot = ballots(ids), ballots([ids[0]] * _COMMENTS)
-        # This checks the answers, which wrk does not, and signs the voters in.
-        await send_all(side.port, spread + hot)
-        runs = {"spread": partial(side.wrk, spread), "hot": partial(side.wrk, hot)}
+    async with rig.threadline() as server:
+        ids = await _comment_ids(server)
+        spread, hot = vote_calls(ids), vote_calls([ids[0]] * _COMMENTS)
+        # This checks the responses, which wrk does not, and signs the voters in.
+        await send_all(server.port, spread + hot)
+        runs = {"spread": partial(server.wrk, spread), "hot": partial(server.wrk, hot)}
         spread_rate, hot_rate = (
-            rate.per_second for rate in (await in_turn(runs, rig.seconds)).values()
+            rate.per_second for rate in (await interleaved_medians(runs, rig.seconds)).values()
         )
-        before = await _version(side, ids[0])
-        await side.wrk(hot, rig.seconds)
-        writes = await _version(side, ids[0]) - before
+        before = await _version(server, ids[0])
+        await server.wrk(hot, rig.seconds)
+        writes = await _version(server, ids[0]) - before
     report.figure("Votes", f"spread over {_COMMENTS:,} comments", f"{spread_rate:,.0f}/s")
     figure = f"{hot_rate:,.0f}/s, and {writes} writes to its row in {rig.seconds} s"
     report.figure("Votes", "on one comment", figure)

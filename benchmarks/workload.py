@@ -1,4 +1,4 @@
-"""The documents that every side is asked to serve."""
+"""The GraphQL documents that every server under test is sent."""
 
 import json
 import random
@@ -32,5 +32,5 @@ def request(query: str, **variables: object) -> bytes:
 
 
 def new_text() -> str:
-    """Never the same twice, or it would be held as a repeat."""
+    """A comment's text that differs each time, because moderation would hold a repeat."""
     return f"Comment number {random.getrandbits(32)}, with about as much text as most have. " * 2

@@ -1,4 +1,4 @@
-"""`scripts/chaos`"""
+"""The command line of `scripts/chaos`."""
 
 import argparse
 import asyncio
@@ -10,15 +10,15 @@ import tempfile
 import traceback
 from pathlib import Path
 
+from chaos.fault_run import run_faults
 from chaos.faults import KINDS
 from chaos.report import Report
 from chaos.soak import soak
-from chaos.storm import storm
 
-_SPARE_SECONDS, _SECONDS_A_FAULT = 180, 10
+_SPARE_SECONDS, _SECONDS_PER_FAULT = 180, 10
 
 
-def parse_arguments():
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/chaos", description=sys.modules["chaos"].__doc__)
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order")
     parser.add_argument("--faults", type=int, default=len(KINDS), help="default: one of each kind")
@@ -28,14 +28,16 @@ def parse_arguments():
     return parser.parse_args()
 
 
-async def run(arguments, logs, report):
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
+async def run(arguments: argparse.Namespace, logs: Path, report: Report) -> None:
+    task = asyncio.current_task()
+    assert task
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     if arguments.soak:
         seconds = arguments.soak * 60
         work = soak(logs, report, random.Random(arguments.seed), seconds)
     else:
-        seconds = arguments.faults * _SECONDS_A_FAULT
-        work = storm(logs, report, arguments.seed, arguments.faults, arguments.subscribers)
+        seconds = arguments.faults * _SECONDS_PER_FAULT
+        work = run_faults(logs, report, arguments.seed, arguments.faults, arguments.subscribers)
     try:
         async with asyncio.timeout(arguments.limit or seconds + _SPARE_SECONDS):
             await work
@@ -44,7 +46,7 @@ async def run(arguments, logs, report):
         report.violation(f"The run did not finish: {error!r}")
 
 
-def main():
+def main() -> None:
     arguments, report = parse_arguments(), Report()
     logs = Path(tempfile.mkdtemp(prefix="chaos-logs-"))
     # Not uvloop, on which httpx fails with AttributeError if a new connection is reset.

@@ -1,15 +1,23 @@
-"""The promises, checked while nobody writes. Each check yields what it finds wrong."""
+"""The invariants, checked while nobody writes. Each check yields the violations that it finds."""
 
 import asyncio
 from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import httpx
+from asyncpg import Record
 
 from app.domain.ids import comment_id
-from chaos.crowd import COUNTS, KEYS
-from chaos.subscribers import read_thread
+from chaos.cluster import Cluster
+from chaos.subscribers import Subscriber, read_thread
+from chaos.workload import COUNTS, KEYS, Workload
 from tests.support.api import Api
 
-# It only ends a check that has failed. Packed counters last far longer, so expiry mends nothing.
+# Only a failing check waits this long. Packed counters last far longer, so expiry repairs nothing.
 _SETTLE_SECONDS = 30
+
+Key = TypeVar("Key")
 
 _COMMENTS = """
 SELECT comments.*, key, subject FROM comments
@@ -23,73 +31,84 @@ FROM threads LEFT JOIN thread_counts ON thread_id = id
 """
 
 
-async def violations(cluster, http, crowd, subscribers):
-    """None, as soon as the flushes and the events in flight have arrived."""
+async def violations(
+    cluster: Cluster, http: httpx.AsyncClient, workload: Workload, subscribers: Sequence[Subscriber]
+) -> list[str]:
+    """Checks until all is well or time runs out, since flushes and events may be in flight."""
     loop = asyncio.get_running_loop()
     deadline = loop.time() + _SETTLE_SECONDS
     while True:
         is_last = loop.time() > deadline
-        found = await _look(cluster, http, crowd, subscribers)
+        found = await _check_once(cluster, http, workload, subscribers)
         if is_last or not found:
             return found
         await asyncio.sleep(0.5)
 
 
-async def _look(cluster, http, crowd, subscribers):
+async def _check_once(
+    cluster: Cluster, http: httpx.AsyncClient, workload: Workload, subscribers: Sequence[Subscriber]
+) -> list[str]:
     async with cluster.sql() as sql, sql.transaction(isolation="repeatable_read"):
         comments, votes, threads = [await sql.fetch(q) for q in (_COMMENTS, _VOTES, _THREADS)]
         waiting = await sql.fetchval("SELECT count(*) FROM outbox")
     found = [
-        *_posts(crowd, comments),
-        *_votes(crowd, votes),
+        *_posts(workload, comments),
+        *_votes(workload, votes),
         *_comment_counts(comments, votes),
-        *_thread_counts(crowd, threads, comments),
+        *_thread_counts(workload, threads, comments),
         *([f"{waiting} events were never relayed"] if waiting else []),
     ]
     for server in [] if found else cluster.servers:
-        api = Api(http, server.url)
+        api = Api(http, server.live_url)
         found += [text async for text in _packed_counters(api, threads)]
-        found += [text async for text in _pages(api, comments, subscribers)]
+        found += [text async for text in _reads_and_subscribers(api, comments, subscribers)]
     return found
 
 
-def _id(row, column="number"):
-    return comment_id(row["thread_id"], row[column]) if row[column] else None
+def _id(row: Record) -> str:
+    return comment_id(row["thread_id"], row["number"])
 
 
-def _differences(what, expected, actual):
+def _parent_id(row: Record) -> str | None:
+    return comment_id(row["thread_id"], row["parent"]) if row["parent"] else None
+
+
+def _differences(
+    what: str, expected: Mapping[Key, object], actual: Mapping[Key, object]
+) -> Iterator[str]:
     for name in expected.keys() | actual.keys():
         if expected.get(name) != actual.get(name):
             yield f"{what} {name}: expected {expected.get(name)}, found {actual.get(name)}"
 
 
-def _posts(crowd, comments):
+def _posts(workload: Workload, comments: Sequence[Record]) -> Iterator[str]:
     """Every post is retried until it is acknowledged, so any other row is a duplicate."""
-    told = {p.id: (p.key, p.parent_id, p.body and p.author, p.body) for p in crowd.posts}
-    if len(told) != len(crowd.posts):
+    acknowledged = {p.id: (p.key, p.parent_id, p.body and p.author, p.body) for p in workload.posts}
+    if len(acknowledged) != len(workload.posts):
         yield "Two posts were acknowledged with one id"
-    stored = {_id(c): (c["key"], _id(c, "parent"), c["subject"], c["body"]) for c in comments}
-    yield from _differences("Post", told, stored)
+    stored = {_id(c): (c["key"], _parent_id(c), c["subject"], c["body"]) for c in comments}
+    yield from _differences("Post", acknowledged, stored)
 
 
-def _votes(crowd, votes):
+def _votes(workload: Workload, votes: Sequence[Record]) -> Iterator[str]:
     stored = {(_id(vote), vote["subject"]): vote["value"] for vote in votes}
-    for pair in stored.keys() | crowd.votes.keys():
-        if stored.get(pair, 0) not in crowd.votes[pair]:
-            yield f"Vote {pair}: expected {crowd.votes[pair]}, found {stored.get(pair)}"
+    for pair in stored.keys() | workload.votes.keys():
+        if stored.get(pair, 0) not in workload.votes[pair]:
+            yield f"Vote {pair}: expected {workload.votes[pair]}, found {stored.get(pair)}"
 
 
-def _comment_counts(comments, votes):
-    cast, weights = Counter(), Counter()
+def _comment_counts(comments: Sequence[Record], votes: Sequence[Record]) -> Iterator[str]:
+    cast: Counter[tuple[str, int]] = Counter()
+    weights: Counter[tuple[str, int]] = Counter()
     for vote in votes:
         cast[_id(vote), vote["value"]] += 1
         weights[_id(vote), vote["value"]] += vote["weight"]
-    replies, recounted = Counter(), {}
-    # Replies come before their parents.
+    replies, recounted = Counter[str | None](), {}
+    # In this order, replies are recounted before their parents.
     for comment in sorted(comments, key=lambda row: -row["number"]):
         id = _id(comment)
         listed = comment["body"] is not None or replies[id] > 0
-        replies[_id(comment, "parent")] += listed
+        replies[_parent_id(comment)] += listed
         tally = (cast[id, 1], cast[id, -1], weights[id, 1], weights[id, -1])
         recounted[id] = (*tally, replies[id], listed)
     columns = ("upvotes", "downvotes", "up_weight", "down_weight", "reply_count", "listed")
@@ -97,7 +116,9 @@ def _comment_counts(comments, votes):
     yield from _differences(f"{columns} of", recounted, stored)
 
 
-def _thread_counts(crowd, threads, comments):
+def _thread_counts(
+    workload: Workload, threads: Sequence[Record], comments: Sequence[Record]
+) -> Iterator[str]:
     readable = Counter(c["thread_id"] for c in comments if c["body"] is not None)
     top = Counter(c["thread_id"] for c in comments if c["listed"] and not c["parent"])
     columns = ("comment_count", "top_level_count", "last_sequence")
@@ -108,14 +129,14 @@ def _thread_counts(crowd, threads, comments):
     )
     for thread in threads:
         # Views may be lost with Redis, but none may count twice.
-        if thread["views"] > crowd.most_views[thread["key"]]:
+        if thread["views"] > workload.views_sent[thread["key"]]:
             yield f"{thread['key']} has more views than were sent"
 
 
-async def _packed_counters(api, threads):
+async def _packed_counters(api: Api, threads: Sequence[Record]) -> AsyncIterator[str]:
     stored = {t["key"]: (t["comment_count"], t["views"]) for t in threads if t["key"].strip()}
     keys, served = list(stored), {}
-    # Twice, because a process's first read of a key goes to PostgreSQL.
+    # Read twice, because a process's first read of a key goes to PostgreSQL.
     for start in [*range(0, len(keys), 100)] * 2:
         for each in (await api(COUNTS, keys=keys[start : start + 100]))["threadCounts"]:
             served[each["key"]] = (each["comments"], each["views"])
@@ -123,7 +144,9 @@ async def _packed_counters(api, threads):
         yield text
 
 
-async def _pages(api, comments, subscribers):
+async def _reads_and_subscribers(
+    api: Api, comments: Sequence[Record], subscribers: Sequence[Subscriber]
+) -> AsyncIterator[str]:
     for key in KEYS:
         fresh = await read_thread(api, key)
         stored = {
@@ -138,6 +161,8 @@ async def _pages(api, comments, subscribers):
         for text in _differences("A fresh read of", stored, served):
             yield text
         for mirror in (each.mirror for each in subscribers if each.key == key):
-            held = mirror.listed | {key: mirror.thread}
-            for text in _differences("A subscriber's", fresh.listed | {key: fresh.thread}, held):
+            mirrored = mirror.listed | {key: mirror.thread}
+            for text in _differences(
+                "A subscriber's", fresh.listed | {key: fresh.thread}, mirrored
+            ):
                 yield text

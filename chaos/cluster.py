@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from collections.abc import AsyncIterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
@@ -11,16 +12,17 @@ from app.database.migrations import migrate_database
 from app.embedded.account import Account
 from app.embedded.postgres import Postgres
 from app.embedded.valkey import Valkey
-from chaos.nodes import PostgresNode, RedisNode, Server, Worker
+from chaos.nodes import Node, PostgresNode, RedisNode, Server, Worker
+from chaos.report import Report
 from tests.support.processes import SECRET
 
-# A role of its own tells the worker's sessions from the servers'.
+# The worker connects under its own role, so that its sessions can be told from the servers'.
 WORKER_ROLE = "worker"
 _STOP_SECONDS = 30
 
 
 class Cluster:
-    def __init__(self, stack, logs, settings):
+    def __init__(self, stack: ExitStack, logs: Path, settings: Mapping[str, object]) -> None:
         # Under /tmp, because a socket's path may be only about 100 bytes long.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chaos-", dir="/tmp")))
         account = Account.unprivileged("nobody")
@@ -33,7 +35,7 @@ class Cluster:
         command, _ = stack.enter_context(valkey.launch(folder, account))
         self.redis = RedisNode(logs, command, redis_url, folder / "dump.rdb", **options)
 
-        self.settings = settings = {
+        self.settings: dict[str, object] = {
             "data_dir": folder / "data",
             "database_url": database_url,
             "redis_url": redis_url,
@@ -42,48 +44,48 @@ class Cluster:
             "port": 0,
             **settings,
         }
-        # One runs the jobs as well, so that it and the worker compete for them.
+        # api-2 runs the jobs as well, so that it competes with the worker for them.
         self.servers = [
-            Server("api-1", logs, settings | {"jobs": "off"}),
-            Server("api-2", logs, settings),
+            Server("api-1", logs, self.settings | {"jobs": "off"}),
+            Server("api-2", logs, self.settings),
         ]
         as_worker = database_url.replace("//threadline@", f"//{WORKER_ROLE}@")
-        self.worker = Worker("worker", logs, settings | {"database_url": as_worker})
-        self.threadlines = [*self.servers, self.worker]
-        self.nodes = [*self.threadlines, self.redis, self.postgres]
+        self.worker = Worker("worker", logs, self.settings | {"database_url": as_worker})
+        self.threadline_nodes = [*self.servers, self.worker]
+        self.nodes: list[Node] = [*self.threadline_nodes, self.redis, self.postgres]
 
     @asynccontextmanager
-    async def sql(self):
+    async def sql(self) -> AsyncIterator[asyncpg.Connection]:
         connection = await asyncpg.connect(self.postgres.url)
         try:
             yield connection
         finally:
             connection.terminate()
 
-    async def start(self):
+    async def start(self) -> None:
         await self.postgres.start()
         await self.redis.start()
         await migrate_database(self.postgres.url)
         async with self.sql() as sql:
             await sql.execute(f"CREATE ROLE {WORKER_ROLE} SUPERUSER LOGIN")
         async with asyncio.TaskGroup() as starting:
-            for node in self.threadlines:
+            for node in self.threadline_nodes:
                 starting.create_task(node.start())
 
-    async def stop(self, report):
-        started = [node for node in self.nodes if node.process]
+    async def stop(self, report: Report) -> None:
+        started = [node for node in self.nodes if node.was_launched]
         for node in started:
             node.thaw()
         for node in started:
             with suppress(TimeoutError):
                 await asyncio.wait_for(node.stop(), _STOP_SECONDS)
-            if left := node.running():
+            if left := node.running_pids():
                 report.violation(f"{node.name} left processes running: {left}")
                 await node.kill()
 
 
 @asynccontextmanager
-async def running_cluster(logs, report, **settings):
+async def running_cluster(logs: Path, report: Report, **settings: object) -> AsyncIterator[Cluster]:
     with ExitStack() as stack:
         cluster = Cluster(stack, logs, settings)
         try:
@@ -91,5 +93,5 @@ async def running_cluster(logs, report, **settings):
             yield cluster
         finally:
             await cluster.stop(report)
-            for node in cluster.threadlines:
+            for node in cluster.threadline_nodes:
                 report.read_log(node)

@@ -1,22 +1,26 @@
-"""What goes wrong, and in which order."""
+"""The kinds of fault, the seeded plan of their order, and how each is injected."""
 
 import asyncio
+from random import Random
 from typing import NamedTuple
 
-from chaos.cluster import WORKER_ROLE
+import asyncpg
 
-_DEEDS = ("kill", "freeze", "restart")
+from chaos.cluster import WORKER_ROLE, Cluster
+from chaos.nodes import Node
+
+_ACTIONS = ("kill", "freeze", "restart")
 KINDS = [
-    *((target, deed) for target in ("api", "worker", "redis", "postgres") for deed in _DEEDS),
+    *((target, action) for target in ("api", "worker", "redis", "postgres") for action in _ACTIONS),
     ("redis", "wipe"),
 ]
-_OVERLAPPING = 0.4
-# The long one outlasts the servers' patience with PostgreSQL, and PostgreSQL's with them.
-_SECONDS, _LONG_SECONDS, _LONG_FREEZES = (0.2, 2), 12, 0.08
+_OVERLAP_CHANCE = 0.4
+# A long freeze outlasts the servers' timeout for PostgreSQL, and PostgreSQL's for the servers.
+_SECONDS, _LONG_SECONDS, _LONG_FREEZE_CHANCE = (0.2, 2), 12, 0.08
 
 
 class Stage(NamedTuple):
-    """A flush that has written one table is stopped as it comes to write another."""
+    """A point in a flush: it has written the table `written`, and waits to write `blocked`."""
 
     name: str
     written: str
@@ -34,87 +38,92 @@ SELECT count(*) > 0 FROM pg_stat_activity JOIN pg_locks USING (pid)
 WHERE usename = $1 AND wait_event_type = 'Lock'
     AND relation = $2::text::regclass AND mode = 'RowExclusiveLock'
 """
-_TRAP_SECONDS, _TRAPS = 1.3, 40
+_LOCK_SECONDS, _LOCK_ATTEMPTS = 1.3, 40
 
 
 class Fault(NamedTuple):
     target: str
-    deed: str
+    action: str
     seconds: float
     # Picks the server, or the stage of the flush.
     choice: int
 
 
-def plan(rng, count):
-    """Rounds of faults that overlap. Every kind comes once before any comes again."""
-    rounds, deck = [], []
+def plan(rng: Random, count: int) -> list[list[Fault]]:
+    """Rounds of simultaneous faults. Every kind comes once before any comes again."""
+    rounds: list[list[Fault]] = []
+    deck: list[tuple[str, str]] = []
     for _ in range(count):
         deck = deck or rng.sample(KINDS, len(KINDS))
-        target, deed = deck.pop()
-        is_long = deed == "freeze" and rng.random() < _LONG_FREEZES
+        target, action = deck.pop()
+        is_long = action == "freeze" and rng.random() < _LONG_FREEZE_CHANCE
         seconds = _LONG_SECONDS if is_long else rng.uniform(*_SECONDS)
-        fault = Fault(target, deed, seconds, rng.randrange(len(_STAGES)))
-        is_free = rounds and all(other.target != target for other in rounds[-1])
-        if is_free and rng.random() < _OVERLAPPING:
+        fault = Fault(target, action, seconds, rng.randrange(len(_STAGES)))
+        can_overlap = rounds and all(other.target != target for other in rounds[-1])
+        if can_overlap and rng.random() < _OVERLAP_CHANCE:
             rounds[-1].append(fault)
         else:
             rounds.append([fault])
     return rounds
 
 
-async def inflict(cluster, faults):
-    """Returns when all is up again, with whether the worker was caught in mid-flush."""
+async def inject(cluster: Cluster, faults: list[Fault]) -> bool:
+    """Injects a round and waits until all is up. Returns whether the worker was hit mid-flush."""
     is_caught = False
     for fault in faults:
         if fault.target == "worker":
             is_caught = await _freeze_in_mid_flush(cluster, fault.choice)
     async with asyncio.TaskGroup() as group:
         for fault in faults:
-            group.create_task(_inflict(cluster, fault))
+            group.create_task(_inject_one(cluster, fault))
     return is_caught
 
 
-async def _inflict(cluster, fault):
-    is_api = fault.target == "api"
-    node = cluster.servers[fault.choice % 2] if is_api else getattr(cluster, fault.target)
-    match fault.deed:
+async def _inject_one(cluster: Cluster, fault: Fault) -> None:
+    node = {
+        "api": cluster.servers[fault.choice % 2],
+        "worker": cluster.worker,
+        "redis": cluster.redis,
+        "postgres": cluster.postgres,
+    }[fault.target]
+    match fault.action:
         case "wipe":
-            await node.command("FLUSHALL")
-            await node.command("SCRIPT", "FLUSH")
+            await cluster.redis.command("FLUSHALL")
+            await cluster.redis.command("SCRIPT", "FLUSH")
         case "freeze":
             node.freeze()
             await asyncio.sleep(fault.seconds)
             node.thaw()
         case "kill" | "restart":
-            await (node.kill() if fault.deed == "kill" else node.stop())
-            if fault.deed == "restart" and node.process.returncode:
+            await (node.kill() if fault.action == "kill" else node.stop())
+            if fault.action == "restart" and node.process.returncode:
                 raise RuntimeError(f"{node.name} stopped with status {node.process.returncode}")
-            # Threadline's own start takes long enough.
-            await asyncio.sleep(0 if node in cluster.threadlines else fault.seconds / 2)
+            # A Threadline process is slow enough to start that it needs no extra downtime.
+            await asyncio.sleep(0 if node in cluster.threadline_nodes else fault.seconds / 2)
             await node.start()
 
 
-async def _freeze_in_mid_flush(cluster, choice):
-    """Holds a lock that a flush needs, and stops the worker while it is seen to wait."""
-    async with cluster.sql() as trap, cluster.sql() as watch:
-        for attempt in range(_TRAPS):
-            # A server can win the work, and views stop for a while after Redis has been away.
+async def _freeze_in_mid_flush(cluster: Cluster, choice: int) -> bool:
+    """Holds a lock that a flush needs, and freezes the worker while it waits for that lock."""
+    async with cluster.sql() as locker, cluster.sql() as observer:
+        for attempt in range(_LOCK_ATTEMPTS):
+            # Try each stage: a server may claim the work, and views pause after a Redis outage.
             stage = _STAGES[(choice + attempt) % len(_STAGES)]
-            async with trap.transaction():
-                await trap.execute(f"LOCK TABLE {stage.blocked} IN SHARE MODE")
-                if await _catch(cluster.worker, watch, stage):
+            async with locker.transaction():
+                await locker.execute(f"LOCK TABLE {stage.blocked} IN SHARE MODE")
+                if await _freeze_when_blocked(cluster.worker, observer, stage):
                     return True
-            await asyncio.sleep(_TRAP_SECONDS / 4)
+            await asyncio.sleep(_LOCK_SECONDS / 4)
     return False
 
 
-async def _catch(worker, watch, stage):
+async def _freeze_when_blocked(worker: Node, observer: asyncpg.Connection, stage: Stage) -> bool:
     loop = asyncio.get_running_loop()
-    deadline = loop.time() + _TRAP_SECONDS
+    deadline = loop.time() + _LOCK_SECONDS
     while loop.time() < deadline:
-        if await watch.fetchval(_IS_MID_FLUSH, WORKER_ROLE, stage.written):
+        if await observer.fetchval(_IS_MID_FLUSH, WORKER_ROLE, stage.written):
             worker.freeze()
-            if await watch.fetchval(_IS_MID_FLUSH, WORKER_ROLE, stage.written):
+            if await observer.fetchval(_IS_MID_FLUSH, WORKER_ROLE, stage.written):
                 return True
             worker.thaw()
         await asyncio.sleep(0.02)

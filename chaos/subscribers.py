@@ -3,53 +3,72 @@
 import asyncio
 import json
 from contextlib import suppress
+from random import Random
 
 import websockets
 
 from app.domain.events import CACHE_LAG_SECONDS
-from chaos.client import Away, data_of
+from chaos.client import Client, Unavailable, data_of
+from chaos.report import Report
+from tests.support.api import Api, Json
 from tests.support.live import EVENTS, MODERN, Mirror
 
 THREAD = "title url commentCount locked slowModeSeconds"
 _WITH_OWN_VOTE = EVENTS.replace("comments { ...Public }", "comments { ...Public viewerVote }")
-# None for a connection that was cut, or never made.
+# The close codes that allow a reconnect. None stands for a connection cut with no close frame.
 _RECONNECT_AFTER = (None, 1012, 1013)
 
 
-async def read_thread(client, key):
+async def read_thread(client: Api, key: str) -> Mirror:
     thread = await client.thread(key, THREAD)
     sizes = {"first": 500, "replies": 500, "depth": 20, "limit": 500}
     return Mirror(thread, await client.whole_tree(key, sort="OLD", **sizes))
 
 
 class Subscriber:
-    def __init__(self, client, key, rng, report, foreign_cursor=None):
-        """With a foreign cursor, it sometimes resumes from that, which earns it a Resync."""
+    """Keeps a mirror of one thread up to date from its events, and reconnects after a fault."""
+
+    def __init__(
+        self,
+        client: Client,
+        key: str,
+        rng: Random,
+        report: Report,
+        foreign_cursor: str | None = None,
+    ) -> None:
+        """Given another thread's cursor, it sometimes resumes from that, to provoke a Resync."""
         self._client, self._rng, self._report = client, rng, report
         self._foreign_cursor = foreign_cursor
         self.key = key
-        self.mirror = self._cursor = None
+        self.mirror = Mirror(None, [])
+        self._cursor: str | None = None
 
-    async def load(self):
+    async def load(self) -> None:
         self._cursor = await self._client.cursor(self.key)
-        # The thread takes several requests, and none may get a page from before the cursor.
+        # Reading takes several requests, and none may get a cached response older than the cursor.
         await asyncio.sleep(CACHE_LAG_SECONDS)
         self.mirror = await read_thread(self._client, self.key)
 
-    async def follow(self):
+    async def follow(self) -> None:
         while True:
             try:
-                with suppress(Away, OSError, websockets.InvalidMessage):
+                with suppress(Unavailable, OSError, websockets.InvalidMessage):
                     await self._connect()
             except websockets.ConnectionClosed as closed:
                 if (closed.rcvd and closed.rcvd.code) not in _RECONNECT_AFTER:
                     self._report.violation(f"A socket was closed for good: {closed}")
             await asyncio.sleep(self._rng.uniform(0.1, 1))
 
-    async def _connect(self):
+    async def _connect(self) -> None:
         url = self._client.any_url().replace("http", "ws", 1)
-        options = {"max_size": None, "max_queue": None, "ping_interval": None, "proxy": None}
-        async with websockets.connect(url, subprotocols=[MODERN], **options) as socket:
+        async with websockets.connect(
+            url,
+            subprotocols=[websockets.Subprotocol(MODERN)],
+            max_size=None,
+            max_queue=None,
+            ping_interval=None,
+            proxy=None,
+        ) as socket:
             greeting = {"type": "connection_init", "payload": self._client.headers}
             await socket.send(json.dumps(greeting))
             assert json.loads(await socket.recv())["type"] == "connection_ack"
@@ -61,9 +80,9 @@ class Subscriber:
             await socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": request}))
             self._report.counts["connections"] += 1
             while True:
-                await self._take(json.loads(await socket.recv()))
+                await self._handle(json.loads(await socket.recv()))
 
-    async def _take(self, message):
+    async def _handle(self, message: Json) -> None:
         payload = message["payload"]
         event = data_of(payload if message["type"] == "next" else {"errors": payload})
         event = event["threadEvents"]

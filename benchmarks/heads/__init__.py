@@ -1,1 +1,1 @@
-"""Trains and measures the classifier's shipped heads. See scripts/train-heads."""
+"""Trains and measures the shipped classifier heads. See scripts/train-heads."""

@@ -1,3 +1,5 @@
+"""The command line of `scripts/train-heads`."""
+
 import argparse
 from pathlib import Path
 
@@ -20,7 +22,7 @@ from app.transfer.labelled import read_labelled
 from app.transfer.reddit import read_reddit
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-# What the public sets lack. A model wrote and labelled it, so no figure is measured on it.
+# Examples that the public sets lack. A model wrote and labelled them, so no figure uses them.
 SUPPLEMENT = Path(__file__).with_name("model-written.csv")
 SUPPLEMENT_IMPORTANCE = 2.0
 
@@ -62,7 +64,7 @@ def labelled_samples(encoder: Encoder, examples: list[Example]) -> list[Sample]:
 
 
 def ordinary_samples(encoder: Encoder, path: Path) -> list[Sample]:
-    """Held out by top-level branch, because replies repeat their parents' words."""
+    """A thread's comments as negatives. A branch shares a fold, as replies echo their parents."""
     with path.open("rb") as file:
         comments = [record for record in read_reddit(file) if isinstance(record, ImportedComment)]
     parents = {comment.source_id: comment.parent_source_id for comment in comments}
@@ -81,7 +83,7 @@ def ordinary_samples(encoder: Encoder, path: Path) -> list[Sample]:
 
 
 def held_out_scores(samples: list[Sample], supplement: list[Sample]) -> Vector:
-    """Repeats all of the training without each fold, which so touches no weight or threshold."""
+    """Scores each sample by a head whose weights and thresholds were fitted without its fold."""
     heads = [
         fit_head([sample for sample in samples if sample.fold != fold] + supplement, None).head
         for fold in range(FOLDS)

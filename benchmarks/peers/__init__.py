@@ -1,4 +1,4 @@
-"""The other sides. Each is given the page that Threadline served."""
+"""The servers that Threadline is compared with. Each is given the page that Threadline served."""
 
 import json
 import shutil
@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
 from benchmarks.load import HOST, Call, fetch
-from benchmarks.rig import Side, started
+from benchmarks.rig import Server, running_server
+from tests.support.api import Json
 from tests.support.processes import ROOT
 
 ISSO_PAGE = Call(b"", path="/?uri=/page")
@@ -22,35 +22,35 @@ _HERE = Path(__file__).parent
 _INSTALLS = platformdirs.user_cache_path("threadline") / "peers"
 
 
-def bare(page_file: Path) -> AbstractAsyncContextManager[Side]:
-    return started([sys.executable, _HERE / "bare.py", "PORT", page_file])
+def bare(page_file: Path) -> AbstractAsyncContextManager[Server]:
+    return running_server([sys.executable, _HERE / "bare.py", "PORT", page_file])
 
 
-def mercurius(page_file: Path, votes_file: Path) -> AbstractAsyncContextManager[Side]:
+def mercurius(page_file: Path, votes_file: Path) -> AbstractAsyncContextManager[Server]:
     server = _install_mercurius()
-    return started(["node", server, "PORT", ROOT / "schema.graphql", page_file, votes_file])
+    return running_server(["node", server, "PORT", ROOT / "schema.graphql", page_file, votes_file])
 
 
 @asynccontextmanager
-async def isso(scratch: Path, comments: list[dict[str, Any]], site: Side) -> AsyncIterator[Side]:
-    """Isso calls on its site as it starts, so `site` is another of our servers."""
+async def isso(scratch: Path, comments: list[Json], site: Server) -> AsyncIterator[Server]:
+    """Isso connects to its host site as it starts, so `site` is another server on loopback."""
     config = scratch / "isso.cfg"
     general = f"dbpath = {scratch / 'isso.db'}\nhost = http://{HOST}:{site.port}"
     config.write_text(f"[general]\n{general}\n[guard]\nenabled = false\n")
     command = [_install_isso(), "--bind", f"{HOST}:PORT", "--env", f"ISSO_SETTINGS={config}"]
-    async with started([*command, "isso.run"]) as side:
+    async with running_server([*command, "isso.run"]) as server:
         ids: dict[str | None, int] = {}
         for comment in comments:
             fields = {
                 "text": (comment["body"] or "[deleted]").strip().ljust(3, "."),
                 "author": (comment["author"] or {}).get("name"),
                 "parent": ids.get(comment["parentId"]),
-                # Without one, Isso fetches the article.
+                # Without a title, Isso fetches the article.
                 "title": "Page",
             }
             call = Call(json.dumps(fields).encode(), path="/new?uri=/page")
-            ids[comment["id"]] = json.loads(await fetch(side.port, call))["id"]
-        yield side
+            ids[comment["id"]] = json.loads(await fetch(server.port, call))["id"]
+        yield server
 
 
 @cache
@@ -64,6 +64,6 @@ def _install_mercurius() -> Path:
 def _install_isso() -> Path:
     home = _INSTALLS / "isso"
     subprocess.run([sys.executable, "-m", "venv", home], check=True)
-    pip = [home / "bin/pip", "install", "-qq", "--disable-pip-version-check"]
+    pip: list[str | Path] = [home / "bin/pip", "install", "-qq", "--disable-pip-version-check"]
     subprocess.run([*pip, "isso==0.14.0", "gunicorn==27.0.1"], check=True)
     return home / "bin/gunicorn"

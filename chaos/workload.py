@@ -1,19 +1,22 @@
-"""Writers, voters and viewers, and a ledger of what they were told."""
+"""Writers, voters and viewers, with a record of every write that the servers acknowledged."""
 
 import asyncio
 import time
 from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from random import Random
 
-from chaos.client import Away
+from chaos.client import Client, Unavailable
+from chaos.report import Report
 from tests.support.api import ApiError, token
 
 KEYS = [f"thread-{number}" for number in range(8)]
 VOTERS = [f"voter-{number}" for number in range(12)]
 COUNTS = "query($keys: [String!]!) { threadCounts(keys: $keys) { key comments views } }"
 VIEW = "mutation($key: String!) { recordView(input: {key: $key}) { counted } }"
-LIFETIME = 7 * 24 * 3600
+LIFETIME_SECONDS = 7 * 24 * 3600
 _WRITERS, _VIEWERS = 4, 2
 _PAUSE_SECONDS = 0.4
 _RECENT = 40
@@ -21,60 +24,65 @@ _VALUES = {"UP": 1, "DOWN": -1, "NONE": 0}
 
 
 @dataclass
-class Posted:
+class AcknowledgedPost:
+    """An acknowledged post, as the database should now have it."""
+
     id: str
     key: str
     parent_id: str | None
     author: str
-    # None from the moment that its deletion is asked for.
+    # The body is None from the moment that the post's deletion is requested.
     body: str | None
-    # An abandoned edit may still land, and would undo a later one.
+    # False after a retried edit: its abandoned attempt may still land, and undo a later edit.
     is_editable: bool = True
 
 
-def lasting_token(user):
-    return token(user, exp=int(time.time()) + LIFETIME)
+def long_lived_token(user: str) -> str:
+    return token(user, exp=int(time.time()) + LIFETIME_SECONDS)
 
 
-class Crowd:
-    def __init__(self, new_client, rng, report):
+class Workload:
+    """Simulated users, and the posts, votes and views that the checks expect of them."""
+
+    def __init__(self, new_client: Callable[[str], Client], rng: Random, report: Report) -> None:
         self._new_client, self._rng, self._counts = new_client, rng, report.counts
-        self.posts = []
+        self.posts: list[AcknowledgedPost] = []
         # The values that each (comment, voter) may have: one, unless a retry was refused.
-        self.votes = defaultdict(lambda: {0})
-        self._last_votes = set()
-        self.most_views = Counter()
-        self._began = time.monotonic()
+        self.votes: defaultdict[tuple[str, str], set[int]] = defaultdict(lambda: {0})
+        # These (comment, voter) pairs get no further votes.
+        self._final_votes: set[tuple[str, str]] = set()
+        self.views_sent = Counter[str]()
+        self._start = time.monotonic()
 
     @asynccontextmanager
-    async def acting(self):
-        """On the way out, everybody finishes what they have begun."""
+    async def running(self) -> AsyncIterator[None]:
+        """Runs the users during the block. On exit, each finishes the action that it has begun."""
         is_over = False
 
-        async def keep_at(action, user):
-            client = self._new_client(lasting_token(user))
+        async def repeat(action: Callable[[Client, str], Awaitable[None]], user: str) -> None:
+            client = self._new_client(long_lived_token(user))
             while not is_over:
                 await action(client, user)
                 await asyncio.sleep(self._rng.uniform(0, 2 * _PAUSE_SECONDS))
 
-        async with asyncio.TaskGroup() as people:
+        async with asyncio.TaskGroup() as users:
             for number in range(_WRITERS):
-                people.create_task(keep_at(self._write, f"writer-{number}"))
+                users.create_task(repeat(self._write, f"writer-{number}"))
             for voter in VOTERS:
-                people.create_task(keep_at(self._vote, voter))
+                users.create_task(repeat(self._vote, voter))
             for number in range(_VIEWERS):
-                people.create_task(keep_at(self._view, f"viewer-{number}"))
+                users.create_task(repeat(self._view, f"viewer-{number}"))
             yield
             is_over = True
 
-    def _any_key(self):
-        # A passing thread soon goes quiet, so no later write can mend what a fault did to it.
-        passing = f"passing-{int(time.monotonic() - self._began) // 2}"
+    def _any_key(self) -> str:
+        # A passing thread is used for only 2 s, so no later write repairs what a fault did to it.
+        passing = f"passing-{int(time.monotonic() - self._start) // 2}"
         return passing if self._rng.random() < 0.3 else self._rng.choice(KEYS)
 
-    async def _write(self, client, user):
+    async def _write(self, client: Client, user: str) -> None:
         own = [post for post in self.posts[-_RECENT:] if post.author == user and post.body]
-        post, roll = self._rng.choice(own or [None]), self._rng.random()
+        post, roll = self._choice_or_none(own), self._rng.random()
         if post and roll < 0.12:
             post.body = None
             await client.delete({"id": post.id})
@@ -87,21 +95,24 @@ class Crowd:
         else:
             await self._post(client, user)
 
-    async def _post(self, client, user):
+    async def _post(self, client: Client, user: str) -> None:
         key, body = self._any_key(), self._text()
         parent = self._rng.choice([None, *(p for p in self.posts[-_RECENT:] if p.key == key)])
         comment = await client.post(
             key, body, parent and {"id": parent.id}, "id parentId", idempotencyKey=body
         )
-        self.posts.append(Posted(comment["id"], key, comment["parentId"], user, body))
+        self.posts.append(AcknowledgedPost(comment["id"], key, comment["parentId"], user, body))
         self._counts["posts"] += 1
 
-    def _text(self):
+    def _choice_or_none(self, posts: Sequence[AcknowledgedPost | None]) -> AcknowledgedPost | None:
+        return self._rng.choice(posts or [None])
+
+    def _text(self) -> str:
         return f"Remark {self._rng.getrandbits(64):x}"
 
-    async def _vote(self, client, user):
-        post = self._rng.choice(self.posts[-_RECENT:] or [None])
-        if not (post and post.body) or (post.id, user) in self._last_votes:
+    async def _vote(self, client: Client, user: str) -> None:
+        post = self._choice_or_none(self.posts[-_RECENT:])
+        if not (post and post.body) or (post.id, user) in self._final_votes:
             return
         vote = self._rng.choice(["UP", "UP", "UP", "DOWN", "NONE"])
         try:
@@ -116,15 +127,15 @@ class Crowd:
             self._counts["votes"] += 1
         if client.was_retried:
             # An abandoned attempt may still land, and would undo a later vote.
-            self._last_votes.add((post.id, user))
+            self._final_votes.add((post.id, user))
 
-    async def _view(self, client, user):
+    async def _view(self, client: Client, user: str) -> None:
         if not self.posts:
             return
         key = self._rng.choice(self.posts[-_RECENT:]).key
-        self.most_views[key] += 1
-        with suppress(Away):
+        self.views_sent[key] += 1
+        with suppress(Unavailable):
             await client.once(VIEW, {"key": key}, 1)
             self._counts["views"] += 1
-            # So that Redis has a packed copy, which could go stale.
+            # Reading the counts puts a packed copy in Redis, which a fault could leave stale.
             await client.once(COUNTS, {"keys": [key]}, 1)

@@ -18,10 +18,10 @@ ENV PATH=/opt/threadline/bin:$PATH \
     THREADLINE_DATA_DIR=/data/threadline
 USER 10001:10001
 WORKDIR /data
-# For the generated secret, and for the embedded servers and their programs if a URL is missing.
+# /data holds the generated secret and, if a URL is unset, the embedded servers and their programs.
 VOLUME /data
 EXPOSE 8000
-# Not /readyz: a restart does not bring a database back.
+# The check uses /healthz and not /readyz, because a restart does not bring a database back.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=120s \
     CMD python -c "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['THREADLINE_PORT'])); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"
 ENTRYPOINT ["threadline"]

@@ -25,7 +25,7 @@ x-threadline: &threadline
 
 x-settings: &settings
   THREADLINE_DATABASE_URL: postgresql://threadline@postgres/threadline
-  # Apart from the URL, where some characters would need escaping.
+  # The password is not in the URL, where some characters would need escaping.
   PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
   THREADLINE_REDIS_URL: redis://valkey
   THREADLINE_JWT_SECRET: ${THREADLINE_JWT_SECRET:?set it in .env}
@@ -38,7 +38,7 @@ services:
       <<: *settings
       THREADLINE_PORT: "8000"
       THREADLINE_JOBS: "off"
-    # On loopback, for a proxy that adds TLS.
+    # The port is published on loopback only, for a proxy that adds TLS.
     ports: ["127.0.0.1:${THREADLINE_PORT:-8000}:8000"]
     ulimits:
       nofile: 65536
@@ -47,13 +47,13 @@ services:
     <<: *threadline
     command: [worker]
     environment: *settings
-    # It serves no HTTP.
+    # The worker serves no HTTP, so the image's health check would fail.
     healthcheck: { disable: true }
 
   postgres:
     image: postgres:18
     restart: unless-stopped
-    # Otherwise its log would quote rows, and with them text that is later erased.
+    # Terse errors keep rows out of PostgreSQL's log, where erased text would otherwise survive.
     command: [postgres, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: threadline
@@ -61,7 +61,7 @@ services:
     shm_size: 256mb
     volumes: ["postgres:/var/lib/postgresql"]
     healthcheck:
-      # By TCP, which is closed while the image sets up a new database.
+      # Check over TCP, which is closed while the image sets up a new database.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=threadline]
       interval: 2s
       retries: 60
@@ -69,7 +69,7 @@ services:
   valkey:
     image: valkey/valkey:9
     restart: unless-stopped
-    # Nothing in it needs to outlive it.
+    # Persistence is off, because nothing in Valkey needs to survive a restart.
     command: [valkey-server, --save, ""]
 
 volumes:

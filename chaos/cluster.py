@@ -26,7 +26,7 @@ class Cluster:
         # Under /tmp, because a socket's path may be only about 100 bytes long.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chaos-", dir="/tmp")))
         account = Account.unprivileged("nobody")
-        account.hand_over(folder)
+        account.chown(folder)
         postgres, valkey = Postgres(folder / "postgres", None), Valkey()
         database_url, redis_url = postgres.url(folder), valkey.url(folder)
         command, descriptors = stack.enter_context(postgres.launch(folder, account))

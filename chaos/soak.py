@@ -134,10 +134,12 @@ async def soak(logs: Path, report: Report, rng: Random, seconds: float) -> None:
     report.lines.append(f"Private memory in MB, for each tenth of {seconds / 60:g} minutes:")
     for name, series in samples.items():
         # PostgreSQL's memory follows the number of connections that the pools happen to hold.
-        judge(report, name, series, must_be_flat=name != cluster.postgres.name)
+        check_memory(report, name, series, must_be_flat=name != cluster.postgres.name)
 
 
-def judge(report: Report, name: str, samples: Sequence[float], must_be_flat: bool = True) -> None:
+def check_memory(
+    report: Report, name: str, samples: Sequence[float], must_be_flat: bool = True
+) -> None:
     """Reports a process's memory samples, with a violation if they should be flat and are not."""
     late = samples[len(samples) // 2 :]
     growth = statistics.linear_regression(range(len(late)), late).slope * len(late)

@@ -20,7 +20,7 @@ from app.store.integrations import api_keys
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 
 KEY_PREFIX = "tl_"
-SITE_SECONDS = 2
+SITE_CACHE_SECONDS = 2
 _VIEWER_CACHE_SECONDS = 60
 _MAX_CACHED_VIEWERS = 20_000
 _API_KEY_LIFETIME_SECONDS = 10**9
@@ -67,7 +67,7 @@ class Authenticator:
         if site is None:
             return await self.read_site(slug)
         if now >= expires_at:
-            self._sites[slug] = (site, now + SITE_SECONDS)
+            self._sites[slug] = (site, now + SITE_CACHE_SECONDS)
             with suppress(Unavailable):
                 return await self.read_site(slug)
         return site
@@ -81,7 +81,7 @@ class Authenticator:
         if stored is None:
             raise NotFound(f"There is no site {slug!r}.")
         site = apply_settings(stored, self._settings)
-        self._sites[slug] = (site, time.monotonic() + SITE_SECONDS)
+        self._sites[slug] = (site, time.monotonic() + SITE_CACHE_SECONDS)
         return site
 
     async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:

@@ -26,7 +26,7 @@ class Usage(NamedTuple):
     """An API key's points this minute, and whether its budget had run out before this charge."""
 
     spent: int
-    was_used_up: bool
+    was_exhausted: bool
     resets_in: float
 
 

@@ -17,7 +17,7 @@ from app.domain.accounts.identity import GUEST, Claims, Role, Site
 from app.domain.errors import BadInput, Unauthenticated, Unavailable
 from app.domain.text import check_text, is_web_url
 
-SHORTEST_SAFE_SECRET = 32
+MIN_SAFE_SECRET_LENGTH = 32
 _JWKS_TIMEOUT_SECONDS = 5
 _MAX_EMAIL_CHARACTERS = 320
 _BACKDATED_IAT = 1

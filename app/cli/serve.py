@@ -11,7 +11,7 @@ from typing import Any, cast
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from app.access.tokens import SHORTEST_SAFE_SECRET
+from app.access.tokens import MIN_SAFE_SECRET_LENGTH
 from app.cli.demo import DEMO_KEY, set_up_demo
 from app.cli.environment import check_job_settings, prepared, with_services
 from app.domain import limits
@@ -34,8 +34,8 @@ def run(settings: Settings, arguments: Namespace) -> None:
     _raise_open_file_limit()
     # Bind the port first, because that is the quickest thing to fail.
     with _listen(settings) as listener, prepared(settings) as ready, exporting(ready) as metrics:
-        if len(ready.jwt_secret or "") < SHORTEST_SAFE_SECRET:
-            log.warning("A JWT secret under %d characters can be guessed", SHORTEST_SAFE_SECRET)
+        if len(ready.jwt_secret or "") < MIN_SAFE_SECRET_LENGTH:
+            log.warning("A JWT secret under %d characters can be guessed", MIN_SAFE_SECRET_LENGTH)
         address = http_address(settings.host, listener.getsockname()[1])
         url = f"{address}/graphql"
         banner = [f"Threadline is at {url}"]

@@ -58,7 +58,7 @@ class Counters:
             found |= await self._load(epoch, misses)
         return found
 
-    def learn(self, digest: bytes, thread: Thread) -> None:
+    def cache_thread_id(self, digest: bytes, thread: Thread) -> None:
         """Caches the id of a key's thread, which the caller has just read."""
         if thread.id:
             self._thread_ids[thread.epoch, digest] = thread.id

@@ -54,7 +54,7 @@ class Account:
         )
         return result.stdout
 
-    def hand_over(self, folder: Path) -> None:
+    def chown(self, folder: Path) -> None:
         """Makes this account the owner of a folder and of everything in it."""
         if self.user and folder.stat().st_uid != self.user.pw_uid:
             for path in (*folder.rglob("*"), folder):
@@ -69,7 +69,7 @@ class Account:
         if not self.user:
             yield FolderAccess(str(folder))
             return
-        self.hand_over(folder)
+        self.chown(folder)
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             yield FolderAccess(f"/proc/self/fd/{descriptor}", (descriptor,))

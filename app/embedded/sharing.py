@@ -125,7 +125,7 @@ def _start_or_join(server: Server, files: _Files, account: Account) -> Path:
 def _start_supervisor(server: Server, files: _Files, account: Account, running: IO[str]) -> None:
     # The socket is not in the data directory, because its path may be only about 100 bytes long.
     socket_dir = Path(tempfile.mkdtemp(prefix=f"threadline-{server.name}-", dir="/tmp"))
-    account.hand_over(socket_dir)
+    account.chown(socket_dir)
     with server.launch(socket_dir, account) as launch, files.log.open("w") as log:
         files.socket_dir.write_text(str(socket_dir))
         descriptors = (running.fileno(), *launch.descriptors)

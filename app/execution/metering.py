@@ -32,7 +32,7 @@ async def metered(
     """The answer, with its cost. An operation may overdraw the budget, and then the next waits."""
     points = _BASE_POINTS[type] * fields
     usage = await services.rate_limits.charge(key, points)
-    if usage.was_used_up:
+    if usage.was_exhausted:
         body, points = _refusal(usage.resets_in).body, 0
     else:
         body = await run()
@@ -51,7 +51,7 @@ async def until_revoked(
     services: Services, site_id: int, key: ApiKey, run: Callable[[], Coroutine[None, None, None]]
 ) -> None:
     usage = await services.rate_limits.charge(key, _BASE_POINTS[OperationType.SUBSCRIPTION])
-    if usage.was_used_up:
+    if usage.was_exhausted:
         raise _refusal(usage.resets_in)
     task = asyncio.create_task(run())
     try:

@@ -31,7 +31,7 @@ class ScreenedText(NamedTuple):
     html: str
     signals: list[Signal]
     fingerprint: int | None
-    names_hosts: bool
+    has_hosts: bool
 
 
 def screen_text(body: str, policy: Policy, is_question: bool = False) -> ScreenedText:

@@ -51,7 +51,7 @@ def _comment(element: Element) -> ImportedComment:
     body = (
         None
         if _flag(fields, "isDeleted")
-        else markdown_from(message, keeps_lines="<p>" not in message)
+        else markdown_from(message, keep_line_breaks="<p>" not in message)
     )
     is_spam = _flag(fields, "isSpam")
     if body is None:

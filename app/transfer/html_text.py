@@ -43,7 +43,7 @@ _ONLY_PROSE = re.compile(f"(?:<p>{_PROSE}</p>)++|{_PROSE}")
 _MAX_DEPTH = 40
 
 
-def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -> str | None:
+def markdown_from(html: str, *, base_url: str = "", keep_line_breaks: bool = False) -> str | None:
     """Converts HTML, or returns None if it is blank. `keep_line_breaks` treats newlines as <br>."""
     # Most comments are Markdown as they stand, and the converter is slow to start.
     if _ONLY_PROSE.fullmatch(html):
@@ -52,7 +52,7 @@ def markdown_from(html: str, *, base_url: str = "", keeps_lines: bool = False) -
     html = _cleaner(base_url).clean(html)
     if _is_too_deep(html):
         html = _TAG.sub(" ", html)
-    if keeps_lines and "\n" in html:
+    if keep_line_breaks and "\n" in html:
         html = _LINE_ENDS.sub(lambda match: match[1] or "<br>" * match[2].count("\n"), html)
     html = _PARAGRAPH_BREAK.sub("<p></p>", html) if "<pre>" not in html else html
     if "://" in html:

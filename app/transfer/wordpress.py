@@ -77,7 +77,9 @@ def _comment(element: Element, thread: str, blog_url: str) -> ImportedComment | 
     approval = fields.get("comment_approved", "")
     # Plugins add statuses of their own, which a moderator can judge.
     state = _STATES.get(approval, State.PENDING)
-    body = markdown_from(fields.get("comment_content", ""), base_url=blog_url, keeps_lines=True)
+    body = markdown_from(
+        fields.get("comment_content", ""), base_url=blog_url, keep_line_breaks=True
+    )
     name, email = (
         unescaped(fields.get("comment_author", "")),
         fields.get("comment_author_email", ""),

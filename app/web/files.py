@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from app import FILES
-from app.web.replies import takes_gzip
+from app.web.responses import accepts_gzip
 
 _FOLDER = FILES / "clients/browser"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
@@ -52,7 +52,7 @@ def _send(request: Request, name: str, headers: dict[str, str]) -> Response:
     headers = headers | {"etag": file.etag, "vary": "Accept-Encoding"}
     if file.etag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    if takes_gzip(request.headers.get("accept-encoding", "")):
+    if accepts_gzip(request.headers.get("accept-encoding", "")):
         return Response(file.gzipped, 200, headers | {"content-encoding": "gzip"}, media_type)
     return Response(file.plain, 200, headers, media_type)
 

@@ -23,7 +23,7 @@ from app.web import access_log, explorer, sse
 from app.web.admission import Admission
 from app.web.exchange import Exchange
 from app.web.origins import allow_origin, preflight_headers
-from app.web.replies import GRAPHQL_JSON, JSON, send_cached_response, send_error, send_json
+from app.web.responses import GRAPHQL_JSON, JSON, send_cached_response, send_error, send_json
 
 _REQUEST_CACHE_BYTES = 16 * 2**20
 _MAX_CACHED_REQUEST_BYTES = 16 * 1024

@@ -8,13 +8,13 @@ import numpy as np
 from app.domain.moderation.training_examples import LABELS, Example
 from app.domain.transfer.records import ImportedComment
 from app.screening.classifier.encoder import Encoder
-from app.screening.classifier.figures import Shares, auc
+from app.screening.classifier.figures import FlagRates, auc
 from app.screening.classifier.fitting import (
     FOLDS,
     NEVER_HELD_OUT,
     ORDINARY_IMPORTANCE,
     Sample,
-    deal_folds,
+    assign_folds,
     fit_head,
 )
 from app.screening.classifier.heads import SHIPPED, Vector
@@ -48,15 +48,15 @@ def main() -> None:
         positive = np.array([sample.is_positive for sample in labelled])
         ordinary_scores.append(others)
         print(f"{label}: AUC {auc(scores[positive], scores[~positive]):.3f}")
-        print(f"  Positives (recall) {Shares.of(scores[positive])}")
-        print(f"  Negatives          {Shares.of(scores[~positive])}")
-        print(f"  Ordinary comments  {Shares.of(others)}")
-    print(f"Ordinary comments, both heads: {Shares.of(np.max(ordinary_scores, axis=0))}")
+        print(f"  Positives (recall) {FlagRates.of(scores[positive])}")
+        print(f"  Negatives          {FlagRates.of(scores[~positive])}")
+        print(f"  Ordinary comments  {FlagRates.of(others)}")
+    print(f"Ordinary comments, both heads: {FlagRates.of(np.max(ordinary_scores, axis=0))}")
 
 
 def labelled_samples(encoder: Encoder, examples: list[Example]) -> list[Sample]:
     embeddings = encoder.embed([example.text for example in examples])
-    folds = deal_folds([example.source or example.text for example in examples])
+    folds = assign_folds([example.source or example.text for example in examples])
     return [
         Sample(embedding, example.is_positive, fold)
         for example, embedding, fold in zip(examples, embeddings, folds, strict=True)
@@ -78,7 +78,7 @@ def ordinary_samples(encoder: Encoder, path: Path) -> list[Sample]:
             branches.append(top)
     return [
         Sample(embedding, False, fold, ORDINARY_IMPORTANCE, calibrates=True)
-        for embedding, fold in zip(encoder.embed(texts), deal_folds(branches), strict=True)
+        for embedding, fold in zip(encoder.embed(texts), assign_folds(branches), strict=True)
     ]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from chaos.faults import KINDS, plan
 from chaos.report import Report
-from chaos.soak import judge
+from chaos.soak import check_memory
 from tests.support.processes import ROOT, environment
 
 
@@ -41,5 +41,5 @@ def test_a_seed_fixes_the_faults_and_some_overlap():
 @pytest.mark.parametrize(("leak", "violations"), [(0, 0), (0.01, 1)])
 def test_a_soak_tells_a_cache_that_fills_from_a_leak(leak, violations):
     report = Report()
-    judge(report, "api", [80 + min(n, 100) / 2 + n % 3 + n * leak for n in range(600)])
+    check_memory(report, "api", [80 + min(n, 100) / 2 + n % 3 + n * leak for n in range(600)])
     assert report.violations.total() == violations

@@ -31,7 +31,7 @@ def nginx_before(first_url, second_url):
             text = text.replace(old, new)
         (folder / "nginx.conf").write_text(text)
         (folder / "var/tmp/nginx").mkdir(parents=True)
-        account.hand_over(folder)
+        account.chown(folder)
         command = [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
         with subprocess.Popen(command, **account.process_options) as process:
             try:

@@ -91,7 +91,7 @@ default_pool_size = {pool_size}
 ; So that whatever relied on keeping its connection would fail.
 server_round_robin = 1
 """)
-        ACCOUNT.hand_over(folder)
+        ACCOUNT.chown(folder)
         command = [program, "--quiet", folder / "pgbouncer.ini"]
         with subprocess.Popen(command, **ACCOUNT.process_options) as process:
             try:

@@ -30,7 +30,7 @@ def test_the_fast_path_gives_what_the_renderer_does():
     ],
 )
 def test_html_becomes_markdown(html, markdown):
-    assert markdown_from(html, base_url="https://blog.example/", keeps_lines=True) == markdown
+    assert markdown_from(html, base_url="https://blog.example/", keep_line_breaks=True) == markdown
 
 
 def test_prose_that_skips_the_converter_reads_the_same():

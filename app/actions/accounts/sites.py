@@ -4,8 +4,8 @@ import asyncio
 import secrets
 from datetime import timedelta
 
-from app.access.authenticator import SITE_SECONDS, SLUG
-from app.access.tokens import SHORTEST_SAFE_SECRET
+from app.access.authenticator import SITE_CACHE_SECONDS, SLUG
+from app.access.tokens import MIN_SAFE_SECRET_LENGTH
 from app.actions.write import writing
 from app.domain import limits
 from app.domain.accounts.caller import Caller
@@ -23,8 +23,8 @@ async def save_site(services: Services, slug: str, changes: sites.SiteChanges) -
         raise BadInput("slug", "must be 1 to 63 lower-case letters, digits and hyphens")
     if slug == DEFAULT_SITE:
         raise BadInput("slug", "names the default site, which the server's settings configure")
-    if changes.jwt_secret is not None and len(changes.jwt_secret) < SHORTEST_SAFE_SECRET:
-        raise BadInput("secret", f"must be at least {SHORTEST_SAFE_SECRET} characters long")
+    if changes.jwt_secret is not None and len(changes.jwt_secret) < MIN_SAFE_SECRET_LENGTH:
+        raise BadInput("secret", f"must be at least {MIN_SAFE_SECRET_LENGTH} characters long")
     if changes.jwks_url:
         check_url("jwksUrl", changes.jwks_url)
     for field, text in (("issuer", changes.jwt_issuer), ("audience", changes.jwt_audience)):
@@ -48,6 +48,6 @@ async def rotate_secret(services: Services, caller: Caller, grace_hours: int) ->
             caller, AuditEntry(AuditAction.ROTATE_SECRET, detail=f"{grace_hours} h of grace")
         )
     # So that every process accepts it by the time that anybody can sign with it.
-    await asyncio.sleep(SITE_SECONDS)
+    await asyncio.sleep(SITE_CACHE_SECONDS)
     await services.auth.read_site(caller.site.slug)
     return secret

@@ -62,7 +62,7 @@ async def _find_or_create(services: Services, caller: Caller, key: str, reader: 
             await services.rate_limits.hit(str(site.id), LimitedAction.FIRST_VIEW_ON_SITE)
         await threads.create(services.db, site.id, key)
         [thread] = await threads.by_key(services.db, [(site.id, key)])
-    services.counters.learn(digest, thread)
+    services.counters.cache_thread_id(digest, thread)
     return thread.id
 
 

@@ -40,7 +40,7 @@ async def enqueue_checks(
     policy = caller.site.policy
     wanted = {
         CheckKind.CLASSIFIER: services.settings.classifier and policy.uses_classifier,
-        CheckKind.LINKS: text.names_hosts,
+        CheckKind.LINKS: text.has_hosts,
         CheckKind.SITE_SCORER: policy.scorer_url,
     }
     kinds = [kind for kind, is_wanted in wanted.items() if is_wanted]

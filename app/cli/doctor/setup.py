@@ -5,7 +5,7 @@ import os
 from ipaddress import ip_network
 from pathlib import Path
 
-from app.access.tokens import SHORTEST_SAFE_SECRET
+from app.access.tokens import MIN_SAFE_SECRET_LENGTH
 from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, warn
 from app.delivery import smtp
 from app.embedded.data_dir import SECRET_FILE
@@ -38,8 +38,8 @@ async def secret(context: DiagnosisContext) -> Finding:
     if not key and file.stat().st_mode & 0o077:
         return fail(f"Other users can read {file}", "Run `chmod 600` on it, and rotate the secret")
     keys = filter(None, (key or file.read_text().strip(), config.previous_jwt_secret))
-    if any(len(each) < SHORTEST_SAFE_SECRET for each in keys):
-        return fail("It can be guessed", f"Use {SHORTEST_SAFE_SECRET} random characters or more")
+    if any(len(each) < MIN_SAFE_SECRET_LENGTH for each in keys):
+        return fail("It can be guessed", f"Use {MIN_SAFE_SECRET_LENGTH} random characters or more")
     if config.previous_jwt_secret:
         return warn("PREVIOUS_JWT_SECRET is still accepted", "Unset it once its tokens expire")
     return ok("It is long enough")

@@ -128,7 +128,7 @@ class Thread(Node):
     async def counts(self, info: Info) -> ThreadCounts:
         record, counts = self.record, Counts()
         if record.id:
-            info.context.services.counters.learn(record.digest, record)
+            info.context.services.counters.cache_thread_id(record.digest, record)
             counts = await info.context.thread_counts.load(record.digest)
         # A page is rebuilt upon a post, before Redis hears of it, and is then kept.
         return ThreadCounts.of(record.key, counts._replace(comments=record.comment_count))

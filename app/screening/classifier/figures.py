@@ -7,7 +7,7 @@ import numpy as np
 from app.screening.classifier.heads import HIDE_SCORE, QUEUE_SCORE, Vector
 
 
-class Shares(NamedTuple):
+class FlagRates(NamedTuple):
     """The fractions of some comments that would be queued and hidden. Queued includes hidden."""
 
     total: int
@@ -30,12 +30,12 @@ class Figures(NamedTuple):
     label: str
     is_by_source: bool
     auc: float
-    recall: Shares
-    negatives: Shares
-    ordinary: Shares
+    recall: FlagRates
+    negatives: FlagRates
+    ordinary: FlagRates
     # The shipped classifier head's results on the same examples show whether refitting helped.
     shipped_auc: float
-    shipped_recall: Shares
+    shipped_recall: FlagRates
 
     def lines(self) -> list[str]:
         method = "by source" if self.is_by_source else "at random"

@@ -39,7 +39,7 @@ class Fitted(NamedTuple):
     scores: Vector
 
 
-def deal_folds(groups: Sequence[str]) -> list[int]:
+def assign_folds(groups: Sequence[str]) -> list[int]:
     """Assigns folds, keeping each group whole and the folds even. Input order has no effect."""
     sizes = Counter(groups)
     fold_sizes = [0] * FOLDS

@@ -8,8 +8,8 @@ import numpy as np
 from app.domain.errors import SetupError
 from app.domain.moderation.training_examples import Example
 from app.screening.classifier.encoder import Encoder
-from app.screening.classifier.figures import Figures, Shares, auc
-from app.screening.classifier.fitting import ORDINARY_IMPORTANCE, Sample, deal_folds, fit_head
+from app.screening.classifier.figures import Figures, FlagRates, auc
+from app.screening.classifier.fitting import ORDINARY_IMPORTANCE, Sample, assign_folds, fit_head
 from app.screening.classifier.heads import Head, evidence, shipped_head
 from app.screening.classifier.passages import passages_of
 
@@ -43,7 +43,7 @@ def train(
         for example, embedding, fold in zip(examples, embeddings, folds, strict=True)
     ] + [
         Sample(embedding, False, fold, ORDINARY_IMPORTANCE, calibrates=True)
-        for embedding, fold in zip(encoder.embed(ordinary), deal_folds(ordinary), strict=True)
+        for embedding, fold in zip(encoder.embed(ordinary), assign_folds(ordinary), strict=True)
     ]
     shipped = shipped_head(label)
     fitted = fit_head(samples, shipped)
@@ -57,11 +57,11 @@ def train(
         label=label,
         is_by_source=is_by_source,
         auc=auc(held_out[positive], held_out[~positive]),
-        recall=Shares.of(scores[positive]),
-        negatives=Shares.of(scores[~positive]),
-        ordinary=Shares.of(fitted.scores[len(examples) :]),
+        recall=FlagRates.of(scores[positive]),
+        negatives=FlagRates.of(scores[~positive]),
+        ordinary=FlagRates.of(fitted.scores[len(examples) :]),
         shipped_auc=auc(shipped_evidence[positive], shipped_evidence[~positive]),
-        shipped_recall=Shares.of(
+        shipped_recall=FlagRates.of(
             np.array([*map(shipped.thresholds.score, shipped_evidence[positive])])
         ),
     )
@@ -85,7 +85,7 @@ def _folds(examples: Sequence[Example]) -> tuple[list[int], bool]:
     It is by source unless that would leave a fold with only one class to learn from.
     """
     if any(example.source for example in examples):
-        folds = deal_folds([example.source or example.text for example in examples])
+        folds = assign_folds([example.source or example.text for example in examples])
         pairs = {
             (example.is_positive, fold)
             for example, fold in zip(examples, folds, strict=True)
@@ -94,4 +94,4 @@ def _folds(examples: Sequence[Example]) -> tuple[list[int], bool]:
         classes = [is_positive for is_positive, _ in pairs]
         if min(classes.count(True), classes.count(False)) > 1:
             return folds, True
-    return deal_folds([example.text for example in examples]), False
+    return assign_folds([example.text for example in examples]), False

@@ -34,7 +34,7 @@ _CONTENT_TYPES = {
     media_type: (b"content-type", f"{media_type}; charset=utf-8".encode())
     for media_type in (JSON, GRAPHQL_JSON)
 }
-takes_gzip = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE).search
+accepts_gzip = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE).search
 _GZIP_THRESHOLD_BYTES = 1024
 
 
@@ -60,7 +60,7 @@ async def send_cached_response(http: Exchange, cached: CachedResponse) -> None:
             return
     body = cached.body
     encodings = http.header(b"accept-encoding")
-    if encodings and len(body) > _GZIP_THRESHOLD_BYTES and takes_gzip(encodings):
+    if encodings and len(body) > _GZIP_THRESHOLD_BYTES and accepts_gzip(encodings):
         body = await cached.gzipped
         headers.append((b"content-encoding", b"gzip"))
     await http.respond(200, [_content_type(http), *headers], body)

@@ -7,7 +7,7 @@ out of order, and a reader who had passed a number would never see the ones befo
 from app.actions.notifications.notify import announce_inbox_changes, notify_of
 from app.actions.questions.fan_out import fan_out
 from app.actions.write import writing
-from app.domain.events import FEED_KEY, EventKind, SiteLogEntry
+from app.domain.events import EventKind, SiteLog, SiteLogEntry
 from app.domain.ids import CommentId
 from app.services import Services
 from app.store import outbox
@@ -24,7 +24,7 @@ async def relay_events(services: Services) -> None:
             if not (entries := await outbox.take(write.db, _BATCH)):
                 return
             for site_id, thread_id, kind, numbers, _ in entries:
-                write.log(site_id, FEED_KEY, SiteLogEntry(kind, numbers, about=thread_id))
+                write.log(site_id, SiteLog.EVENTS, SiteLogEntry(kind, numbers, about=thread_id))
             await webhooks.enqueue_deliveries(write.db, entries)
             await notify_of(write, _comments_in(entries, EventKind.COMMENT_ADDED))
             await fan_out(services, write, entries)

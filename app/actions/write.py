@@ -16,7 +16,7 @@ from app.domain.accounts.identity import User, Viewer
 from app.domain.comments.records import Comment, Thread
 from app.domain.comments.visibility import can_find
 from app.domain.errors import NotFound
-from app.domain.events import DESK_KEY, Event, EventKind, SiteLogEntry
+from app.domain.events import Event, EventKind, SiteLog, SiteLogEntry
 from app.domain.ids import CommentId
 from app.domain.moderation.records import AuditEntry
 from app.domain.permissions import check_not_duplicate, require_viewer
@@ -35,8 +35,8 @@ class Write:
     db: Transaction
     writer: Viewer | None
     events: list[Event] = field(default_factory=list)
-    # For sites' own logs, by site id and the log's key.
-    entries: dict[tuple[int, str], list[SiteLogEntry]] = field(
+    # What to append to site logs, by site id and log.
+    entries: dict[tuple[int, SiteLog], list[SiteLogEntry]] = field(
         default_factory=lambda: defaultdict(list)
     )
     # The threads whose packed counters must be read again.
@@ -53,10 +53,10 @@ class Write:
         self.events += await events.append(self.db, kind, changes, writer.id if writer else None)
 
     def tell_moderators(self, site_id: int, kind: EventKind, id: int) -> None:
-        self.log(site_id, DESK_KEY, SiteLogEntry(kind, (id,)))
+        self.log(site_id, SiteLog.MODERATION, SiteLogEntry(kind, (id,)))
 
-    def log(self, site_id: int, key: str, entry: SiteLogEntry) -> None:
-        self.entries[site_id, key].append(entry)
+    def log(self, site_id: int, log: SiteLog, entry: SiteLogEntry) -> None:
+        self.entries[site_id, log].append(entry)
 
     async def audit(self, caller: Caller, entry: AuditEntry) -> None:
         await audit.add(
@@ -106,11 +106,12 @@ async def writing(services: Services, writer: Viewer | None = None) -> AsyncIter
 
 async def _append_entries(write: Write) -> None:
     """Last of all, because a whole site shares a log's lock."""
-    for (site_id, key), entries in sorted(write.entries.items()):
-        if key == DESK_KEY and len(entries) > _MAX_NOTICES:
+    for site_id, log in sorted(write.entries, key=lambda pair: (pair[0], pair[1].value)):
+        entries = write.entries[site_id, log]
+        if log is SiteLog.MODERATION and len(entries) > _MAX_NOTICES:
             entries = [SiteLogEntry(EventKind.RESYNC)]
-        log = await threads.lock_or_create(write.db, site_id, key)
-        write.events += await events.append_to_log(write.db, log, entries)
+        stored = await threads.lock_or_create(write.db, site_id, log)
+        write.events += await events.append_to_log(write.db, stored, entries)
 
 
 @asynccontextmanager

@@ -1,7 +1,7 @@
 """Entries of a thread's event log, and the cursors that point into it."""
 
 import struct
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from app.domain.errors import BadInput
@@ -10,13 +10,28 @@ from app.domain.opaque import decode_opaque, encode_opaque
 # How far a kept page may be behind its thread's log: within the second that is promised.
 CACHE_LAG_SECONDS = 0.9
 
-# A site's own logs are stored as threads, and so get the same order, replay and delivery. No client
-# can name them, because a key must not be blank.
-LOG_KEYS = DESK_KEY, FEED_KEY, INBOXES_KEY = ("", " ", "  ")
-
 _MAX_MERGED = 500
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!B16sqQ")
+
+
+class SiteLog(Enum):
+    """The event logs that belong to a whole site rather than to one thread.
+
+    Each is stored as a thread, and so gets the same order, replay and delivery. The value is that
+    thread's key: it is blank, so no client can name it.
+    """
+
+    # Changes to the review queue and to brigades, for moderators.
+    MODERATION = ""
+    # The public events of all the site's threads, for partners.
+    EVENTS = " "
+    # Whose inbox has changed.
+    INBOXES = "  "
+
+
+# What names an event log within a site: a thread's key in normal form, or a site log.
+LogKey = str | SiteLog
 
 
 class LogPosition(NamedTuple):

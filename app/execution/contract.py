@@ -12,7 +12,7 @@ from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, Thread, Vote
 from app.domain.events import Event, LogPosition
 from app.execution.budget import Budget
-from app.realtime.hub import Hub, ThreadKey
+from app.realtime.hub import Hub, LogId
 
 # Metadata of a field whose value depends on who asks. All others are the same for the public.
 VIEWER_FIELD = {"viewer": True}
@@ -43,7 +43,7 @@ class EventSource:
     """What a subscription's resolver returns: which events, and how to show each."""
 
     hub: Hub
-    key: ThreadKey
+    key: LogId
     after: LogPosition | None
     show: Callable[[Event], object]
 

@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 from app.database.pool import Database, retry_until_available
 from app.domain.comments.records import Thread
 from app.domain.errors import Unavailable
-from app.domain.events import Event, EventKind, LogPosition
+from app.domain.events import Event, EventKind, LogKey, LogPosition
 from app.realtime.sharded import backend_for
 from app.realtime.stream import Stream
 from app.store.comments import threads
@@ -23,8 +23,8 @@ from app.tasks import stop
 # The longest that a lost message, or a lost Redis, can delay an event.
 _CONFIRM_SECONDS = 0.5
 
-# A site's id and a key in normal form.
-ThreadKey = tuple[int, str]
+# A site's id, and one of its event logs.
+LogId = tuple[int, LogKey]
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +34,9 @@ class Hub:
         self._db = db
         self._backend = backend_for(redis)
         self._broadcast = Broadcast(backend=self._backend)
-        self._streams: dict[ThreadKey, Stream] = {}
-        self._readers: Counter[ThreadKey] = Counter()
-        self._listeners: dict[ThreadKey, asyncio.Task[None]] = {}
+        self._streams: dict[LogId, Stream] = {}
+        self._readers: Counter[LogId] = Counter()
+        self._listeners: dict[LogId, asyncio.Task[None]] = {}
 
     @property
     def has_redis(self) -> bool:
@@ -57,7 +57,7 @@ class Hub:
             message = [event.thread_id, event.position.sequence, *event[2:]]
             await self._broadcast.publish(_channel(event.position), orjson.dumps(message).decode())
 
-    async def events(self, key: ThreadKey, after: LogPosition | None) -> AsyncGenerator[Event]:
+    async def events(self, key: LogId, after: LogPosition | None) -> AsyncGenerator[Event]:
         """Every event after a position, or from now on. Waits out a database that is away."""
         async with self.follow(key) as stream:
             position = after or stream.head
@@ -67,7 +67,7 @@ class Hub:
                     position = event.position
 
     @asynccontextmanager
-    async def follow(self, key: ThreadKey) -> AsyncIterator[Stream]:
+    async def follow(self, key: LogId) -> AsyncIterator[Stream]:
         """Yields the thread's stream, with a head no older than this call."""
         self._readers[key] += 1
         try:
@@ -89,14 +89,14 @@ class Hub:
             except Exception:
                 log.exception("Could not read the heads of live threads")
 
-    async def _confirm(self, keys: Collection[ThreadKey]) -> None:
+    async def _confirm(self, keys: Collection[LogId]) -> None:
         heads = {key: self._streams[key].head for key in keys if key in self._streams}
         found = await asyncio.gather(*(self._db.batched(threads.by_key, key) for key in keys))
         for key, thread in zip(keys, found, strict=True):
             if key in self._readers:
                 self._update(key, thread, heads.get(key, thread.head))
 
-    def _update(self, key: ThreadKey, thread: Thread, head_when_asked: LogPosition) -> None:
+    def _update(self, key: LogId, thread: Thread, head_when_asked: LogPosition) -> None:
         if stream := self._streams.get(key):
             channel = _channel(stream.head)
             stream.confirm(thread, head_when_asked)

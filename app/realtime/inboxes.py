@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from app.database.pool import retry_until_available
-from app.domain.events import INBOXES_KEY, LogPosition
+from app.domain.events import LogPosition, SiteLog
 from app.realtime.hub import Hub
 from app.realtime.stream import Stream
 
@@ -36,7 +36,7 @@ class Inboxes:
 
     async def on_change(self, site_id: int, user_id: int, value: T) -> AsyncGenerator[T]:
         """Yields the value at once, and again whenever the inbox has changed."""
-        async with self._hub.follow((site_id, INBOXES_KEY)) as stream:
+        async with self._hub.follow((site_id, SiteLog.INBOXES)) as stream:
             ringer = self._ringers[site_id] = self._ringers.get(site_id) or _Ringer(stream)
             ringer.bells[user_id].add(bell := asyncio.Event())
             try:

@@ -13,6 +13,7 @@ from app.domain.comments.overlay import Overlay
 from app.domain.comments.records import Comment, Thread, Vote
 from app.domain.comments.siblings import SiblingPage, SiblingPageRequest
 from app.domain.comments.visibility import can_find
+from app.domain.events import LogKey
 from app.domain.ids import CommentId
 from app.execution.budget import Budget
 from app.store.accounts import users
@@ -74,7 +75,7 @@ class Loaders:
         if overlaid := list(compress(thread_ids, await asyncio.gather(*asking))):
             self._overlays = await overlays.read(self._db, user_id, set(overlaid)) | self._overlays
 
-    async def _load_threads_by_key(self, keys: list[str]) -> list[Thread]:
+    async def _load_threads_by_key(self, keys: list[LogKey]) -> list[Thread]:
         return await self.register_threads(
             await threads.by_key(self._db, [(self._site_id, key) for key in keys])
         )

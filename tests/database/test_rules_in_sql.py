@@ -3,6 +3,7 @@
 from itertools import product
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,7 +11,11 @@ from app.database import statements
 from app.domain.accounts.identity import Role, User, Viewer
 from app.domain.comments import visibility
 from app.domain.comments.records import State
+from app.domain.comments.thread_keys import normal_key
+from app.domain.errors import BadInput
+from app.domain.events import SiteLog
 from app.domain.questions.records import QuestionText
+from app.domain.text import is_blank
 
 AUTHOR, STRANGER = User(1, "author", None), User(2, "stranger", None)
 VIEWERS = [None, *(Viewer(user, role, 0) for user in (AUTHOR, STRANGER) for role in Role)]
@@ -70,3 +75,20 @@ STORABLE = st.characters(codec="utf-8", exclude_characters="\0")
 async def test_question_title(sql, body):
     title = f"SELECT {statements.sql('question_title')} FROM (SELECT $1::text AS body) AS comment"
     assert await sql.fetchval(title, body) == QuestionText.of(body).title
+
+
+async def is_site_log(sql, key):
+    fragment = statements.sql("is_site_log")
+    return await sql.fetchval(f"SELECT {fragment} FROM (SELECT $1::text AS first_key) AS t", key)
+
+
+async def test_is_site_log_holds_for_every_site_log(sql):
+    for log in SiteLog:
+        assert await is_site_log(sql, log.value)
+        with pytest.raises(BadInput):
+            normal_key(log.value)
+
+
+@given(key=st.text(STORABLE | st.sampled_from(" \t\u3000")).filter(lambda key: not is_blank(key)))
+async def test_is_site_log_holds_for_no_key_that_a_client_can_give(sql, key):
+    assert not await is_site_log(sql, normal_key(key))

@@ -1,6 +1,6 @@
 """Logs are trimmed, however far behind the jobs are."""
 
-from app.domain.events import FEED_KEY
+from app.domain.events import SiteLog
 from tests.support.api import eventually
 from tests.support.processes import working
 
@@ -46,7 +46,7 @@ async def test_a_backlog_is_trimmed_in_batches_and_the_rest_is_kept(own_database
 
         await sql.execute("UPDATE events SET created_at = now() - interval '9 days'")
         await add_events(sql, "old", BACKLOG, "5 days")
-        await add_events(sql, FEED_KEY, BACKLOG, "5 days")
+        await add_events(sql, SiteLog.EVENTS.value, BACKLOG, "5 days")
         await add_events(sql, "busy", 2_000, "2 days")
         await add_events(sql, "busy", 1_500, "23 hours")
         await add_events(sql, "short", 500, "5 days")
@@ -69,7 +69,7 @@ async def test_a_backlog_is_trimmed_in_batches_and_the_rest_is_kept(own_database
             kept = await sql.fetch("""
                 SELECT key, count(*), last_sequence - min(sequence) + 1
                 FROM events JOIN threads ON id = thread_id GROUP BY key, last_sequence""")
-            sizes = {"old": 1_000, FEED_KEY: 1_000, "busy": 1_500, "short": 501}
+            sizes = {"old": 1_000, SiteLog.EVENTS.value: 1_000, "busy": 1_500, "short": 501}
             assert set(map(tuple, kept)) == {(key, size, size) for key, size in sizes.items()}
             assert await sql.fetchval("SELECT array_agg(key) FROM idempotency_keys") == ["live"] * 3
             assert await sql.fetchval("SELECT count(*) FROM deliveries") == 7 + 2

@@ -7,7 +7,7 @@ from itertools import chain
 from app.actions.write import Write, writing
 from app.domain.accounts.caller import Caller
 from app.domain.comments.records import Comment, Thread
-from app.domain.events import INBOXES_KEY, EventKind, SiteLogEntry
+from app.domain.events import EventKind, SiteLog, SiteLogEntry
 from app.domain.ids import CommentId
 from app.domain.notifications.mentions import mentions_in
 from app.domain.permissions import require_viewer
@@ -42,7 +42,7 @@ async def _mentioned(write: Write, thread: Thread, comment: Comment) -> set[int]
 def announce_inbox_changes(write: Write, inboxes: Collection[tuple[int, int]]) -> None:
     """Tells the live readers of these inboxes, given as (site id, user id)."""
     for site_id, user_id in inboxes:
-        write.log(site_id, INBOXES_KEY, SiteLogEntry(EventKind.INBOX_CHANGED, about=user_id))
+        write.log(site_id, SiteLog.INBOXES, SiteLogEntry(EventKind.INBOX_CHANGED, about=user_id))
 
 
 async def release_notifications(services: Services) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from app.domain.events import FEED_KEY, LogPosition
+from app.domain.events import LogPosition, SiteLog
 from app.domain.integrations.records import Scope
 from app.domain.permissions import require_partner
 from app.execution.contract import EventSource
@@ -29,7 +29,7 @@ class SiteEventQueries:
         context = info.context
         require_partner(context.viewer, Scope.READ)
         size = context.page_request("feed", first, None).size
-        feed = Stream(context.db, await context.loaders.thread_by_key.load(FEED_KEY))
+        feed = Stream(context.db, await context.loaders.thread_by_key.load(SiteLog.EVENTS))
         position = feed.head if after is None else LogPosition.parse(after)
         events = [] if position == feed.head else (await feed.events_after(position))[:size]
         end = events[-1].position if events else position
@@ -48,5 +48,5 @@ class SiteEventSubscriptions:
         require_partner(context.viewer, Scope.READ)
         position = None if after is None else LogPosition.parse(after)
         return EventSource(
-            context.services.hub, (context.caller.site.id, FEED_KEY), position, SiteEvent.of
+            context.services.hub, (context.caller.site.id, SiteLog.EVENTS), position, SiteEvent.of
         )

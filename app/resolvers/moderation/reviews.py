@@ -15,7 +15,7 @@ from app.actions.moderation.decide import (
 from app.actions.moderation.report import report_comment
 from app.domain import limits
 from app.domain.errors import ThreadlineError
-from app.domain.events import DESK_KEY, LogPosition
+from app.domain.events import LogPosition, SiteLog
 from app.domain.ids import CommentId, RecordKind, parse_comment_id, parse_record_id, parse_user_id
 from app.domain.moderation.records import WAITING, BrigadeStatus, ReviewStatus
 from app.domain.permissions import require_moderator
@@ -51,11 +51,11 @@ class ModerationQueries:
         require_moderator(context.viewer)
         page_request = context.page_request(f"reviews {newest_first}", first, after)
         # Before the reviews, so that its cursor is no later than they are.
-        desk = await context.loaders.thread_by_key.load(DESK_KEY)
-        found = await reviews.queue(context.db, desk.site_id, wanted, newest_first, page_request)
+        log = await context.loaders.thread_by_key.load(SiteLog.MODERATION)
+        found = await reviews.queue(context.db, log.site_id, wanted, newest_first, page_request)
         shown = [(key, Review.of(review)) for key, review in found]
         return ReviewConnection.of(
-            page_request, shown, statuses=wanted, event_cursor=desk.head.cursor
+            page_request, shown, statuses=wanted, event_cursor=log.head.cursor
         )
 
     @resolver("For moderators. Newest first.")
@@ -189,8 +189,8 @@ class ModerationSubscriptions:
     ) -> EventSource:
         require_moderator(info.context.viewer)
         position = None if after is None else LogPosition.parse(after)
-        desk = (info.context.caller.site.id, DESK_KEY)
-        return EventSource(info.context.services.hub, desk, position, show_moderation_event)
+        log = (info.context.caller.site.id, SiteLog.MODERATION)
+        return EventSource(info.context.services.hub, log, position, show_moderation_event)
 
 
 async def _decide(info: Info, input: types.ModerateCommentInput) -> CommentId:

@@ -8,7 +8,6 @@ from app.database.statements import comment_id_in, query, variant
 from app.domain import limits
 from app.domain.accounts.identity import Viewer
 from app.domain.comments.visibility import sees_all_hidden
-from app.domain.events import LOG_KEYS
 from app.domain.ids import CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
@@ -74,9 +73,8 @@ async def search(
 async def recent_threads(
     db: Session, site_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
-    given = {"site_id": site_id, "logs": LOG_KEYS}
     return await pagination.read(
-        db, query("recent_threads"), page_request, lambda row: row["id"], **given
+        db, query("recent_threads"), page_request, lambda row: row["id"], site_id=site_id
     )
 
 

@@ -6,11 +6,13 @@ from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain.comments.records import Thread
 from app.domain.comments.thread_keys import key_digest
+from app.domain.events import LogKey, SiteLog
 from app.domain.ids import CommentId
 
 
-async def by_key(db: Session, keys: Sequence[tuple[int, str]]) -> list[Thread]:
+async def by_key(db: Session, log_keys: Sequence[tuple[int, LogKey]]) -> list[Thread]:
     """A thread for each (site id, normal key). An unknown key gives an empty, unstored one."""
+    keys = [(site_id, _stored_key(key)) for site_id, key in log_keys]
     digests = [key_digest(site_id, key) for site_id, key in keys]
     if await db.is_sharded():
         rows = await _by_way_of_ids(db, digests)
@@ -59,7 +61,8 @@ async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
     return {row["id"]: _thread(row) for row in rows}
 
 
-async def lock_or_create(db: Transaction, site_id: int, key: str) -> Thread:
+async def lock_or_create(db: Transaction, site_id: int, log_key: LogKey) -> Thread:
+    key = _stored_key(log_key)
     digest = key_digest(site_id, key)
     rows = await _lock_by_digest(db, digest)
     # A thread can be merged away while this waits for its lock.
@@ -115,6 +118,10 @@ async def add_key(db: Transaction, thread: Thread, key: str) -> bool:
 
 async def note_locked_branches(db: Transaction, thread_id: int) -> None:
     await db.fetch(query("note_locked_branches"), id=thread_id)
+
+
+def _stored_key(key: LogKey) -> str:
+    return key.value if isinstance(key, SiteLog) else key
 
 
 def _thread(row: Record) -> Thread:

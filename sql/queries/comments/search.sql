@@ -43,7 +43,7 @@ LIMIT :most;
 -- A stretch of a site's threads, newest first.
 SELECT ARRAY[-id] AS key, id
 FROM threads
-WHERE site_id = :site_id AND id < -(:after::bigint[])[1] AND merged_into IS NULL AND key <> ALL(:logs::text[])
+WHERE site_id = :site_id AND id < -(:after::bigint[])[1] AND merged_into IS NULL AND NOT {is_site_log}
 ORDER BY id DESC
 LIMIT :most;
 

@@ -3,6 +3,10 @@
 site_id, first_key, key, digest, {epoch}, id, title, url, comment_count, top_level_count, last_number,
     last_sequence, merged_into, merged_offset, locked, slow_mode_seconds, is_question, closed_by, locked_paths;
 
+-- fragment: is_site_log
+-- Whether a row of `threads` stores a `SiteLog`, whose key is nothing but spaces.
+(btrim(first_key) = '');
+
 -- name: threads_by_digest
 -- A row for each key asked for, in order. Without a thread it still has the epoch.
 SELECT {thread_columns}

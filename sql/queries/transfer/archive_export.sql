@@ -43,7 +43,7 @@ FROM threads
 LEFT JOIN thread_counts ON thread_counts.thread_id = id AND merged_into IS NULL
 LEFT JOIN keyed ON keyed.thread_id = id
 LEFT JOIN targets ON target_id = merged_into
-WHERE site_id = :site_id AND (merged_into IS NULL OR is_question) AND first_key ~ '\S'
+WHERE site_id = :site_id AND (merged_into IS NULL OR is_question) AND NOT {is_site_log}
 ORDER BY created_at, first_key COLLATE "C";
 
 -- name: export_comment

@@ -12,7 +12,6 @@ from app.domain.accounts.identity import DEFAULT_SITE
 from app.domain.comments.sorts import Sort
 from app.execution import reference
 from app.execution.budget import Budget
-from app.execution.contract import KnownVotes
 from app.execution.documents import Documents
 from app.execution.plans import Plans
 from app.execution.requests import Request
@@ -23,7 +22,7 @@ from app.schema.comments.tree import CommentTree
 from app.schema.context import Context
 from app.services import open_services
 from app.settings import Settings
-from app.store.comments.viewer_state import NO_VIEWER_STATE
+from app.store.viewer_state import NO_VIEWER_STATE
 from benchmarks.load import Call, connect, interleaved_medians
 from benchmarks.pages import ANONYMOUS, comments_of
 from benchmarks.report import Report
@@ -68,10 +67,10 @@ async def execution_alone(rig: Rig, report: Report) -> None:
     async with open_services(Settings.model_validate(rig.settings)) as services:
         caller = Caller(await services.auth.site(DEFAULT_SITE), None)
         operation = await Documents(schema._schema).prepare(Request(PAGE, {"key": "page"}, None))
-        plan, warm = Plans(schema).of(operation), Context(services, caller, None)
+        plan, warm = Plans(schema).of(operation), Context(services, caller)
 
-        def make_context(caller: Caller, known_votes: KnownVotes | None) -> Context:
-            context = Context(services, caller, known_votes)
+        def make_context(caller: Caller) -> Context:
+            context = Context(services, caller)
             context.loaders, context.budget = warm.loaders, warm.budget
             Budget.__init__(warm.budget)
             return context
@@ -83,7 +82,7 @@ async def execution_alone(rig: Rig, report: Report) -> None:
 
         async def stock() -> bytes:
             return (
-                await reference.execute(schema._schema, operation, make_context(caller, None))
+                await reference.execute(schema._schema, operation, make_context(caller))
             ).encode()
 
         tune_garbage_collector()

@@ -1,46 +1,102 @@
-"""What execution needs from the schema that it is handed."""
+"""What the executors give a resolver, and what they need from the schema in return.
 
-from collections.abc import AsyncGenerator, Callable, Collection
+A resolver runs under two executors: a plan, and Strawberry's, which is the reference. mypy checks
+the protocols here against both, and `schema_check.py` checks the rest at start-up.
+"""
+
+from collections.abc import AsyncGenerator, Callable, Collection, Hashable
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import Protocol
+from enum import Enum, auto
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+import strawberry
 from graphql import GraphQLField
 from strawberry.types.field import StrawberryField
 
 from app.domain.accounts.caller import Caller
-from app.domain.comments.records import Comment, Thread, Vote
+from app.domain.comments.records import Comment, Thread
 from app.domain.events import Event, LogPosition
 from app.execution.budget import Budget
 from app.realtime.hub import Hub, LogId
+from app.store.viewer_facts import ViewerFact
 
-# Metadata of a field whose value depends on who asks. All others are the same for the public.
-VIEWER_FIELD = {"viewer": True}
-# Of a field that is run for each caller, so that no answer with it is shared or kept.
-PRIVATE_FIELD = {"private": True}
+_Context_co = TypeVar("_Context_co", covariant=True)
 
-KnownVotes = Callable[[Comment], Vote]
+
+class ResolverInfo(Protocol[_Context_co]):
+    """All that a resolver may use of its `info`. A plan has no path or selections to offer."""
+
+    @property
+    def context(self) -> _Context_co: ...
 
 
 class Context(Protocol):
+    """What the executors use of the context that the schema makes for each operation."""
+
     budget: Budget
 
     @property
     def threads_read(self) -> Collection[Thread]:
-        """Each as it was before any of its comments was read."""
+        """Every thread that was loaded, each as it was before any of its comments was read."""
 
     @property
     def is_cacheable(self) -> bool:
         """Whether those threads' events tell of every change to what was read."""
 
 
-# Given the viewer's votes, the context does not look them up.
-MakeContext = Callable[[Caller, KnownVotes | None], Context]
+MakeContext = Callable[[Caller], Context]
+
+
+def _reference_conforms(info: strawberry.Info[Context, None]) -> ResolverInfo[Context]:
+    """Never called: it has mypy check Strawberry's Info. `plans.py` does the same for a Run."""
+    return info
+
+
+class Sharing(Enum):
+    """Who gets the same value of a field. It decides what the response cache may hold."""
+
+    # Everybody but moderators and viewers with an overlay, who get a rendering of their own.
+    PUBLIC = auto()
+    # The value differs between viewers, so a shared response leaves a slot for it.
+    PER_VIEWER = auto()
+    # The field's whole operation runs for each caller, and is never cached.
+    PRIVATE = auto()
+
+
+class FactSource(NamedTuple):
+    """Marks a viewer field whose value is a viewer fact."""
+
+    fact: ViewerFact[Any, Any]
+    # From the field's object to the fact's key. None gives the fact's default.
+    key_of: Callable[[Any], Hashable | None]
+
+
+class FieldTraits(NamedTuple):
+    """What a field declares to the executors. The decorators of `schema/fields.py` set it."""
+
+    sharing: Sharing = Sharing.PUBLIC
+    fact_source: FactSource | None = None
+
+    @property
+    def as_metadata(self) -> dict[type, "FieldTraits"]:
+        return {FieldTraits: self}
+
+
+class ShowsComment:
+    """The base of a GraphQL type that shows one comment.
+
+    Its viewer fields, other than facts, are resolved once for all viewers of the same role and ban
+    (`Viewer.as_non_author`), and again only for the comment's author. Those of any other type are
+    resolved for each viewer.
+    """
+
+    record: Comment
 
 
 @dataclass(frozen=True)
 class EventSource:
-    """What a subscription's resolver returns: which events, and how to show each."""
+    """What a subscription's resolver returns: which events to send, and how to show each."""
 
     hub: Hub
     key: LogId
@@ -54,19 +110,14 @@ class EventSource:
 
 
 def definition_of(field: GraphQLField) -> StrawberryField | None:
-    """None for the fields of introspection."""
+    """Strawberry's own description of a field. The fields of introspection have none."""
     return field.extensions.get("strawberry-definition")
 
 
-def is_viewer_field(field: GraphQLField) -> bool:
+_PUBLIC = FieldTraits()
+
+
+def traits_of(field: GraphQLField) -> FieldTraits:
     definition = definition_of(field)
-    return definition is not None and definition.metadata == VIEWER_FIELD
-
-
-def comment_of(source: object) -> Comment | None:
-    """The comment that an object shows.
-
-    Its viewer fields must be alike for all viewers of one standing and one vote, except its author.
-    """
-    record = getattr(source, "record", None)
-    return record if isinstance(record, Comment) else None
+    traits: FieldTraits = definition.metadata.get(FieldTraits, _PUBLIC) if definition else _PUBLIC
+    return traits

@@ -23,11 +23,12 @@ from app.execution.plans import Plans
 from app.execution.requests import Request
 from app.execution.response_cache import CachedResponse, ResponseCache
 from app.execution.results import Result, cause_of
+from app.execution.schema_check import check_schema
 from app.execution.steps import Run
 from app.execution.templates import NeedsReference, Template, render
 from app.services import Services
-from app.store.comments import viewer_state
-from app.store.comments.viewer_state import NO_VIEWER_STATE, ViewerState
+from app.store import viewer_state
+from app.store.viewer_state import NO_VIEWER_STATE, Lookup, ViewerState
 from app.telemetry import meters, traces
 
 
@@ -42,6 +43,7 @@ class Engine:
         self, schema: strawberry.Schema, services: Services, make_context: MakeContext
     ) -> None:
         self._schema = schema._schema
+        check_schema(self._schema)
         self._services = services
         self._replicas = services.replicas
         self._make_context = make_context
@@ -91,7 +93,7 @@ class Engine:
     async def _mutate(self, operation: Operation, caller: Caller) -> Result:
         plan, outcome = self._plans.of(operation), None
         if plan.write and plan.run:
-            run = Run(self._make_context(caller, None), operation.variables, slots=None)
+            run = Run(self._make_context(caller), operation.variables, slots=None)
             [outcome] = await plan.write(run, [None])
             try:
                 [data] = await plan.run(run, [outcome])
@@ -106,9 +108,7 @@ class Engine:
     async def _by_reference(
         self, operation: Operation, caller: Caller, root: object = None
     ) -> Result:
-        return await reference.execute(
-            self._schema, operation, self._make_context(caller, None), root
-        )
+        return await reference.execute(self._schema, operation, self._make_context(caller), root)
 
     async def _afresh(self, operation: Operation, caller: Caller) -> Response:
         meters.counts["kept_pages", "own"] += 1
@@ -121,13 +121,13 @@ class Engine:
         page = await self._pages.get(caller.site, operation)
         if caller.viewer is None:
             return Response(page.body, page if page.template.is_cacheable else None)
-        viewer_state = await self._viewer_state(page.template, caller)
-        if viewer_state.sees_more:
+        state = await self._viewer_state(page.template, caller)
+        if state.has_overlay:
             return await self._afresh(operation, caller)
-        if viewer_state.has_written_since:
+        if state.has_written_since:
             page = await self._pages.get(caller.site, operation, lag=0)
-            viewer_state = await self._viewer_state(page.template, caller)
-        return Response(await page.template.fill(caller.viewer, viewer_state))
+            state = await self._viewer_state(page.template, caller)
+        return Response(await page.template.fill(caller.viewer, state))
 
     async def _render(
         self, operation: Operation, audience: Caller, root: object = None
@@ -137,10 +137,10 @@ class Engine:
         )
 
     async def _viewer_state(self, template: Template, caller: Caller) -> ViewerState:
-        if caller.viewer is None or not template.visible:
+        if caller.viewer is None or template.visible.is_empty:
             return NO_VIEWER_STATE
         return await self._replicas.batched(
-            viewer_state.read, (caller.viewer.user.id, template.visible)
+            viewer_state.read, Lookup(caller.viewer.user.id, [template.visible])
         )
 
     async def subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
@@ -150,9 +150,7 @@ class Engine:
         await (until_revoked(self._services, caller.site.id, key, run) if key else run())
 
     async def _subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
-        feed = await reference.event_source_of(
-            self._schema, operation, self._make_context(caller, None)
-        )
+        feed = await reference.event_source_of(self._schema, operation, self._make_context(caller))
         if trace := traces.current.get():
             trace.count()
         if self._is_fast and isinstance(feed, EventSource):

@@ -17,8 +17,8 @@ from app.domain.events import Event, LogPosition, with_counts_merged
 from app.execution.templates import NeedsReference, Template
 from app.realtime.stream import Stream
 from app.single_flight import SingleFlight
-from app.store.comments import viewer_state
-from app.store.comments.viewer_state import NO_VIEWER_STATE, ViewerState
+from app.store import viewer_state
+from app.store.viewer_state import NO_VIEWER_STATE, Lookup, ViewerState
 from app.telemetry import meters
 
 _EVENTS_AT_ONCE = 20
@@ -99,9 +99,9 @@ class SubscriberGroup:
         events = await self._events_after(member.position)
         try:
             burst = await self._burst(events)
-            viewer_state = await self._viewer_state(member, burst.values())
-            if not viewer_state.sees_more:
-                bodies = [await each.fill(member.viewer, viewer_state) for each in burst.values()]
+            state = await self._viewer_state(member, burst.values())
+            if not state.has_overlay:
+                bodies = [await each.fill(member.viewer, state) for each in burst.values()]
                 member.position = list(burst)[-1].position
                 await member.sink.send(bodies)
                 return
@@ -114,7 +114,7 @@ class SubscriberGroup:
     async def _viewer_state(self, member: Subscriber, templates: Iterable[Template]) -> ViewerState:
         if not member.viewer:
             return NO_VIEWER_STATE
-        asking = (member.viewer.user.id, [each for one in templates for each in one.visible])
+        asking = Lookup(member.viewer.user.id, [template.visible for template in templates])
         return await retry_until_available(
             partial(self._replicas.batched, viewer_state.read, asking)
         )
@@ -162,11 +162,11 @@ class SubscriberGroup:
                 continue
             bodies = for_public
             if viewer := member.viewer:
-                viewer_state = found[viewer.user.id]
-                if viewer_state.sees_more:
+                state = found[viewer.user.id]
+                if state.has_overlay:
                     self._release(member)
                     continue
-                bodies = [await template.fill(viewer, viewer_state) for template in templates]
+                bodies = [await template.fill(viewer, state) for template in templates]
             if member.sink.offer(bodies):
                 member.position = position
             else:
@@ -177,9 +177,9 @@ class SubscriberGroup:
     async def _viewer_states(
         self, members: list[Subscriber], templates: list[Template]
     ) -> dict[int, ViewerState]:
-        visible = [shown for template in templates for shown in template.visible]
+        visible = [template.visible for template in templates]
         users = {member.viewer.user.id for member in members if member.viewer}
-        asking = [(user_id, visible) for user_id in users]
+        asking = [Lookup(user_id, visible) for user_id in users]
         found = await retry_until_available(
             lambda: viewer_state.read(self._replicas.reader(), asking)
         )

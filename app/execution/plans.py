@@ -19,7 +19,9 @@ from graphql import (
     OperationType,
     VariableNode,
     Visitor,
+    assert_leaf_type,
     get_argument_values,
+    get_named_type,
     is_leaf_type,
     visit,
 )
@@ -34,9 +36,9 @@ from strawberry.types.arguments import convert_arguments
 from strawberry.types.field import StrawberryField
 
 from app.execution import steps
-from app.execution.contract import PRIVATE_FIELD, definition_of, is_viewer_field
+from app.execution.contract import Context, ResolverInfo, Sharing, definition_of, traits_of
 from app.execution.documents import Operation
-from app.execution.steps import Run, Step, Transform
+from app.execution.steps import FactSlot, Run, Step, Transform
 
 _CACHE_BYTES = 32 * 2**20
 
@@ -129,8 +131,8 @@ class _Planner:
         if node.name.value == "__typename":
             return Step(steps.constant(parent.name), steps.leaves(GraphQLString), waits=False)
         field = parent.fields.get(node.name.value)
-        if not (field and (definition := definition_of(field))) or definition.extensions:
-            # Fails as it runs, so that the rest of the query is still held to the budget here.
+        if not (field and (definition := definition_of(field))):
+            # Introspection fails as it runs, so that the rest is still held to the budget here.
             unsupported = steps.checked(steps.constant(_Unsupported()))
             return Step(unsupported, steps.unchanged, waits=False)
         complete, waits = self._completion(field.type, details)
@@ -140,15 +142,17 @@ class _Planner:
             return Step(steps.attribute(definition.python_name), complete, waits)
         arguments = self._arguments(field, definition, node)
         function = cast("Callable[..., Any]", definition.base_resolver.wrapped_func)
-        read = steps.resolver(
-            function, arguments, is_async=definition.is_async, is_leaf=not node.selection_set
-        )
+        read = steps.resolver(function, arguments, is_async=definition.is_async)
         if parent is self._schema.mutation_type:
             self._write, read = read, steps.unchanged
-        self._is_private |= definition.metadata == PRIVATE_FIELD
-        is_slot = is_viewer_field(field)
+        sharing, fact_source = traits_of(field)
+        self._is_private |= sharing is Sharing.PRIVATE
+        is_slot = sharing is Sharing.PER_VIEWER
         waits = (waits or definition.is_async) and not is_slot
-        return Step(steps.checked(read), complete, waits, is_slot)
+        fact_slot = fact_source and FactSlot.of(
+            fact_source, assert_leaf_type(get_named_type(field.type))
+        )
+        return Step(steps.checked(read), complete, waits, is_slot, fact_slot)
 
     def _arguments(
         self, field: GraphQLField, definition: StrawberryField, node: FieldNode
@@ -156,12 +160,13 @@ class _Planner:
         for argument in node.arguments or ():
             visit(argument, self._used)
         config, scalars = self._strawberry.config, self._strawberry.schema_converter.scalar_registry
-        info = definition.base_resolver and definition.base_resolver.info_parameter
+        info_parameter = definition.base_resolver and definition.base_resolver.info_parameter
 
         def arguments(run: Run) -> dict[str, Any]:
             values = get_argument_values(field, node, run.variables)
             given = convert_arguments(values, definition.arguments, scalars, config)
-            return given | {info.name: run} if info else given
+            info: ResolverInfo[Context] = run
+            return given | {info_parameter.name: info} if info_parameter else given
 
         return arguments
 

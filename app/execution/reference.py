@@ -1,11 +1,10 @@
 """Strawberry's executor, held to the budget. It defines what every answer must be."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Callable
 from functools import partial
 from typing import Any
 
-import graphql.execution.executor
 from graphql import (
     ExecutionResult,
     GraphQLError,
@@ -19,25 +18,13 @@ from graphql import (
 from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet
 from graphql.pyutils import Path
 from strawberry.execution import optimized_is_awaitable
-from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.utils.await_maybe import await_maybe
 
 from app.domain.errors import TooCostly
-from app.execution.contract import Context, EventSource, is_viewer_field
+from app.execution.contract import Context, EventSource, Sharing, traits_of
 from app.execution.documents import Operation
 from app.execution.results import RequestError, Result
-
-
-async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
-    outcomes = await asyncio.gather(*awaitables, return_exceptions=True)
-    if failures := [outcome for outcome in outcomes if isinstance(outcome, BaseException)]:
-        raise max(failures, key=lambda failure: isinstance(failure, TooCostly))
-    return outcomes
-
-
-# When a field fails, graphql-core cancels its siblings. That fills the log with coroutines that
-# were never awaited, and makes which error is reported a matter of timing.
-vars(graphql.execution.executor)["gather_with_cancel"] = _gather_all
+from app.execution.settling import SettlingExecutor
 
 
 async def execute(
@@ -75,7 +62,7 @@ async def event_source_of(
     return source
 
 
-class _Executor(StrawberryGraphQLCoreExecutionContext):
+class _Executor(SettlingExecutor):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._postponed: list[tuple[Path, Callable[[], Any]]] = []
@@ -136,7 +123,12 @@ class _Executor(StrawberryGraphQLCoreExecutionContext):
         """Leaves viewer fields for last, so that all levels of a page share one lookup."""
         execute = super().execute_field
         field = parent_type.fields.get(field_details_list[0].node.name.value)
-        if self._postpones and field and is_viewer_field(field) and is_nullable_type(field.type):
+        if (
+            self._postpones
+            and field
+            and traits_of(field).sharing is Sharing.PER_VIEWER
+            and is_nullable_type(field.type)
+        ):
             arguments = (parent_type, source, field_details_list, path, position_context)
             self._postponed.append((path, partial(execute, *arguments)))
             return None

@@ -19,7 +19,7 @@ from app.execution.requests import Request
 from app.execution.templates import Template
 from app.single_flight import SingleFlight
 from app.store.comments import threads
-from app.store.comments.viewer_state import NO_VIEWER_STATE
+from app.store.viewer_state import NO_VIEWER_STATE
 from app.telemetry import meters
 
 # For what changes without an event, such as a name.

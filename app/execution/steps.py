@@ -7,6 +7,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 from operator import attrgetter
 from types import NoneType
@@ -26,21 +27,41 @@ from graphql.execution.values import VariableValues
 from graphql.pyutils import gather_with_cancel
 
 from app.domain.errors import TooCostly, Unavailable
-from app.execution.contract import Context
+from app.execution.contract import Context, FactSource
 
 # JSON has no bare NUL, so no text can imitate this.
 SLOT_MARK = b"\0"
+_CACHED_FACT_VALUES = 16
 
 Column = list[Any]
 Transform = Callable[["Run", Column], Awaitable[Column]]
 
 
+class FactSlot(NamedTuple):
+    """How a template fills in a viewer fact, with no resolver."""
+
+    source: FactSource
+    # From a value of the fact to its JSON.
+    encode: Callable[[Any], bytes]
+
+    @classmethod
+    def of(cls, source: FactSource, leaf_type: GraphQLLeafType) -> "FactSlot":
+        @lru_cache(maxsize=_CACHED_FACT_VALUES)
+        def encode(value: Any) -> bytes:
+            return orjson.dumps(None if value is None else leaf_type.coerce_output_value(value))
+
+        return cls(source, encode)
+
+
 class Step(NamedTuple):
+    """One field of a plan."""
+
     read: Transform
     complete: Transform
     # Whether it, or a step below it, may wait for a loader.
     waits: bool
     is_viewer_field: bool = False
+    fact_slot: FactSlot | None = None
 
     async def column(self, run: "Run", sources: Column) -> Column:
         if self.is_viewer_field and run.slots is not None:
@@ -53,14 +74,12 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Run:
-    """One execution of a plan. Resolvers get it as their `info`."""
+    """One execution of a plan. Resolvers get it as their `ResolverInfo`."""
 
     context: Context
     variables: VariableValues
     # The viewer fields left open, each with its object. None: they are resolved in place.
     slots: list[tuple[Step, object]] | None = field(default_factory=list)
-    # Then no leaf waits for a loader.
-    knows_votes: bool = False
     has_failed: bool = False
 
     def without_errors(self, values: Column) -> Column:
@@ -99,7 +118,6 @@ def resolver(
     arguments: Callable[[Run], dict[str, Any]],
     *,
     is_async: bool,
-    is_leaf: bool,
 ) -> Transform:
     """Gives an exception as a value."""
 
@@ -109,7 +127,7 @@ def resolver(
             if not is_async:
                 return [function(source, **given) for source in sources]
             # Only side by side do the calls share a loader's batch.
-            if len(sources) > 1 and not (is_leaf and run.knows_votes):
+            if len(sources) > 1:
                 calls = (function(source, **given) for source in sources)
                 return await asyncio.gather(*calls, return_exceptions=True)
             return [await function(source, **given) for source in sources]

@@ -1,7 +1,7 @@
-"""Render once, fill per viewer: an answer as bytes, with slots where its viewer fields go."""
+"""Renders a response once, as bytes with a slot for each viewer field, and fills it per viewer."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cached_property
 from sys import getsizeof
 from typing import NamedTuple
@@ -10,29 +10,30 @@ import orjson
 
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site, Viewer
-from app.domain.comments.records import Vote
 from app.domain.errors import TooCostly
-from app.execution.contract import KnownVotes, MakeContext, comment_of
+from app.execution.contract import MakeContext, ShowsComment
 from app.execution.documents import Operation
 from app.execution.plans import Plan
 from app.execution.results import Result
-from app.execution.steps import SLOT_MARK, Run, Step
-from app.store.comments.viewer_state import ViewerState, VisibleComments
+from app.execution.steps import SLOT_MARK, FactSlot, Run, Step
+from app.store.viewer_state import AnyFact, ViewerState, Visible
 
-# The objects behind a slot or a thread, apart from their text.
+# What the objects behind a slot or a thread take in memory, apart from their text.
 _BYTES_PER_OBJECT = 1_500
 
 
 class NeedsReference(Exception):
-    """The answer has errors, or no plan. Only the reference executor can give it exactly."""
+    """The response has errors, or no plan. Only the reference executor can give it exactly."""
 
 
-class _Places(NamedTuple):
-    """Where the slots are, by what can make them differ between viewers."""
+class _SlotIndex(NamedTuple):
+    """The slots' places among a template's parts, by what makes them differ between viewers."""
 
-    by_comment: dict[tuple[int, int], list[int]]
+    # For each field that shows a viewer fact, by the fact's key.
+    by_fact: dict[FactSlot, dict[Hashable, list[int]]]
+    # The other viewer fields of comments, by the id of the comment's author.
     by_author: dict[int, list[int]]
-    # Not about a comment, and so worked out for each viewer.
+    # The viewer fields of all other objects, which are resolved for each viewer.
     personal: list[int]
 
 
@@ -43,10 +44,10 @@ async def render(
     make_context: MakeContext,
     root: object = None,
 ) -> "Template":
-    """The audience is the public, or one viewer who sees more than the public does."""
+    """Runs a plan for the public, or for one viewer who sees more than the public does."""
     if plan.run is None:
         raise NeedsReference
-    run = Run(make_context(audience, None), operation.variables)
+    run = Run(make_context(audience), operation.variables)
     try:
         [data] = await plan.run(run, [root])
     except TooCostly as overrun:
@@ -59,6 +60,8 @@ async def render(
 
 
 class Template:
+    """An encoded response whose viewer fields are still to be filled in."""
+
     def __init__(self, marked: bytes, run: Run, site: Site, make_context: MakeContext) -> None:
         self._site = site
         self._make_context = make_context
@@ -66,19 +69,23 @@ class Template:
         self.threads = tuple(run.context.threads_read)
         self.is_cacheable = run.context.is_cacheable and bool(self.threads)
         self.length = len(marked)
-        # Text at the even places, and slots at the odd.
+
+        # Text is at the even places, and slots are at the odd.
         self._parts = marked.split(SLOT_MARK)
         opened = run.slots or []
         self._slots = {
             place: opened[int(self._parts[place])] for place in range(1, len(self._parts), 2)
         }
-        self._for_strangers: dict[tuple[Viewer | None, Vote], list[bytes]] = {}
-        self._joined: dict[Viewer | None, bytes] = {}
+        # Both are by `Viewer.as_non_author`, with None for anonymous readers.
+        self._shared_parts: dict[Viewer | None, list[bytes]] = {}
+        self._shared_bodies: dict[Viewer | None, bytes] = {}
 
     @cached_property
     def size(self) -> int:
-        """Roughly the most memory that it comes to hold."""
-        comments = filter(None, (comment_of(source) for _, source in self._slots.values()))
+        """Roughly the most memory that the template comes to hold."""
+        comments = (
+            each.record for _, each in self._slots.values() if isinstance(each, ShowsComment)
+        )
         text = sum(getsizeof(comment.body) + getsizeof(comment.body_html) for comment in comments)
         keys = sum(4 * getsizeof(thread.key) for thread in self.threads)
         objects = _BYTES_PER_OBJECT * (len(self._slots) + len(self.threads))
@@ -86,70 +93,70 @@ class Template:
         return 4 * self.length + text + keys + objects
 
     @cached_property
-    def _places(self) -> _Places:
-        places = _Places(defaultdict(list), defaultdict(list), [])
-        for place, (_, source) in self._slots.items():
-            if comment := comment_of(source):
-                places.by_comment[comment.thread_id, comment.number].append(place)
-                if comment.author:
-                    places.by_author[comment.author.id].append(place)
-            else:
-                places.personal.append(place)
-        return places
+    def _index(self) -> _SlotIndex:
+        index = _SlotIndex(defaultdict(lambda: defaultdict(list)), defaultdict(list), [])
+        for place, (step, source) in self._slots.items():
+            if slot := step.fact_slot:
+                if (key := slot.source.key_of(source)) is not None:
+                    index.by_fact[slot][key].append(place)
+            elif not isinstance(source, ShowsComment):
+                index.personal.append(place)
+            elif author := source.record.author:
+                index.by_author[author.id].append(place)
+        return index
 
     @cached_property
-    def visible(self) -> list[VisibleComments]:
-        numbers = defaultdict(list)
-        for thread_id, number in self._places.by_comment:
-            numbers[thread_id].append(number)
-        return [VisibleComments(thread, numbers[thread.id]) for thread in self.threads]
+    def visible(self) -> Visible:
+        """What to look up about a viewer before `fill`."""
+        keys: dict[AnyFact, set[Hashable]] = defaultdict(set)
+        for slot, places in self._index.by_fact.items():
+            keys[slot.source.fact].update(places)
+        return Visible(self.threads, keys)
 
-    async def fill(self, viewer: Viewer | None, viewer_state: ViewerState) -> bytes:
-        """Starts from what any stranger would get, and redoes only the slots that differ."""
-        stranger, votes = viewer and viewer.as_non_author, viewer_state.votes
-        own = (
-            self._places.personal + self._places.by_author.get(viewer.user.id, []) if viewer else []
-        )
-        if not (own or votes):
-            if stranger not in self._joined:
-                self._joined[stranger] = b"".join(await self._parts_for(stranger, Vote.NONE))
-            return self._joined[stranger]
+    async def fill(self, viewer: Viewer | None, state: ViewerState) -> bytes:
+        """Starts from what everybody of the viewer's role and ban gets, and redoes the rest."""
+        non_author = viewer and viewer.as_non_author
+        own = self._index.personal + self._index.by_author.get(viewer.user.id, []) if viewer else []
+        if not (own or state.facts):
+            if non_author not in self._shared_bodies:
+                self._shared_bodies[non_author] = b"".join(await self._parts_for(non_author))
+            return self._shared_bodies[non_author]
 
-        parts = (await self._parts_for(stranger, Vote.NONE)).copy()
-        voted = {vote: await self._parts_for(stranger, vote) for vote in {*votes.values()}}
-        for id, vote in votes.items():
-            for place in self._places.by_comment.get(id, ()):
-                parts[place] = voted[vote][place]
+        parts = (await self._parts_for(non_author)).copy()
+        for ((fact, _), encode), places in self._index.by_fact.items():
+            for key, value in state.facts.get(fact, {}).items():
+                for place in places.get(key, ()):
+                    parts[place] = encode(value)
         if own:
-            await self._resolve(
-                parts, own, viewer, lambda comment: votes.get(comment.id, Vote.NONE)
-            )
+            await self._resolve(parts, own, viewer)
         return b"".join(parts)
 
-    async def _parts_for(self, stranger: Viewer | None, vote: Vote) -> list[bytes]:
-        """As seen by someone who wrote none of the comments, and gave all the same vote."""
-        parts = self._for_strangers.get((stranger, vote))
+    async def _parts_for(self, non_author: Viewer | None) -> list[bytes]:
+        """The parts for someone who wrote none of the comments and has the default facts."""
+        parts = self._shared_parts.get(non_author)
         if parts is None:
             parts = self._parts.copy()
-            places = self._slots.keys() - self._places.personal if stranger else self._slots
-            await self._resolve(parts, places, stranger, lambda _: vote)
-            self._for_strangers[stranger, vote] = parts
+            places = self._slots.keys() - self._index.personal if non_author else self._slots
+            await self._resolve(parts, places, non_author)
+            self._shared_parts[non_author] = parts
         return parts
 
     async def _resolve(
-        self, parts: list[bytes], places: Collection[int], viewer: Viewer | None, votes: KnownVotes
+        self, parts: list[bytes], places: Collection[int], viewer: Viewer | None
     ) -> None:
-        context = self._make_context(Caller(self._site, viewer), votes)
-        run = Run(context, self._variables, slots=None)
+        """Writes the viewer's values into these places of `parts`. A fact gets its default."""
+        run = Run(self._make_context(Caller(self._site, viewer)), self._variables, slots=None)
         by_step: dict[Step, list[int]] = defaultdict(list)
         for place in places:
             by_step[self._slots[place][0]].append(place)
         try:
             for step, its_places in by_step.items():
-                sources = [self._slots[place][1] for place in its_places]
-                run.knows_votes = comment_of(sources[0]) is not None
-                values = await step.column(run, sources)
-                for place, text in zip(its_places, _each_as_json(values), strict=True):
+                if slot := step.fact_slot:
+                    texts = [slot.encode(slot.source.fact.default)] * len(its_places)
+                else:
+                    sources = [self._slots[place][1] for place in its_places]
+                    texts = _each_as_json(await step.column(run, sources))
+                for place, text in zip(its_places, texts, strict=True):
                     parts[place] = text
         except TooCostly:
             raise NeedsReference from None
@@ -158,7 +165,7 @@ class Template:
 
 
 def _each_as_json(values: list[object]) -> list[bytes]:
-    """In one call, with a mark between the values."""
+    """Encodes all the values in one call, with a mark between them to split at."""
     mark = orjson.Fragment(SLOT_MARK)
     marked = [item for value in values for item in (value, mark)]
     return orjson.dumps(marked[:-1])[1:-1].split(b"," + SLOT_MARK + b",")

@@ -2,33 +2,50 @@
 
 from collections.abc import Collection
 from functools import cached_property, partial
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 import strawberry
 from strawberry.dataloader import DataLoader
 
 from app.database.replicas import Reader
 from app.domain.accounts.caller import Caller
-from app.domain.comments.records import Comment, Thread, Vote
+from app.domain.accounts.identity import Viewer
+from app.domain.comments.records import Thread
 from app.domain.counters.records import Counts
 from app.domain.pagination import PageRequest
-from app.domain.questions.feed import FollowTarget
 from app.execution.budget import Budget
-from app.execution.contract import KnownVotes
+from app.execution.contract import ResolverInfo
 from app.schema.loaders import Loaders
 from app.schema.subject_loaders import SubjectLoaders
 from app.services import Services
+from app.settings import Settings
 
 _ROWS_WORTH_A_STATEMENT = 10
 
 
+class ViewerContext(Protocol):
+    """All that a viewer field may use.
+
+    A comment's viewer fields are resolved once for many viewers, with a stand-in as `viewer`. So
+    they get no database: anything stored about a viewer must be a `ViewerFact`.
+    """
+
+    viewer: Viewer | None
+    settings: Settings
+
+    @property
+    def subject_loaders(self) -> SubjectLoaders: ...
+
+
 class Context:
-    def __init__(self, services: Services, caller: Caller, known_votes: KnownVotes | None) -> None:
+    """Holds the caller, the budget and the dataloaders of one operation."""
+
+    def __init__(self, services: Services, caller: Caller) -> None:
         self.services = services
+        self.settings = services.settings
         self.caller = caller
         self.viewer = caller.viewer
         self.budget = Budget()
-        self._known_votes = known_votes
 
     @cached_property
     def db(self) -> Reader:
@@ -40,8 +57,7 @@ class Context:
 
     @cached_property
     def subject_loaders(self) -> SubjectLoaders:
-        viewer_id = self.viewer.user.id if self.viewer else 0
-        return SubjectLoaders(self.db, self.caller.site.id, viewer_id, self.budget)
+        return SubjectLoaders(self.db, self.caller.site.id, self.budget)
 
     @cached_property
     def thread_counts(self) -> DataLoader[bytes, Counts]:
@@ -62,14 +78,6 @@ class Context:
     def is_cacheable(self) -> bool:
         return not self.loaders.has_untracked_reads
 
-    async def viewer_vote(self, comment: Comment) -> Vote:
-        if self._known_votes:
-            return self._known_votes(comment)
-        return await self.loaders.viewer_vote.load(comment.id)
-
-    async def viewer_follows(self, source: FollowTarget) -> bool:
-        return bool(self.viewer and await self.subject_loaders.is_followed.load(source))
-
     def clear_loaders(self) -> None:
         """After a write, so that its payload does not show what an earlier mutation loaded."""
         self.db = self.services.db
@@ -77,4 +85,13 @@ class Context:
         vars(self).pop("subject_loaders", None)
 
 
-Info: TypeAlias = strawberry.Info[Context, None]
+if TYPE_CHECKING:
+    Info: TypeAlias = ResolverInfo[Context]
+    ViewerInfo: TypeAlias = ResolverInfo[ViewerContext]
+
+    def _context_conforms(info: Info) -> ViewerInfo:
+        return info
+
+else:
+    # Strawberry finds a resolver's `info` parameter by this class.
+    Info = ViewerInfo = strawberry.Info

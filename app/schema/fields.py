@@ -1,29 +1,69 @@
-"""Strawberry's field decorators, with types and with a description that cannot be left out."""
+"""The decorators that declare a field: who may share its value, and its description.
+
+`resolver`: the value is the same for the whole public, and changes only with its thread's events.
+`viewer_field`: it follows from the viewer's role, ban and authorship.
+`fact_field`: it is stored about the viewer, as a vote is.
+`private_field`: it differs between callers in any other way, or no thread's events cover it.
+"""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import strawberry
 
-from app.execution.contract import PRIVATE_FIELD, VIEWER_FIELD
+from app.execution.contract import FactSource, FieldTraits, Sharing
+from app.schema.context import Info, ViewerInfo
+from app.store.viewer_facts import Key, Value, ViewerFact
 
 _Resolver = TypeVar("_Resolver", bound=Callable[..., object])
+_Source = TypeVar("_Source")
+_Result = TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_ViewerResolver = Callable[Concatenate[_Source, ViewerInfo, _Arguments], _Result]
 
 
 def resolver(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:
+    """`strawberry.field`, with types, and with a description that cannot be left out."""
     return cast(
         Callable[[_Resolver], _Resolver], strawberry.field(description=description, **options)
     )
 
 
-def viewer_field(description: str) -> Callable[[_Resolver], _Resolver]:
-    """A field that differs between viewers who see the same comments."""
-    return resolver(description, metadata=VIEWER_FIELD)
+def viewer_field(
+    description: str,
+) -> Callable[
+    [_ViewerResolver[_Source, _Arguments, _Result]], _ViewerResolver[_Source, _Arguments, _Result]
+]:
+    """A field that differs between viewers who see the same comments. It takes a `ViewerInfo`."""
+    return resolver(description, metadata=FieldTraits(Sharing.PER_VIEWER).as_metadata)
 
 
-def private_field(description: str) -> Callable[[_Resolver], _Resolver]:
-    """A field that shows different viewers different comments, or that no thread's events cover."""
-    return resolver(description, metadata=PRIVATE_FIELD)
+def fact_field(
+    description: str, fact: ViewerFact[Key, Value], graphql_type: object
+) -> Callable[[Callable[[_Source], Key | None]], object]:
+    """A field whose value is a fact about the viewer.
+
+    The decorated method returns the fact's key, and not its value. None gives the default.
+    """
+
+    def declare(key_of: Callable[[_Source], Key | None]) -> object:
+        async def resolve(self: _Source, info: Info) -> Any:
+            key = key_of(self)
+            if key is None or info.context.viewer is None:
+                return fact.default
+            return await info.context.loaders.viewer_fact(fact).load(key)
+
+        traits = FieldTraits(Sharing.PER_VIEWER, FactSource(fact, key_of))
+        return resolver(description, graphql_type=graphql_type, metadata=traits.as_metadata)(
+            resolve
+        )
+
+    return declare
+
+
+def private_field(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:
+    """A field that makes its operation run for each caller, and never be cached."""
+    return resolver(description, metadata=FieldTraits(Sharing.PRIVATE).as_metadata, **options)
 
 
 def subscription(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:

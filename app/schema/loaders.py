@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain, compress, islice
+from typing import Any
 
 from strawberry.dataloader import DataLoader
 
@@ -10,7 +12,7 @@ from app.database.replicas import Reader
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import User
 from app.domain.comments.overlay import Overlay
-from app.domain.comments.records import Comment, Thread, Vote
+from app.domain.comments.records import Comment, Thread
 from app.domain.comments.siblings import SiblingPage, SiblingPageRequest
 from app.domain.comments.visibility import can_find
 from app.domain.events import LogKey
@@ -18,6 +20,8 @@ from app.domain.ids import CommentId
 from app.execution.budget import Budget
 from app.store.accounts import users
 from app.store.comments import comments, overlays, siblings, threads, votes
+from app.store.viewer_facts import Key, Value, ViewerFact
+from app.store.viewer_state import AnyFact
 
 
 class Loaders:
@@ -37,7 +41,7 @@ class Loaders:
         self._comment = DataLoader(self._load_comments)
         self._pages = DataLoader(self._load_pages)
         self.user = DataLoader(self._load_users)
-        self.viewer_vote = DataLoader(self._load_viewer_votes)
+        self._facts: dict[AnyFact, DataLoader[Any, Any]] = {}
 
     # A query can ask for the same rows again and again, so they cost something each time.
     async def pages(self, *slices: SiblingPageRequest) -> list[SiblingPage]:
@@ -65,6 +69,12 @@ class Loaders:
                 thread.digest, overlay.over_thread(thread) if overlay else thread
             )
         return [self.threads_read.get(thread.digest, thread) for thread in found]
+
+    def viewer_fact(self, fact: ViewerFact[Key, Value]) -> DataLoader[Key, Value]:
+        """The fact's loader. A template needs none, as it is filled from the viewer's state."""
+        if fact not in self._facts:
+            self._facts[fact] = DataLoader(partial(self._load_fact, fact))
+        return self._facts[fact]
 
     def as_seen(self, comment: Comment) -> Comment:
         overlay = self._overlays.get(comment.thread_id)
@@ -117,8 +127,11 @@ class Loaders:
         self.has_untracked_reads = True
         return [found.get(id) for id in ids]
 
-    async def _load_viewer_votes(self, ids: list[CommentId]) -> list[Vote]:
-        cast = await votes.of_user(self._db, self._viewer.user.id, ids) if self._viewer else {}
-        for thread_id, overlay in self._overlays.items():
-            cast |= {CommentId(thread_id, n): shadow.vote for n, shadow in overlay.votes.items()}
-        return [cast.get(id, Vote.NONE) for id in ids]
+    async def _load_fact(self, fact: AnyFact, keys: list[Any]) -> list[Any]:
+        found = {}
+        if viewer := self._viewer:
+            found = (await fact.by_user(self._db, [viewer.user.id], keys)).get(viewer.user.id, {})
+        if fact is votes.viewer_vote:
+            for thread_id, overlay in self._overlays.items():
+                found |= {(thread_id, n): shadow.vote for n, shadow in overlay.votes.items()}
+        return [found.get(key, fact.default) for key in keys]

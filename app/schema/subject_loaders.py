@@ -16,7 +16,7 @@ from app.store.comments import comments
 from app.store.counters import thread_counts
 from app.store.moderation import brigades, reports, reviews
 from app.store.pagination import KeyedItems
-from app.store.questions import follows, topics
+from app.store.questions import topics
 
 Id = TypeVar("Id")
 Item = TypeVar("Item")
@@ -27,9 +27,9 @@ _ReadLists = Callable[
 
 
 class SubjectLoaders:
-    """They check no role: the fields that call them do."""
+    """They give every viewer the same, and check no role: the fields that call them do."""
 
-    def __init__(self, db: Session, site_id: int, viewer_id: int, budget: Budget) -> None:
+    def __init__(self, db: Session, site_id: int, budget: Budget) -> None:
         self._budget = budget
         self.review_of = _by_id(partial(reviews.by_comment, db))
         self.review = _by_id(partial(reviews.by_id, db, site_id))
@@ -37,7 +37,6 @@ class SubjectLoaders:
         self.account = _by_id(partial(user_data.by_id, db, site_id))
         self.topic = _by_id(partial(topics.by_id, db, site_id))
         self.topics_of = _by_id(partial(topics.of_questions, db))
-        self.is_followed = _by_id(partial(follows.among, db, viewer_id))
         self.answer_views = _by_id(partial(thread_counts.views_of_answers, db))
         self.revisions = self._by_comment(partial(comments.revisions, db))
         self.reports = self._by_comment(partial(reports.on_comments, db))

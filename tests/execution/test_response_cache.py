@@ -5,6 +5,7 @@ import hashlib
 import json
 import tracemalloc
 from contextlib import asynccontextmanager
+from itertools import compress, product
 
 import pytest
 
@@ -166,6 +167,37 @@ async def test_concurrent_votes_and_lookups_share_statements(stores, statements_
     assert {page[0]["viewerVote"] for page in pages} == {"UP"}
     assert len(voting) <= 8
     assert len(reading) <= 8
+
+
+async def test_a_viewer_fact_is_filled_into_the_cached_response(
+    stores, statements_of, alice, bob, key
+):
+    query = """query($key: String!) {
+      thread(key: $key) { viewerFollows tree(sort: OLD) { comments { author { viewerFollows } } } }
+    }"""
+    await alice.post(key, parent=await bob.post(key))
+    targets = [(await alice.thread(key))["id"], await bob.user_id(), await alice.user_id()]
+
+    async def follows_seen_by(reader):
+        thread = (await reader(query, key=key))["thread"]
+        authors = [comment["author"] for comment in thread["tree"]["comments"]]
+        return [each["viewerFollows"] for each in (thread, *authors)]
+
+    async def all_at_once():
+        return await asyncio.gather(*map(follows_seen_by, readers))
+
+    choices = list(product((False, True), repeat=len(targets))) * 4
+    async with in_process(**stores) as local:
+        readers = [local.signed_in() for _ in choices]
+        await all_at_once()
+        for reader, chosen in zip(readers, choices, strict=True):
+            for target in compress(targets, chosen):
+                await reader.follow(target)
+        seen, statements = await statements_of(all_at_once())
+        assert await follows_seen_by(local) == [False] * len(targets)
+    assert seen == list(map(list, choices))
+    assert not any("AS slice" in statement for statement in statements)
+    assert 1 <= sum("FROM follows" in statement for statement in statements) <= 4
 
 
 async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monkeypatch, alice, key):

@@ -9,7 +9,7 @@ from app.schema.accounts.user import Ban, Site, User, Viewer
 from app.schema.basics import Node
 from app.schema.comments.mutations import SignInAsGuestInput, SignInAsGuestPayload
 from app.schema.comments.thread import Thread, find_comment
-from app.schema.context import Info
+from app.schema.context import Info, ViewerInfo
 from app.schema.fields import resolver, viewer_field
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
@@ -24,7 +24,7 @@ class IdentityQueries:
         return await find_node(info, parse_id("id", id))
 
     @viewer_field("Who is signed in. Null without a token.")
-    def viewer(self, info: Info) -> Viewer | None:
+    def viewer(self, info: ViewerInfo) -> Viewer | None:
         viewer = info.context.viewer
         return (
             Viewer(user=User(viewer.user), role=viewer.role, ban=Ban.of(viewer.ban))

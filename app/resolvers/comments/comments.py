@@ -25,6 +25,7 @@ from app.schema.comments.mutations import (
 from app.schema.comments.thread import comment_from_records, find_comment, reload_comment
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver
+from app.store.comments.votes import viewer_vote
 
 
 @strawberry.type
@@ -80,5 +81,5 @@ class CommentMutations:
         id = parse_comment_id("commentId", input.comment_id)
         thread, voted = await vote_comment(context.services, context.caller, id, input.vote)
         shown = await comment_from_records(info, thread, *voted)
-        context.loaders.viewer_vote.prime(voted.comment.id, input.vote)
+        context.loaders.viewer_fact(viewer_vote).prime(voted.comment.id, input.vote)
         return VoteCommentPayload(comment=shown)

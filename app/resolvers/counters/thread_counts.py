@@ -10,7 +10,6 @@ from app.domain.comments.thread_keys import key_digest, normal_key
 from app.domain.counters.records import Counts
 from app.domain.errors import BadInput
 from app.domain.ids import parse_comment_id
-from app.execution.contract import PRIVATE_FIELD
 from app.resolvers.comments.threads import normal_or_error
 from app.schema.context import Info
 from app.schema.counters.thread_counts import (
@@ -20,7 +19,7 @@ from app.schema.counters.thread_counts import (
     RecordViewPayload,
     ThreadCounts,
 )
-from app.schema.fields import resolver, subscription
+from app.schema.fields import private_field, resolver, subscription
 
 Keys = Annotated[
     list[str], strawberry.argument(description=f"Up to {limits.THREADS} URLs or other keys.")
@@ -29,11 +28,10 @@ Keys = Annotated[
 
 @strawberry.type
 class CountQueries:
-    @resolver(
+    @private_field(
         "The counters of threads in the order asked, for an index page. An unknown key has zeros, "
         "and a bad key fails only its own item.",
         graphql_type=list[ThreadCounts | None],
-        metadata=PRIVATE_FIELD,
     )
     async def thread_counts(self, info: Info, keys: Keys) -> list[ThreadCounts | BadInput]:
         limits.check_length("keys", keys, limits.THREADS)

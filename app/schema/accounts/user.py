@@ -4,15 +4,17 @@ import strawberry
 
 from app.domain.accounts import identity, standing
 from app.domain.accounts.standing import BanKind
-from app.domain.ids import parse_user_id, user_id
+from app.domain.ids import user_id
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node
 from app.schema.context import Info
-from app.schema.fields import viewer_field
+from app.schema.fields import fact_field
+from app.store.questions import follows
 
 
 @strawberry.type(description="The public profile of someone who comments.")
 class User(Node):
+    number: strawberry.Private[int]
     name: str = strawberry.field(description="Plain text: escape it before it goes into a page.")
     avatar_url: str | None = strawberry.field(description="The http(s) address of a picture.")
     is_guest: bool = strawberry.field(
@@ -21,15 +23,14 @@ class User(Node):
 
     def __init__(self, user: identity.User) -> None:
         self.id = strawberry.ID(user_id(user.id))
+        self.number = user.id
         self.name = user.name
         self.avatar_url = user.avatar_url
         self.is_guest = user.is_guest
 
-    @viewer_field("Whether the viewer follows them.")
-    async def viewer_follows(self, info: Info) -> bool:
-        return await info.context.viewer_follows(
-            FollowTarget(FollowKind.USER, parse_user_id("id", self.id))
-        )
+    @fact_field("Whether the viewer follows them.", follows.viewer_follows, bool)
+    def viewer_follows(self) -> FollowTarget:
+        return FollowTarget(FollowKind.USER, self.number)
 
     @classmethod
     async def load(cls, info: Info, id: int | None) -> "User | None":

@@ -17,16 +17,18 @@ from app.domain.comments.visibility import (
     placeholder_state,
     sees_all_hidden,
 )
-from app.domain.ids import comment_id
+from app.domain.ids import CommentId, comment_id
 from app.domain.pagination import PageRequest
 from app.domain.questions.records import is_accepted
+from app.execution.contract import ShowsComment
 from app.schema.accounts.user import User
 from app.schema.basics import Node, SortArgument
 from app.schema.comments.connection import Before, CommentConnection, First, Last
 from app.schema.comments.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
-from app.schema.context import Info
-from app.schema.fields import resolver, viewer_field
+from app.schema.context import Info, ViewerInfo
+from app.schema.fields import fact_field, resolver, viewer_field
 from app.schema.pagination import After, Connection, Size
+from app.store.comments import votes
 
 if TYPE_CHECKING:
     from app.schema.comments.thread import Thread
@@ -41,7 +43,7 @@ class Revision:
 
 
 @strawberry.type(description="A comment, or the placeholder of one that the viewer may not read.")
-class Comment(Node):
+class Comment(Node, ShowsComment):
     record: strawberry.Private[records.Comment]
     thread: Annotated["Thread", strawberry.lazy("app.schema.comments.thread")] = strawberry.field(
         description="The thread that it is in."
@@ -174,7 +176,7 @@ class Comment(Node):
 
     @viewer_field("Its earlier texts, newest first. Null for all but its author and moderators.")
     async def revisions(
-        self, info: Info, first: Size = None, after: After = None
+        self, info: ViewerInfo, first: Size = None, after: After = None
     ) -> Connection[Revision] | None:
         if not can_read_history(info.context.viewer, self.record):
             return None
@@ -185,46 +187,48 @@ class Comment(Node):
             )
         return Connection.of(page_request, [(key, Revision(**old._asdict())) for key, old in found])
 
-    @viewer_field(
-        "NONE without a token. Null only when the lookup failed; the page is still served."
+    @fact_field(
+        "NONE without a token. Null only when the lookup failed; the page is still served.",
+        votes.viewer_vote,
+        Vote | None,
     )
-    async def viewer_vote(self, info: Info) -> Vote | None:
-        return await info.context.viewer_vote(self.record)
+    def viewer_vote(self) -> CommentId:
+        return self.record.id
 
     @viewer_field("Whether the viewer wrote it.")
-    def viewer_is_author(self, info: Info) -> bool:
+    def viewer_is_author(self, info: ViewerInfo) -> bool:
         return is_author(info.context.viewer, self.record)
 
     @viewer_field("For its author only, to match an optimistic post with its event.")
-    def idempotency_key(self, info: Info) -> str | None:
+    def idempotency_key(self, info: ViewerInfo) -> str | None:
         return self.record.idempotency_key if is_author(info.context.viewer, self.record) else None
 
     @viewer_field("Whether the viewer can edit it now.")
-    def viewer_can_edit(self, info: Info) -> bool:
+    def viewer_can_edit(self, info: ViewerInfo) -> bool:
         return self._editable_until(info) is not None
 
     @viewer_field("When the viewer's time to edit it ends. Null if they cannot edit it.")
-    def viewer_editable_until(self, info: Info) -> datetime | None:
+    def viewer_editable_until(self, info: ViewerInfo) -> datetime | None:
         return self._editable_until(info)
 
     @viewer_field("Whether the viewer can delete it.")
-    def viewer_can_delete(self, info: Info) -> bool:
+    def viewer_can_delete(self, info: ViewerInfo) -> bool:
         return permissions.can_delete(info.context.viewer, self.record)
 
     @viewer_field("Whether the viewer can vote on it.")
-    def viewer_can_vote(self, info: Info) -> bool:
+    def viewer_can_vote(self, info: ViewerInfo) -> bool:
         is_duplicate = bool(self.thread.record.merged_into)
         return permissions.can_vote_or_report(info.context.viewer, self.record) and not is_duplicate
 
     @viewer_field("Whether the viewer can report it.")
-    def viewer_can_report(self, info: Info) -> bool:
+    def viewer_can_report(self, info: ViewerInfo) -> bool:
         return permissions.can_vote_or_report(info.context.viewer, self.record)
 
     @viewer_field("Whether the viewer can reply to it.")
-    def viewer_can_reply(self, info: Info) -> bool:
+    def viewer_can_reply(self, info: ViewerInfo) -> bool:
         return permissions.can_reply(info.context.viewer, self.thread.record, self.record)
 
-    def _editable_until(self, info: Info) -> datetime | None:
-        viewer, window = info.context.viewer, info.context.services.settings.edit_window
+    def _editable_until(self, info: ViewerInfo) -> datetime | None:
+        viewer, window = info.context.viewer, info.context.settings.edit_window
         is_open = permissions.can_write(viewer, self.thread.record, self.record.path)
         return permissions.editable_until(viewer, self.record, window) if is_open else None

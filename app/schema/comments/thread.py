@@ -17,10 +17,11 @@ from app.schema.basics import Node, SortArgument
 from app.schema.comments.comment import Comment
 from app.schema.comments.connection import Before, CommentConnection, First, Last
 from app.schema.comments.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
-from app.schema.context import Info
+from app.schema.context import Info, ViewerInfo
 from app.schema.counters.thread_counts import ThreadCounts
-from app.schema.fields import resolver, viewer_field
+from app.schema.fields import fact_field, resolver, viewer_field
 from app.schema.pagination import After, load_each
+from app.store.questions import follows
 
 if TYPE_CHECKING:
     from app.schema.questions.question import Question
@@ -118,11 +119,9 @@ class Thread(Node):
         found = await self.find(info, [QUESTION_NUMBER] if self.record.is_question else [])
         return Question(found[0]) if found else None
 
-    @viewer_field("Whether the viewer follows it.")
-    async def viewer_follows(self, info: Info) -> bool:
-        return await info.context.viewer_follows(
-            FollowTarget(FollowKind.THREAD, self.record.home_id)
-        )
+    @fact_field("Whether the viewer follows it.", follows.viewer_follows, bool)
+    def viewer_follows(self) -> FollowTarget:
+        return FollowTarget(FollowKind.THREAD, self.record.home_id)
 
     @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
     async def counts(self, info: Info) -> ThreadCounts:
@@ -134,7 +133,7 @@ class Thread(Node):
         return ThreadCounts.of(record.key, counts._replace(comments=record.comment_count))
 
     @viewer_field("Whether the viewer can post here, at the top level.")
-    def viewer_can_comment(self, info: Info) -> bool:
+    def viewer_can_comment(self, info: ViewerInfo) -> bool:
         return permissions.can_comment(info.context.viewer, self.record)
 
     def top_level(self, sort: Sort | None) -> Siblings:

@@ -8,16 +8,18 @@ from app.domain.comments.siblings import SiblingPageRequest
 from app.domain.comments.sorts import Sort
 from app.domain.errors import NotFound
 from app.domain.ids import CommentId, question_id
+from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import QuestionState, QuestionText, slug_of
 from app.schema.accounts.user import User
 from app.schema.basics import Node, SortArgument
 from app.schema.comments.comment import Comment
 from app.schema.comments.connection import Before, CommentConnection, First, Last
 from app.schema.comments.thread import Thread, find_comment
-from app.schema.context import Info
-from app.schema.fields import resolver, viewer_field
+from app.schema.context import Info, ViewerInfo
+from app.schema.fields import fact_field, resolver, viewer_field
 from app.schema.pagination import After
 from app.schema.questions.topic import Topic
+from app.store.questions import follows
 
 _HIDDEN = "Null if the viewer may not read it: `comment.state` says why."
 
@@ -97,11 +99,13 @@ class Question(Node):
         [page] = await info.context.loaders.pages(SiblingPageRequest(home.top_level(Sort.BEST), 1))
         return next((first for first in home.show(info, page.comments) if first.pinned()), None)
 
-    @viewer_field("Whether the viewer follows it or, once MERGED, `mergedInto`.")
-    async def viewer_follows(self, info: Info) -> bool:
-        return await self.comment.thread.viewer_follows(info)
+    @fact_field(
+        "Whether the viewer follows it or, once MERGED, `mergedInto`.", follows.viewer_follows, bool
+    )
+    def viewer_follows(self) -> FollowTarget:
+        return FollowTarget(FollowKind.THREAD, self.comment.thread.record.home_id)
 
     @viewer_field("Whether the viewer can accept an answer, set its topics and close it.")
-    def viewer_can_curate(self, info: Info) -> bool:
+    def viewer_can_curate(self, info: ViewerInfo) -> bool:
         question = self.comment
         return permissions.can_curate(info.context.viewer, question.thread.record, question.record)

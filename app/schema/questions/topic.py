@@ -5,7 +5,8 @@ from app.domain.questions import records
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.schema.basics import Node
 from app.schema.context import Info
-from app.schema.fields import viewer_field
+from app.schema.fields import fact_field
+from app.store.questions import follows
 
 
 @strawberry.type(description="A subject that questions are filed under.")
@@ -28,6 +29,6 @@ class Topic(Node):
         topic = await info.context.subject_loaders.topic.load(number)
         return cls.of(topic) if topic else None
 
-    @viewer_field("Whether the viewer follows it.")
-    async def viewer_follows(self, info: Info) -> bool:
-        return await info.context.viewer_follows(FollowTarget(FollowKind.TOPIC, self.number))
+    @fact_field("Whether the viewer follows it.", follows.viewer_follows, bool)
+    def viewer_follows(self) -> FollowTarget:
+        return FollowTarget(FollowKind.TOPIC, self.number)

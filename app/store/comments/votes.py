@@ -9,6 +9,7 @@ from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally, rank
 from app.domain.comments.records import Comment, Vote
 from app.domain.ids import CommentId
 from app.store.comments import comments
+from app.store.viewer_facts import viewer_fact
 
 _TALLY_COLUMNS = ("thread_ids", "number", *VoteTally._fields, *Ranks._fields)
 
@@ -56,9 +57,13 @@ async def cast(db: Session, ballots: Sequence[NewVote]) -> list[VoteResult | Non
     ]
 
 
-async def of_user(db: Session, user_id: int, ids: Collection[CommentId]) -> dict[CommentId, Vote]:
-    rows = await db.fetch(query("votes_of_user"), user_id=user_id, **id_columns(ids))
-    return {comment_id_in(row): Vote(row["value"]) for row in rows}
+@viewer_fact(default=Vote.NONE)
+async def viewer_vote(
+    db: Session, user_ids: Collection[int], ids: Collection[CommentId]
+) -> list[tuple[int, CommentId, Vote]]:
+    """Users' votes on comments. An overlay's shadow votes take their place."""
+    rows = await db.fetch(query("votes_of_users"), user_ids=user_ids, **id_columns(ids))
+    return [(row["user_id"], comment_id_in(row), Vote(row["value"])) for row in rows]
 
 
 async def flush_scopes(db: Session) -> list[int | None]:

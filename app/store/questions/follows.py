@@ -5,6 +5,7 @@ from app.database.statements import query
 from app.domain.pagination import PageRequest
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.store import pagination
+from app.store.viewer_facts import viewer_fact
 
 
 async def add(db: Transaction, user_id: int, source: FollowTarget, shadowed: bool) -> int:
@@ -29,12 +30,14 @@ async def move_followers(db: Transaction, source_id: int, target_id: int) -> int
     return int(row[0])
 
 
-async def among(
-    db: Session, user_id: int, sources: Collection[FollowTarget]
-) -> dict[FollowTarget, bool]:
-    kinds, ids = zip(*sources, strict=True)
-    rows = await db.fetch(query("followed_among"), user_id=user_id, kinds=kinds, ids=ids)
-    return {FollowTarget(FollowKind(kind), id): True for kind, id in rows}
+@viewer_fact(default=False)
+async def viewer_follows(
+    db: Session, user_ids: Collection[int], targets: Collection[FollowTarget]
+) -> list[tuple[int, FollowTarget, bool]]:
+    """Which of these topics, threads and users each of the users follows."""
+    kinds, ids = zip(*targets, strict=True)
+    rows = await db.fetch(query("follows_of_users"), user_ids=user_ids, kinds=kinds, ids=ids)
+    return [(user_id, FollowTarget(FollowKind(kind), id), True) for user_id, kind, id in rows]
 
 
 async def of_user(

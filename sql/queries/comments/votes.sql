@@ -28,12 +28,12 @@ FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
 JOIN comments USING (thread_id, number)
 /* sharded: WHERE comments.thread_id = :thread_id */;
 
--- name: votes_of_user
--- One user's votes on the comments on screen.
-SELECT thread_id, number, value
+-- name: votes_of_users
+-- Some users' votes on some comments.
+SELECT user_id, thread_id, number, value
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN votes USING (thread_id, number)
-WHERE user_id = :user_id /* sharded: AND votes.thread_id = ANY(:thread_ids) */;
+WHERE user_id = ANY(:user_ids::bigint[]) /* sharded: AND votes.thread_id = ANY(:thread_ids) */;
 
 -- name: threads_with_uncounted_votes
 -- For a flush that must take one thread at a time.

@@ -25,10 +25,11 @@ WITH moved AS (
 )
 SELECT count(*) FROM gained WHERE NOT shadowed;
 
--- name: followed_among
--- Those of some sources that a user follows.
-SELECT kind, target_id FROM follows
-WHERE user_id = :user_id AND (kind, target_id) IN (SELECT * FROM unnest(:kinds::text[], :ids::bigint[]));
+-- name: follows_of_users
+-- Which of some targets each of some users follows.
+SELECT user_id, kind, target_id FROM follows
+WHERE user_id = ANY(:user_ids::bigint[])
+    AND (kind, target_id) IN (SELECT * FROM unnest(:kinds::text[], :ids::bigint[]));
 
 -- name: follows_of_user
 -- A stretch of one kind, newest first.

@@ -1,8 +1,8 @@
--- name: footprints
--- For many viewers at once: their last write in a thread, whether they have hidden comments there,
--- their shadow votes, and their votes on the comments on screen, each as (number + 1) * value.
--- Others have no row.
-WITH screen AS MATERIALIZED (
+-- name: viewer_states
+-- For many pairs of a viewer and a thread: the viewer's last write there, whether they have hidden
+-- comments, their shadow votes, and their votes on the visible comments, each as
+-- (number + 1) * value. A pair with none of these has no row.
+WITH shown AS MATERIALIZED (
     SELECT place, numbers, size, lowest, highest, {id} AS id
     FROM unnest(
         :ids::bigint[], :digests::bytea[], :numbers::text[],
@@ -12,40 +12,40 @@ WITH screen AS MATERIALIZED (
     SELECT viewer.user_id, viewer.place,
         (
             SELECT last_sequence FROM thread_writers
-            WHERE thread_id = screen.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
+            WHERE thread_id = shown.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
         ) AS last_write,
         (
             SELECT true FROM comments
-            WHERE thread_id = screen.id AND author_id = viewer.user_id AND {is_in_overlay}
+            WHERE thread_id = shown.id AND author_id = viewer.user_id AND {is_in_overlay}
                 /* sharded: AND thread_id = :thread_id */
             LIMIT 1
         ) AS has_hidden,
         (
             SELECT array_agg(ARRAY[number, value]) FROM shadow_votes
-            WHERE thread_id = screen.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
-        ) AS in_shadow,
-        -- Most viewers have fewer votes than the screen has comments, and one scan reads them all.
-        -- For the others, each comment is looked up, so that the cost stays that of the screen.
+            WHERE thread_id = shown.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
+        ) AS shadow_votes,
+        -- Most viewers have fewer votes than the response shows comments, and one scan reads them all.
+        -- For the others, each comment is looked up, so that the cost stays that of the response.
         CASE WHEN cardinality(scanned.votes) <= size THEN scanned.votes ELSE ARRAY(
             SELECT (number + 1) * (
                 SELECT value FROM votes
-                WHERE (thread_id, number, user_id) = (screen.id, shown.number, viewer.user_id)
+                WHERE (thread_id, number, user_id) = (shown.id, visible.number, viewer.user_id)
                     /* sharded: AND thread_id = :thread_id */
             )
-            FROM unnest(numbers::integer[]) AS shown (number)
+            FROM unnest(numbers::integer[]) AS visible (number)
         ) END AS votes
     FROM unnest(:user_ids::bigint[], :places::bigint[]) AS viewer (user_id, place)
-    JOIN screen USING (place)
+    JOIN shown USING (place)
     CROSS JOIN LATERAL (
         SELECT ARRAY(
             SELECT (number + 1) * value FROM votes
-            WHERE user_id = viewer.user_id AND thread_id = screen.id
+            WHERE user_id = viewer.user_id AND thread_id = shown.id
                 AND number BETWEEN lowest AND highest /* sharded: AND thread_id = :thread_id */
             LIMIT size + 1
         ) AS votes
         OFFSET 0
     ) AS scanned
 )
-SELECT user_id, place, last_write, has_hidden, in_shadow, votes
+SELECT user_id, place, last_write, has_hidden, shadow_votes, votes
 FROM found
-WHERE last_write IS NOT NULL OR has_hidden OR in_shadow IS NOT NULL OR votes <> '{}';
+WHERE last_write IS NOT NULL OR has_hidden OR shadow_votes IS NOT NULL OR votes <> '{}';

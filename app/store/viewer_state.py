@@ -1,0 +1,171 @@
+"""The one lookup that turns a shared response into a signed-in viewer's own.
+
+One statement tells, for many viewers at once, whether the shared response will do for them. It also
+reads their votes, which nearly every page shows. Each other `ViewerFact` that a response shows
+costs one more statement for the whole batch: on Citus, its table may lie on another node.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from asyncpg import Record
+
+from app.database.pool import Session
+from app.database.statements import Query, array_literal, variant
+from app.domain.comments.records import Thread, Vote
+from app.store.comments import threads
+from app.store.comments.votes import viewer_vote
+from app.store.viewer_facts import ViewerFact
+
+# A thread may have been unstored when it was read, and is then found by its key.
+_IN_ANY_THREADS = variant(
+    "viewer_states",
+    id="coalesce(nullif(id, 0), (SELECT thread_id FROM thread_keys WHERE digest = key_digest))",
+)
+_IN_ONE_THREAD = variant("viewer_states", id=":thread_id::bigint")
+
+AnyFact = ViewerFact[Any, Any]
+
+
+class VisibleComments:
+    """A thread that a response has read, and those of its comments whose votes it shows."""
+
+    def __init__(self, thread: Thread, numbers: Collection[int]) -> None:
+        self.thread = thread
+        self.params = {
+            "ids": thread.id,
+            "digests": thread.digest,
+            "numbers": array_literal(numbers),
+            "sizes": len(numbers),
+            "lowests": min(numbers, default=1),
+            "highests": max(numbers, default=0),
+        }
+
+
+class Visible:
+    """What one response shows, made ready for lookups. All its viewers share it."""
+
+    def __init__(self, read: Collection[Thread], keys: Mapping[AnyFact, Collection[Any]]) -> None:
+        numbers = defaultdict(list)
+        for thread_id, number in keys.get(viewer_vote, ()):
+            numbers[thread_id].append(number)
+        self.comments = [VisibleComments(thread, numbers[thread.id]) for thread in read]
+        self.other_keys = {fact: each for fact, each in keys.items() if fact is not viewer_vote}
+        self.is_empty = not (self.comments or self.other_keys)
+
+
+class Lookup(NamedTuple):
+    user_id: int
+    # Several, when a subscriber is sent several events at once.
+    visible: Sequence[Visible]
+
+
+@dataclass(slots=True)
+class ViewerState:
+    # Each fact's values that differ from its default, by key. It may have keys that are not shown.
+    facts: dict[AnyFact, dict[Hashable, Any]] = field(default_factory=dict)
+    # Whether the viewer has written to one of the threads since the response was rendered.
+    has_written_since: bool = False
+    # Whether they have hidden comments or shadow votes there, and so need a rendering of their own.
+    has_overlay: bool = False
+
+
+# For an anonymous reader, and for a viewer of whom nothing was found. Nothing may change it.
+NO_VIEWER_STATE = ViewerState()
+
+
+async def read(db: Session, lookups: Sequence[Lookup]) -> list[ViewerState]:
+    """The state for each lookup."""
+    states: dict[int, ViewerState] = defaultdict(ViewerState)
+    await _read_threads(db, lookups, states)
+    await _read_other_facts(db, lookups, states)
+    return [states.get(index, NO_VIEWER_STATE) for index in range(len(lookups))]
+
+
+async def _read_threads(
+    db: Session, lookups: Sequence[Lookup], states: dict[int, ViewerState]
+) -> None:
+    # The statement names each VisibleComments by its place, which counts from 1.
+    places: dict[VisibleComments, int] = {}
+    askers: dict[tuple[int, int], list[int]] = {}
+    for index, (user_id, responses) in enumerate(lookups):
+        for visible in responses:
+            for comments in visible.comments:
+                place = places.setdefault(comments, len(places) + 1)
+                askers.setdefault((user_id, place), []).append(index)
+    if not (shown := list(places)):
+        return
+
+    if await db.is_sharded():
+        rows = await _fetch_by_thread(db, shown, askers)
+    else:
+        rows = await _fetch(db, _IN_ANY_THREADS, shown, askers)
+    up, down = Vote.UP, Vote.DOWN
+    for user_id, place, last_write, has_hidden, shadow_votes, signed_numbers in rows:
+        thread = shown[place - 1].thread
+        # Plain tuples are quicker to make than CommentIds, and equal to them.
+        votes = {(thread.id, abs(n) - 1): up if n > 0 else down for n in signed_numbers if n}
+        if shadow_votes:
+            votes |= {(thread.id, number): Vote(value) for number, value in shadow_votes}
+        for index in askers[user_id, place]:
+            state = states[index]
+            if votes:
+                state.facts.setdefault(viewer_vote, {}).update(votes.items())
+            state.has_written_since |= (last_write or 0) > thread.last_sequence
+            state.has_overlay |= bool(has_hidden or shadow_votes)
+
+
+async def _read_other_facts(
+    db: Session, lookups: Sequence[Lookup], states: dict[int, ViewerState]
+) -> None:
+    askers: dict[AnyFact, set[int]] = defaultdict(set)
+    showing: dict[AnyFact, set[Visible]] = defaultdict(set)
+    for index, lookup in enumerate(lookups):
+        for visible in lookup.visible:
+            for fact in visible.other_keys:
+                askers[fact].add(index)
+                showing[fact].add(visible)
+    for fact, indexes in askers.items():
+        keys = {key for visible in showing[fact] for key in visible.other_keys[fact]}
+        found = await fact.by_user(db, {lookups[index].user_id for index in indexes}, keys)
+        for index in indexes:
+            if values := found.get(lookups[index].user_id):
+                states[index].facts[fact] = values
+
+
+async def _fetch_by_thread(
+    db: Session, shown: list[VisibleComments], pairs: Collection[tuple[int, int]]
+) -> list[Record]:
+    """Runs the statement once for each thread, as Citus must be told the shard."""
+    ids: list[int | None] = [comments.thread.id for comments in shown]
+    if not all(ids):
+        stored = await threads.ids_by_digest(db, [comments.thread.digest for comments in shown])
+        ids = [known or found for known, found in zip(ids, stored, strict=True)]
+    by_thread = defaultdict(list)
+    for user_id, place in pairs:
+        if id := ids[place - 1]:
+            by_thread[id].append((user_id, place))
+    return [
+        row
+        for id, its_pairs in by_thread.items()
+        for row in await _fetch(db, _IN_ONE_THREAD, shown, its_pairs, thread_id=id)
+    ]
+
+
+async def _fetch(
+    db: Session,
+    statement: Query,
+    shown: list[VisibleComments],
+    pairs: Collection[tuple[int, int]],
+    **params: int,
+) -> list[Record]:
+    """Runs the statement for each pair of a user id and a place in `shown`."""
+    return await db.fetch(
+        statement,
+        user_ids=[user_id for user_id, _ in pairs],
+        places=[place for _, place in pairs],
+        **{name: [comments.params[name] for comments in shown] for name in shown[0].params},
+        **params,
+    )

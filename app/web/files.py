@@ -1,12 +1,12 @@
-"""The browser clients, served as they are written, less their type comments."""
+"""Serves the files in clients/browser, compressed, with the JavaScript minified."""
 
 import gzip
 import hashlib
-import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import rjsmin
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -15,7 +15,6 @@ from app.web.responses import accepts_gzip
 
 _FOLDER = FILES / "clients/browser"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
-_TYPE_COMMENT = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
 
 _FOR_ANY_PAGE = {"access-control-allow-origin": "*", "cache-control": "public, max-age=600"}
 _FOR_OUR_PAGES = {
@@ -65,5 +64,7 @@ def _assets() -> set[str]:
 
 @cache
 def _read(name: str) -> _File:
-    content = _TYPE_COMMENT.sub(b"", (_FOLDER / name).read_bytes())
+    content = (_FOLDER / name).read_bytes()
+    if name.endswith(".js"):
+        content = rjsmin.jsmin(content)
     return _File(content, gzip.compress(content), f'W/"{hashlib.sha256(content).hexdigest()[:32]}"')

@@ -92,7 +92,8 @@ export function showShell(context, site, signOut) {
     setText(alarm, openBrigades ? `Open brigade alerts: ${openBrigades}` : "");
     setText(connection, { live: "Live", offline: "Reconnecting" }[feed.connection] ?? "Connecting");
     connection.className = `connection ${feed.connection}`;
-    if (!signal.aborted) document.title = `${waiting ? `(${waiting}) ` : ""}${title} · Threadline`;
+    const prefix = waiting ? `(${waiting}) ` : "";
+    if (!signal.aborted) document.title = `${prefix}${title} · Threadline`;
   }
 
   let visit = new AbortController();

@@ -1,20 +1,18 @@
+import { commentCounts } from "./count/documents.js";
 import { Api, endpointOf } from "./store/api.js";
 
-const KEYS_IN_A_FIELD = 100;
+const KEYS_IN_A_BATCH = 100;
 
-/** @type {Map<string, ThreadlineCount[]>} Those that appear together, by endpoint. */
-const batches = new Map();
+/** @type {Map<string, ThreadlineCount[]>} The elements that await the next request, by endpoint. */
+const pending = new Map();
 
 class ThreadlineCount extends HTMLElement {
   static observedAttributes = ["thread"];
 
   connectedCallback() {
     const endpoint = this.getAttribute("endpoint") ?? endpointOf(this.getAttribute("site"));
-    if (!batches.has(endpoint)) setTimeout(load, 0, endpoint);
-    batches
-      .set(endpoint, batches.get(endpoint) ?? [])
-      .get(endpoint)
-      ?.push(this);
+    if (!pending.has(endpoint)) setTimeout(load, 0, endpoint);
+    pending.set(endpoint, [...(pending.get(endpoint) ?? []), this]);
   }
 
   attributeChangedCallback() {
@@ -37,20 +35,17 @@ class ThreadlineCount extends HTMLElement {
 
 /** @param {string} endpoint */
 async function load(endpoint) {
-  const elements = batches.get(endpoint) ?? [];
-  batches.delete(endpoint);
+  const elements = pending.get(endpoint) ?? [];
+  pending.delete(endpoint);
   const keys = [...new Set(elements.map((element) => element.key))];
-  /** @type {Record<string, string[]>} */
-  const chunks = {};
+  /** @type {{ k0: string[], [name: string]: string[] }} */
+  const batches = { k0: [] };
   keys.forEach((key, index) =>
-    (chunks[`k${Math.floor(index / KEYS_IN_A_FIELD)}`] ??= []).push(key),
+    (batches[`k${Math.floor(index / KEYS_IN_A_BATCH)}`] ??= []).push(key),
   );
-  const declared = Object.keys(chunks).map((name) => `$${name}:[String!]!`);
-  const fields = Object.keys(chunks).map((name) => `${name}:threads(keys:$${name}){commentCount}`);
-  const query = `query(${declared}){${fields}}`;
-  const found = Object.values(
-    await new Api({ endpoint }).request(query, chunks, { partial: true }),
-  ).flat();
+  const query = commentCounts(Object.keys(batches).length);
+  const data = await new Api({ endpoint }).request(query, batches, { partial: true });
+  const found = Object.values(data).flat();
   const counts = new Map(keys.map((key, index) => [key, found[index]?.commentCount]));
   for (const element of elements) {
     const count = counts.get(element.key);

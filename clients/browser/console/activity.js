@@ -1,6 +1,6 @@
 /** @import { ActivityHour, Context } from "./types" */
 import { h } from "../widget/dom.js";
-import { ACTIVITY } from "./documents.js";
+import { ACTIVITY } from "./queries.js";
 import { pageHead, svg, tabs, variantOf } from "./ui/parts.js";
 
 /** @type {Record<string, { label: string, hours: number }>} */

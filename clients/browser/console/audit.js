@@ -1,7 +1,7 @@
 /** @import { Api } from "../store/api.js" */
 /** @import { AuditEntry, Context } from "./types" */
 import { h } from "../widget/dom.js";
-import { AUDIT_LOG } from "./documents.js";
+import { AUDIT_LOG } from "./queries.js";
 import { FIELDS } from "./policy/fields.js";
 import { pagedList } from "./ui/paged.js";
 import { empty, pageHead, threadLink, time, userLink } from "./ui/parts.js";

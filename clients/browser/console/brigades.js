@@ -1,6 +1,6 @@
 /** @import { Brigade, Context } from "./types" */
 import { h } from "../widget/dom.js";
-import { BRIGADE, BRIGADES } from "./documents.js";
+import { BRIGADE, BRIGADES } from "./queries.js";
 import { commentInContext } from "./ui/comment.js";
 import { onKeys } from "./ui/keys.js";
 import { actionButton, notify, undoLast } from "./ui/notices.js";

@@ -2,7 +2,7 @@
 /** @import { ModerationEvent } from "./types" */
 import { sleep } from "../store/api.js";
 import { follow } from "../store/live.js";
-import { COUNTS, EVENTS } from "./documents.js";
+import { COUNTS, EVENTS } from "./queries.js";
 
 const RECOUNT_MS = 400;
 const RETRY_MS = 5_000;

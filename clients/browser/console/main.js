@@ -1,6 +1,6 @@
 /** @import { Session } from "./session.js" */
 import { Api, ApiError, endpointOf } from "../store/api.js";
-import { VIEWER } from "./documents.js";
+import { VIEWER } from "./queries.js";
 import { Feed } from "./feed.js";
 import { showGate } from "./gate.js";
 import { forgetSession, storedSession, takeFromLink } from "./session.js";

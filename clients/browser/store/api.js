@@ -1,7 +1,7 @@
-/** @import { GetToken } from "./types" */
+/** @import { ErrorExtensions, GetToken, GraphQLResponse, TypedDocument } from "./types" */
 
 export class ApiError extends Error {
-  /** @param {{ message: string, extensions?: Record<string, any> }} error */
+  /** @param {{ message: string, extensions?: ErrorExtensions }} error */
   constructor({ message, extensions = {} }) {
     super(message);
     /** @type {string} A code of the API, or NETWORK. */
@@ -12,18 +12,29 @@ export class ApiError extends Error {
 
 const TIMEOUT_MS = 15_000;
 
-/** @param {unknown} error */
-export const isPassing = (error) =>
+/** Whether sending the same request again may succeed.
+ * @param {unknown} error */
+export const isTransient = (error) =>
   error instanceof ApiError && ["NETWORK", "UNAVAILABLE"].includes(error.code);
 
-/** Jittered, so that the readers of a server that restarts do not return at once.
+/** The delay before a retry. It is jittered, so that readers do not all return to a server at once.
  * @param {number} failures */
 export const backOff = (failures) => Math.min(500 * 2 ** failures, 15_000) * (0.5 + Math.random());
 
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
-/** A site's API on the server that this file came from.
+export const newIdempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** The document of a mutation. Each of the API's takes one argument, `input`.
+ * @param {string} name
+ * @param {string} fields What to select of its payload. */
+export function mutationOf(name, fields) {
+  const title = name[0].toUpperCase() + name.slice(1);
+  return `mutation ${title}($input:${title}Input!){${name}(input:$input){${fields}}}`;
+}
+
+/** The address of a site's API on the server that this file came from.
  * @param {string | null} [site] */
 export const endpointOf = (site) =>
   new URL(`../../${site ? `sites/${encodeURIComponent(site)}/` : ""}graphql`, import.meta.url).href;
@@ -52,48 +63,62 @@ export class Api {
     return this.#token ?? null;
   }
 
-  /** After a sign-in or a sign-out. */
+  /** Makes the next request ask for a token again. Call it after a sign-in or a sign-out. */
   forgetToken() {
     this.#token = undefined;
   }
 
-  /** Resolves to `data`. With `cached`, an anonymous read is a GET, which a CDN may answer.
-   * With `partial`, errors beside data are ignored.
-   * @param {string} query
-   * @param {object} variables
-   * @param {{ cached?: boolean, partial?: boolean }} options */
-  async request(query, variables = {}, { cached = false, partial = false } = {}) {
+  /** Resolves to the response's `data`. With `cached`, an anonymous read is a GET, which a CDN may
+   * answer. With `partial`, errors beside data are ignored.
+   * @template [Data=any]
+   * @template [Variables=object]
+   * @param {TypedDocument<Data, Variables>} query
+   * @param {NoInfer<Variables>} [variables]
+   * @param {{ cached?: boolean, partial?: boolean }} options
+   * @returns {Promise<Data>} */
+  async request(query, variables, { cached = false, partial = false } = {}) {
     const token = await this.token();
-    let answer = await this.#send(query, variables, token, cached);
-    if (token && answer.errors?.[0].extensions?.code === "UNAUTHENTICATED") {
-      answer = await this.#send(query, variables, await this.token(token), cached);
+    let response = await this.#send(query, variables, token, cached);
+    if (token && response.errors?.[0].extensions?.code === "UNAUTHENTICATED") {
+      response = await this.#send(query, variables, await this.token(token), cached);
     }
-    if (answer.data && (partial || !answer.errors)) return answer.data;
-    throw new ApiError(answer.errors?.[0] ?? { message: "The answer is not GraphQL." });
+    if (response.data && (partial || !response.errors)) return /** @type {Data} */ (response.data);
+    throw new ApiError(response.errors?.[0] ?? { message: "The answer is not GraphQL." });
   }
 
-  /** Runs a mutation, and resolves to its payload. All are safe to retry, given a post's key.
-   * @param {string} name
-   * @param {object} input
-   * @param {string} fields */
-  async mutate(name, input, fields, fragments = "") {
-    const type = `${name[0].toUpperCase()}${name.slice(1)}Input!`;
-    const query = `mutation($input:${type}){${name}(input:$input){${fields}}}${fragments}`;
+  /** Runs a mutation, and resolves to its payload. It is retried after a transient error, which is
+   * safe because every mutation is idempotent or takes an idempotency key.
+   * @template {object} Data
+   * @template Input
+   * @param {TypedDocument<Data, { input: Input }>} mutation
+   * @param {NoInfer<Input>} input
+   * @returns {Promise<Data[keyof Data]>} */
+  async write(mutation, input) {
     for (let failures = 0; ; failures++) {
       try {
-        return (await this.request(query, { input }))[name];
+        return Object.values(await this.request(mutation, { input }))[0];
       } catch (error) {
-        if (failures > 2 || !isPassing(error)) throw error;
+        if (failures > 2 || !isTransient(error)) throw error;
         await sleep(backOff(failures));
       }
     }
   }
 
+  /** Like `write`, for an app that has no typed document.
+   * @param {string} name
+   * @param {object} input
+   * @param {string} fields
+   * @returns {Promise<any>} */
+  mutate(name, input, fields, fragments = "") {
+    return this.write(mutationOf(name, fields) + fragments, input);
+  }
+
   /** @param {string} query
-   * @param {object} variables
+   * @param {unknown} variables
    * @param {string | null} token
-   * @param {boolean} cached */
-  async #send(query, variables, token, cached) {
+   * @param {boolean} cached
+   * @returns {Promise<GraphQLResponse>} */
+  async #send(query, variables = {}, token, cached) {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const search = new URLSearchParams({ query, variables: JSON.stringify(variables) });
     const headers = { "content-type": "application/json" };

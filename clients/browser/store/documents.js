@@ -1,23 +1,46 @@
 // Every reader sends these same texts, so the server renders each page and event once for all.
-const USER = "id name avatarUrl isGuest";
-const TREE = "tree(sort:$sort after:$after){comments{...C} more{parentId cursor}}";
+import { mutationOf } from "./api.js";
 
-export const THREAD = `id key title commentCount locked slowModeSeconds comments{totalCount}
-question{id slug state viewerCanCurate topics{slug name} comment{id}}`;
-export const IN_CONTEXT = "...C ancestors{...C}";
-export const COMMENT = `fragment C on Comment{id parentId state listed version pinned accepted locked
+const USER = "id name avatarUrl isGuest";
+const TREE = "tree(sort:$sort after:$after){comments{...Comment} more{parentId cursor}}";
+const IN_CONTEXT = "...Comment ancestors{...Comment}";
+const COMMENT = `fragment Comment on Comment{id parentId state listed version pinned accepted locked
 author{${USER}} bodyHtml createdAt editedAt upvotes downvotes score replyCount
 viewerVote viewerIsAuthor viewerEditableUntil idempotencyKey}`;
+const THREAD = `fragment Thread on Thread{id key title commentCount locked slowModeSeconds
+comments{totalCount} question{id slug state viewerCanCurate topics{slug name} comment{id}}}`;
+const WRITTEN = `fragment Written on Comment{${IN_CONTEXT} thread{...Thread}}${COMMENT}${THREAD}`;
 
 export const PAGE = `query Page($key:String! $sort:CommentSort $after:String){
 viewer{user{${USER}} role ban{until reason}}
-root:thread(key:$key){${THREAD} question{comment{...C}} eventCursor ${TREE}}}${COMMENT}`;
+root:thread(key:$key){...Thread question{comment{...Comment}} eventCursor ${TREE}}}${COMMENT}${THREAD}`;
 
 export const BRANCH = `query Branch($id:ID! $sort:CommentSort $after:String){
 root:comment(id:$id){${IN_CONTEXT} thread{id} ${TREE}}}${COMMENT}`;
 
+export const SOURCE = "query Source($id:ID!){comment(id:$id){body}}";
+
 export const EVENTS = `subscription Events($key:String! $after:String){
-threadEvents(key:$key after:$after){__typename cursor thread{${THREAD}}
+threadEvents(key:$key after:$after){__typename cursor thread{...Thread}
 ...on CommentAdded{comment{${IN_CONTEXT}}}
 ...on CommentChanged{comment{${IN_CONTEXT}}}
-...on CountsChanged{comments{...C}}}}${COMMENT}`;
+...on CountsChanged{comments{...Comment}}}}${COMMENT}${THREAD}`;
+
+/** @param {string} name */
+const ofComment = (name) => mutationOf(name, "comment{...Written}") + WRITTEN;
+/** @param {string} name */
+const ofQuestion = (name) => mutationOf(name, "question{comment{...Written}}") + WRITTEN;
+
+export const POST = ofComment("postComment");
+export const EDIT = ofComment("editComment");
+export const DELETE = ofComment("deleteComment");
+export const REPORT = ofComment("reportComment");
+export const MODERATE = ofComment("moderateComment");
+export const EDIT_QUESTION = ofQuestion("editQuestion");
+export const CLOSE_QUESTION = ofQuestion("closeQuestion");
+export const SET_TOPICS = ofQuestion("setQuestionTopics");
+export const ACCEPT_ANSWER = mutationOf("acceptAnswer", "comment:answer{...Written}") + WRITTEN;
+export const VOTE = mutationOf(
+  "voteComment",
+  "comment{version upvotes downvotes score viewerVote}",
+);

@@ -1,12 +1,14 @@
-/** @import { Subscription } from "./types" */
+/** @import { SocketMessage, Subscription } from "./types" */
 import { Api, ApiError, backOff } from "./api.js";
 
 const BAD_TOKEN = 4403;
 const QUIET_MS = 20_000;
 
 /** Keeps a subscription going through any downtime, and returns a function that ends it.
+ * @template [Data=any]
+ * @template [Variables=object]
  * @param {Api} api
- * @param {Subscription} subscription */
+ * @param {Subscription<Data, Variables>} subscription */
 export function follow(api, { query, variables, onData, onConnection, onError }) {
   /** @type {WebSocket | undefined} */
   let socket;
@@ -26,7 +28,7 @@ export function follow(api, { query, variables, onData, onConnection, onError })
     timer = setTimeout(action, ms);
   }
 
-  function hangUp() {
+  function disconnect() {
     clearTimeout(timer);
     if (socket) socket.onmessage = socket.onclose = null;
     socket?.close();
@@ -34,13 +36,13 @@ export function follow(api, { query, variables, onData, onConnection, onError })
   }
 
   function retry() {
-    hangUp();
+    disconnect();
     if (hasEnded) return;
     later(connect, backOff(failures++));
     onConnection("offline");
   }
 
-  // A dead connection gives no sign, so a quiet one is asked for one.
+  // A dead connection looks like a quiet one, so a quiet one is pinged and must reply.
   function probe() {
     send({ type: "ping" });
     later(retry, QUIET_MS / 2);
@@ -64,7 +66,7 @@ export function follow(api, { query, variables, onData, onConnection, onError })
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
   }
 
-  /** @param {{ type: string, payload?: any }} message */
+  /** @param {SocketMessage<Data>} message */
   function receive({ type, payload }) {
     later(probe, QUIET_MS);
     if (type === "connection_ack") {
@@ -75,7 +77,7 @@ export function follow(api, { query, variables, onData, onConnection, onError })
       onData(payload.data);
     } else if (type === "next" || type === "error") {
       end();
-      onError(new ApiError((payload.errors ?? payload)[0]));
+      onError(new ApiError(("errors" in payload ? payload.errors : payload)[0]));
     }
   }
 
@@ -83,7 +85,7 @@ export function follow(api, { query, variables, onData, onConnection, onError })
 
   function end() {
     hasEnded = true;
-    hangUp();
+    disconnect();
     globalThis.removeEventListener?.("online", resume);
   }
 

@@ -1,11 +1,16 @@
 /** @import * as T from "./types" */
-import { Api, backOff, isPassing } from "./api.js";
-import { BRANCH, COMMENT, EVENTS, IN_CONTEXT, PAGE, THREAD } from "./documents.js";
+import { Api, backOff, isTransient, newIdempotencyKey } from "./api.js";
+import * as documents from "./documents.js";
 import { follow } from "./live.js";
-import { Outline } from "./outline.js";
-import { Votes } from "./votes.js";
+import { LoadedTree } from "./tree.js";
+import { OptimisticVotes } from "./votes.js";
 
 const KNOWN_EVENTS = ["CommentAdded", "CommentChanged", "CountsChanged", "ThreadChanged"];
+const CURATIONS = {
+  editQuestion: documents.EDIT_QUESTION,
+  closeQuestion: documents.CLOSE_QUESTION,
+  setQuestionTopics: documents.SET_TOPICS,
+};
 const UNSENT = /** @type {const} */ ({
   state: "PUBLISHED",
   listed: true,
@@ -24,24 +29,22 @@ const UNSENT = /** @type {const} */ ({
   viewerEditableUntil: null,
 });
 
-export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
 /** One thread, kept up to date for as long as anybody subscribes to it. */
 export class ThreadStore {
   #api;
   #key;
   #holdsNew;
-  #outline = new Outline();
-  #votes = new Votes();
+  #tree = new LoadedTree();
+  #votes = new OptimisticVotes();
   /** @type {Pick<T.Snapshot, "thread" | "viewer" | "sort" | "connection" | "error">} */
-  #facts;
+  #state;
   /** @type {T.Snapshot | undefined} */
   #snapshot;
   /** @type {Set<() => void>} */
   #listeners = new Set();
   /** @type {Set<string>} */
   #waiting = new Set();
-  /** @type {Map<string | null, T.Comment>} By idempotency key. */
+  /** @type {Map<string | null, T.Comment>} Posts that await a response, by idempotency key. */
   #sending = new Map();
   /** @type {Promise<unknown>} Votes go out one at a time, so that the last one stands. */
   #voting = Promise.resolve();
@@ -54,7 +57,7 @@ export class ThreadStore {
     this.#api = api;
     this.#key = key;
     this.#holdsNew = holdsNew;
-    this.#facts = { thread: null, viewer: null, sort, connection: "connecting", error: null };
+    this.#state = { thread: null, viewer: null, sort, connection: "connecting", error: null };
   }
 
   /** Returns a function that unsubscribes. With `getSnapshot`, it fits `useSyncExternalStore`.
@@ -66,71 +69,71 @@ export class ThreadStore {
     };
   };
 
-  /** The same object until something changes.
+  /** Returns the same object until something changes.
    * @returns {T.Snapshot} */
   getSnapshot = () => {
     if (this.#snapshot) return this.#snapshot;
-    const { thread, sort } = this.#facts;
+    const { thread, sort } = this.#state;
     const waiting = this.#stillWaiting();
-    const comments = this.#outline.build({
+    const comments = this.#tree.build({
       total: thread?.comments.totalCount ?? 0,
       isLocked: !!thread?.locked,
       waiting,
       sending: [...this.#sending.values()],
       newFirst: sort !== "OLD",
-      dress: this.#votes.over,
+      withVotes: this.#votes.apply,
     });
-    const asked = this.#outline.copies.get(thread?.question?.comment.id ?? "");
-    const question = asked ? this.#votes.over(asked) : null;
-    return (this.#snapshot = { ...this.#facts, question, comments, waiting: waiting.length });
+    const asked = this.#tree.copies.get(thread?.question?.comment.id ?? "");
+    const question = asked ? this.#votes.apply(asked) : null;
+    return (this.#snapshot = { ...this.#state, question, comments, waiting: waiting.length });
   };
 
   /** Reads the first page again.
    * @param {T.Sort} sort */
-  reload(sort = this.#facts.sort) {
+  reload(sort = this.#state.sort) {
     this.#change({ sort });
     return this.#load(false);
   }
 
   /** @param {string | null} parentId */
   async loadMore(parentId = null) {
-    const outline = this.#outline;
-    // Votes can move a comment behind the cursor, so what is missing at the end is sought again.
-    let after = outline.cursors.get(parentId);
-    let hasSeenAll = !after;
+    const tree = this.#tree;
+    // Votes can move a comment behind the cursor, so a list that ends short is read again.
+    let after = tree.cursors.get(parentId);
+    let isFromStart = !after;
     while (true) {
-      const variables = { key: this.#key, id: parentId, sort: this.#facts.sort, after };
-      const { root } = await this.#api.request(parentId ? BRANCH : PAGE, variables, {
-        cached: true,
-      });
-      if (!root || outline !== this.#outline) return;
-      if (outline.append(parentId, root.tree)) break;
-      if ((after = outline.cursors.get(parentId))) continue;
-      if (hasSeenAll) {
-        outline.exhausted.set(parentId, root.replyCount ?? root.comments.totalCount);
+      const root = await this.#readBelow(parentId, after);
+      if (!root || tree !== this.#tree) return;
+      if (tree.append(parentId, root.tree)) break;
+      if ((after = tree.cursors.get(parentId))) continue;
+      if (isFromStart) {
+        tree.exhausted.set(
+          parentId,
+          "comments" in root ? root.comments.totalCount : root.replyCount,
+        );
         break;
       }
-      hasSeenAll = true;
+      isFromStart = true;
     }
     this.#change();
   }
 
-  /** For a permalink: loads a comment with its ancestors and replies. Resolves to its present id,
+  /** Loads a linked comment with its ancestors and replies. Resolves to its present id,
    * which differs after a merge, or to null if it is not in this thread's lists.
    * @param {string} id
    * @returns {Promise<string | null>} */
   async locate(id) {
-    if (this.#outline.has(id)) return id;
+    if (this.#tree.has(id)) return id;
     const { root } = await this.#api.request(
-      BRANCH,
-      { id, sort: this.#facts.sort },
+      documents.BRANCH,
+      { id, sort: this.#state.sort },
       { cached: true },
     );
-    if (!root?.listed || root.thread.id !== this.#facts.thread?.id) return null;
+    if (!root?.listed || root.thread.id !== this.#state.thread?.id) return null;
     const { tree, thread, ...comment } = root;
-    this.#accept(comment);
-    this.#outline.place(root.id, true);
-    this.#outline.append(root.id, tree);
+    this.#receive(comment);
+    this.#tree.place(root.id, true);
+    this.#tree.append(root.id, tree);
     this.#change();
     return root.id;
   }
@@ -148,19 +151,19 @@ export class ThreadStore {
    * Pass the same key to try the same text again.
    * @param {string} body
    * @param {{ parentId?: string | null, idempotencyKey?: string }} options */
-  async post(body, { parentId = null, idempotencyKey = newKey() } = {}) {
+  async post(body, { parentId = null, idempotencyKey = newIdempotencyKey() } = {}) {
     this.#sending.set(idempotencyKey, {
       ...UNSENT,
       id: idempotencyKey,
       parentId,
       idempotencyKey,
       sending: body,
-      author: this.#facts.viewer?.user ?? null,
+      author: this.#state.viewer?.user ?? null,
       createdAt: new Date().toISOString(),
     });
     this.#change();
     try {
-      return await this.#write("postComment", {
+      return await this.#write(documents.POST, {
         threadKey: this.#key,
         parentId,
         body,
@@ -175,13 +178,10 @@ export class ThreadStore {
    * @param {string} commentId
    * @param {T.Vote} vote */
   async vote(commentId, vote) {
-    const comment = this.#outline.copies.get(commentId);
-    const settle = comment && this.#votes.guess(comment, vote);
+    const comment = this.#tree.copies.get(commentId);
+    const settle = comment && this.#votes.expect(comment, vote);
     this.#change();
-    const fields = "comment{version upvotes downvotes score viewerVote}";
-    const sent = this.#voting.then(() =>
-      this.#api.mutate("voteComment", { commentId, vote }, fields),
-    );
+    const sent = this.#voting.then(() => this.#api.write(documents.VOTE, { commentId, vote }));
     this.#voting = sent.catch(() => {});
     try {
       this.#votes.confirm(commentId, (await sent).comment);
@@ -191,50 +191,58 @@ export class ThreadStore {
     }
   }
 
-  /** The Markdown as typed, for editing.
+  /** Resolves to a comment's Markdown, for editing.
    * @param {string} id
    * @returns {Promise<string | null>} */
-  source = async (id) =>
-    (await this.#api.request("query($id:ID!){comment(id:$id){body}}", { id })).comment?.body ??
-    null;
+  source = async (id) => (await this.#api.request(documents.SOURCE, { id })).comment?.body ?? null;
 
   /** @type {(commentId: string, body: string) => Promise<T.Comment>} */
-  edit = (commentId, body) => this.#write("editComment", { commentId, body });
+  edit = (commentId, body) => this.#write(documents.EDIT, { commentId, body });
 
   /** @type {(commentId: string) => Promise<T.Comment>} */
-  delete = (commentId) => this.#write("deleteComment", { commentId });
+  delete = (commentId) => this.#write(documents.DELETE, { commentId });
 
   /** @type {(commentId: string, reason: T.ReportReason, note?: string) => Promise<T.Comment>} */
-  report = (commentId, reason, note) => this.#write("reportComment", { commentId, reason, note });
+  report = (commentId, reason, note) => this.#write(documents.REPORT, { commentId, reason, note });
 
-  /** @type {(commentId: string, decision: "APPROVE" | "REMOVE") => Promise<T.Comment>} */
-  moderate = (commentId, decision) => this.#write("moderateComment", { commentId, decision });
+  /** @type {(commentId: string, decision: T.ModerationDecision) => Promise<T.Comment>} */
+  moderate = (commentId, decision) => this.#write(documents.MODERATE, { commentId, decision });
 
   /** @type {(answerId: string, accepted?: boolean) => Promise<T.Comment>} */
   acceptAnswer = (answerId, accepted = true) =>
-    this.#write("acceptAnswer", { answerId, accepted }, (fields) => `comment:answer{${fields}}`);
+    this.#write(documents.ACCEPT_ANSWER, { answerId, accepted });
 
-  /** @type {(name: T.Curation, input?: object) => Promise<T.Comment>} */
+  /** @type {<Name extends keyof T.Curations>(name: Name, input?: T.Curations[Name]) => Promise<T.Comment>} */
   curate = (name, input) =>
-    this.#write(
-      name,
-      { questionId: this.#facts.thread?.question?.id, ...input },
-      (fields) => `question{comment{${fields}}}`,
-    );
+    this.#write(/** @type {string} */ (CURATIONS[name]), {
+      questionId: this.#state.thread?.question?.id,
+      ...input,
+    });
 
-  /** @param {string} name
-   * @param {object} input
-   * @param {(fields: string) => string} select Where the payload has its comment.
+  /** Runs a mutation that returns a comment, and shows the result.
+   * @template Input
+   * @param {T.TypedDocument<Record<string, T.WritePayload>, { input: Input }>} mutation
+   * @param {NoInfer<Input>} input
    * @returns {Promise<T.Comment>} */
-  async #write(name, input, select = (fields) => `comment{${fields}}`) {
+  async #write(mutation, input) {
     const cursor = this.#cursor;
-    const fields = select(`${IN_CONTEXT} thread{${THREAD}}`);
-    const payload = await this.#api.mutate(name, input, fields, COMMENT);
-    const { thread, ...comment } = (payload.question ?? payload).comment;
-    this.#accept(comment);
-    // A thread has no version, and an event that came meanwhile may be the later.
+    const payload = await this.#api.write(mutation, input);
+    const { thread, ...comment } = ("question" in payload ? payload.question : payload).comment;
+    this.#receive(comment);
+    // A thread has no version, so the copy from an event that came meanwhile may be the newer.
     this.#change(cursor === this.#cursor ? { thread } : {});
     return comment;
+  }
+
+  /** Reads a page of a comment's replies, or of the top level.
+   * @param {string | null} id
+   * @param {string | null} [after] */
+  async #readBelow(id, after) {
+    const [{ sort }, options] = [this.#state, { cached: true }];
+    const data = await (id
+      ? this.#api.request(documents.BRANCH, { id, sort, after }, options)
+      : this.#api.request(documents.PAGE, { key: this.#key, sort, after }, options));
+    return data.root;
   }
 
   /** @param {boolean} cached */
@@ -243,20 +251,20 @@ export class ThreadStore {
     this.#stop();
     this.#stop = () => (isCurrent = false);
     try {
-      const variables = { key: this.#key, sort: this.#facts.sort };
-      const { viewer, root } = await this.#api.request(PAGE, variables, { cached });
+      const variables = { key: this.#key, sort: this.#state.sort };
+      const { viewer, root } = await this.#api.request(documents.PAGE, variables, { cached });
       if (!isCurrent) return;
       const { tree, eventCursor, ...thread } = root;
-      [this.#outline, this.#cursor] = [new Outline(), eventCursor];
-      this.#outline.append(null, tree);
-      if (thread.question) this.#outline.accept(thread.question.comment);
+      [this.#tree, this.#cursor] = [new LoadedTree(), eventCursor];
+      this.#tree.append(null, tree);
+      if (thread.question) this.#tree.upsert(thread.question.comment);
       for (const comment of tree.comments) this.#sending.delete(comment.idempotencyKey);
       this.#waiting.clear();
       this.#votes.dropCounted();
       if (this.#listeners.size) this.#follow();
       this.#change({ thread, viewer, error: null });
     } catch (error) {
-      if (isCurrent) this.#fail(/** @type {Error} */ (error), isPassing(error), failures);
+      if (isCurrent) this.#fail(/** @type {Error} */ (error), isTransient(error), failures);
     }
   }
 
@@ -273,7 +281,7 @@ export class ThreadStore {
 
   #follow() {
     this.#stop = follow(this.#api, {
-      query: EVENTS,
+      query: documents.EVENTS,
       variables: () => ({ key: this.#key, after: this.#cursor }),
       onData: ({ threadEvents }) => this.#apply(threadEvents),
       onConnection: (connection) => this.#change({ connection }),
@@ -282,14 +290,16 @@ export class ThreadStore {
   }
 
   /** @param {T.ThreadEvent} event */
-  #apply({ __typename, cursor, thread, comment, comments = [] }) {
+  #apply(event) {
+    const { __typename, cursor, thread } = event;
     if (!KNOWN_EVENTS.includes(__typename)) return void this.#load(false);
     this.#cursor = cursor;
-    for (const counted of comments) {
-      this.#outline.accept(counted);
+    for (const counted of "comments" in event ? event.comments : []) {
+      this.#tree.upsert(counted);
       this.#votes.noteCounted(counted);
     }
-    if (comment) this.#accept(comment);
+    const comment = "comment" in event && event.comment;
+    if (comment) this.#receive(comment);
     if (comment && __typename === "CommentAdded" && comment.id !== thread.question?.comment.id) {
       if (this.#holdsNew && !comment.viewerIsAuthor) this.#waiting.add(comment.id);
       else this.#place(comment.id);
@@ -298,22 +308,22 @@ export class ThreadStore {
   }
 
   /** @param {T.WithAncestors} copy */
-  #accept({ ancestors, ...comment }) {
-    for (const each of [...ancestors, comment]) this.#outline.accept(each);
+  #receive({ ancestors, ...comment }) {
+    for (const each of [...ancestors, comment]) this.#tree.upsert(each);
     if (this.#sending.delete(comment.idempotencyKey) || comment.accepted) this.#place(comment.id);
   }
 
   /** @param {string} id */
-  #place = (id) => this.#outline.place(id, this.#facts.sort !== "OLD");
+  #place = (id) => this.#tree.place(id, this.#state.sort !== "OLD");
 
   #stillWaiting() {
-    const outline = this.#outline;
-    return [...this.#waiting].filter((id) => !outline.has(id) && outline.copies.get(id)?.bodyHtml);
+    const tree = this.#tree;
+    return [...this.#waiting].filter((id) => !tree.has(id) && tree.copies.get(id)?.bodyHtml);
   }
 
-  /** @param {Partial<T.Snapshot>} facts */
-  #change(facts = {}) {
-    [this.#facts, this.#snapshot] = [{ ...this.#facts, ...facts }, undefined];
+  /** @param {Partial<T.Snapshot>} changes */
+  #change(changes = {}) {
+    [this.#state, this.#snapshot] = [{ ...this.#state, ...changes }, undefined];
     for (const listener of [...this.#listeners]) listener();
   }
 }

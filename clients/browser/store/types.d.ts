@@ -1,96 +1,64 @@
-export type Sort = "BEST" | "HOT" | "TOP" | "NEW" | "OLD" | "CONTROVERSIAL";
-export type Vote = "UP" | "DOWN" | "NONE";
-export type ReportReason = "SPAM" | "ABUSE" | "OFF_TOPIC" | "ILLEGAL" | "OTHER";
+import type * as Generated from "./documents.js";
+
+/** A GraphQL document with its types, as each documents.d.ts declares. Any string also fits. */
+export type TypedDocument<Data, Variables> = string & { __types?: (variables: Variables) => Data };
+
+export interface ErrorExtensions {
+  code?: string;
+  /** For RATE_LIMITED, the seconds to wait. */
+  retryAfter?: number;
+  /** For BAD_INPUT, the input field at fault. */
+  field?: string;
+  [name: string]: unknown;
+}
+
+type GraphQLErrors = { message: string; extensions?: ErrorExtensions }[];
+
+export interface GraphQLResponse {
+  data?: unknown;
+  errors?: GraphQLErrors;
+}
+
+/** What a server sends in the graphql-transport-ws protocol. */
+export type SocketMessage<Data> =
+  | { type: "next"; payload: { data?: Data; errors: GraphQLErrors } }
+  | { type: "error"; payload: GraphQLErrors }
+  | { type: "connection_ack" | "pong" | "complete"; payload?: undefined };
+
+export type Sort = Generated.CommentSort;
+export type { ModerationDecision, ReportReason, Vote } from "./documents.js";
 export type Connection = "connecting" | "live" | "offline";
 
 /** Gives the reader's JWT, or null. With `refresh`, the server has refused the last one. */
 export type GetToken = (options: { refresh: boolean }) => Promise<string | null> | string | null;
 
-export interface User {
-  id: string;
-  /** Plain text. */
-  name: string;
-  avatarUrl: string | null;
-  isGuest: boolean;
-}
+export type Viewer = NonNullable<Generated.PageQuery["viewer"]>;
+/** A user's `name` is plain text. */
+export type User = Viewer["user"];
+/** `comments.totalCount` counts the top level. `question` is null for an article's thread. */
+export type Thread = Generated.ThreadFragment;
+export type Question = NonNullable<Thread["question"]>;
 
-export interface Viewer {
-  user: User;
-  role: "MEMBER" | "MODERATOR" | "ADMIN";
-  ban: { until: string | null; reason: string | null } | null;
-}
-
-export interface Thread {
-  id: string;
-  key: string;
-  title: string | null;
-  commentCount: number;
-  locked: boolean;
-  slowModeSeconds: number;
-  /** `totalCount` is the number of top-level comments. */
-  comments: { totalCount: number };
-  /** Null for an article's thread. */
-  question: Question | null;
-}
-
-export interface Question {
-  id: string;
-  slug: string;
-  state: "OPEN" | "CLOSED" | "MERGED";
-  viewerCanCurate: boolean;
-  topics: { slug: string; name: string }[];
-  /** The snapshot has the whole of it, as `question`. */
-  comment: { id: string };
-}
-
-export type Curation = "editQuestion" | "closeQuestion" | "setQuestionTopics";
-
-export interface Counts {
-  upvotes: number;
-  downvotes: number;
-  score: number;
-  viewerVote: Vote | null;
-}
-
-export interface Comment extends Counts {
-  id: string;
-  parentId: string | null;
-  state: "PUBLISHED" | "PENDING" | "DELETED" | "REMOVED";
-  listed: boolean;
-  version: number;
-  pinned: boolean;
-  /** The accepted answer is `pinned` too. */
-  accepted: boolean;
-  locked: boolean;
-  author: User | null;
-  /** Sanitised by the server. Null on a placeholder, and while `sending`. */
-  bodyHtml: string | null;
-  createdAt: string;
-  editedAt: string | null;
-  replyCount: number;
-  viewerIsAuthor: boolean;
-  viewerEditableUntil: string | null;
-  idempotencyKey: string | null;
+/** `bodyHtml` is sanitised by the server. It is null on a placeholder, and while `sending`.
+ * An accepted answer is `pinned` too. */
+export type Comment = Generated.CommentFragment & {
   /** The Markdown of a post that the server has yet to confirm. Plain text. */
   sending?: string;
-}
+};
+export type Counts = Pick<Comment, "upvotes" | "downvotes" | "score" | "viewerVote">;
+export type WithAncestors = Omit<Generated.WrittenFragment, "thread">;
+export type TreePage = Generated.PageQuery["root"]["tree"];
+export type ThreadEvent = Generated.EventsSubscription["threadEvents"];
+export type WritePayload =
+  Generated.PostCommentMutation["postComment"] | Generated.EditQuestionMutation["editQuestion"];
 
-export interface WithAncestors extends Comment {
-  ancestors: Comment[];
+/** The input of each mutation that `curate` runs. */
+export interface Curations {
+  editQuestion: Omit<Generated.EditQuestionInput, "questionId">;
+  closeQuestion: Omit<Generated.CloseQuestionInput, "questionId">;
+  setQuestionTopics: Omit<Generated.SetQuestionTopicsInput, "questionId">;
 }
-
-export interface Tree {
-  comments: Comment[];
-  more: { parentId: string | null; cursor: string | null }[];
-}
-
-export interface ThreadEvent {
-  __typename: string;
-  cursor: string;
-  thread: Thread;
-  comment?: WithAncestors;
-  comments?: Comment[];
-}
+export type Curation = keyof Curations;
 
 export interface Siblings {
   nodes: CommentNode[];
@@ -106,16 +74,16 @@ export interface CommentNode {
   replies: Siblings;
 }
 
-/** What a store lays over its comments to show them. */
-export interface View {
-  /** Of top-level comments. */
+/** What a store adds to its loaded comments to make a snapshot. */
+export interface Overlay {
+  /** The number of top-level comments. */
   total: number;
   isLocked: boolean;
-  /** Ids that are announced elsewhere, and so are not among the "more". */
+  /** The comments that await `reveal`, which `more` does not count. */
   waiting: string[];
   sending: Comment[];
   newFirst: boolean;
-  dress: (comment: Comment) => Comment;
+  withVotes: (comment: Comment) => Comment;
 }
 
 export interface Snapshot {
@@ -140,12 +108,12 @@ export interface StoreOptions {
   holdsNew?: boolean;
 }
 
-export interface Subscription {
-  query: string;
+export interface Subscription<Data = unknown, Variables = unknown> {
+  query: TypedDocument<Data, Variables>;
   /** Called for each connection, so that it can give the last cursor. */
-  variables: () => object;
-  onData: (data: any) => void;
+  variables: () => NoInfer<Variables>;
+  onData: (data: NoInfer<Data>) => void;
   onConnection: (connection: Connection) => void;
-  /** The server has refused the subscription itself. It ends. */
+  /** Called when the server refuses the subscription, which then ends. */
   onError: (error: Error) => void;
 }

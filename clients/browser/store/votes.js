@@ -1,59 +1,60 @@
 /** @import { Comment, Counts, Vote } from "./types" */
 
-// The server's promise for a vote to reach the counts.
+// The server adds a vote to the stored counts within this time.
 const COUNTED_MS = 3_000;
 
 /** The viewer's latest votes, shown over the stored counts until those include them. */
-export class Votes {
-  /** @type {Map<string, Counts>} Sent, and not yet answered. */
-  #guessed = new Map();
-  /** @type {Map<string, { counts: Counts, version: number, at: number }>} */
-  #answered = new Map();
+export class OptimisticVotes {
+  /** @type {Map<string, Counts>} The expected counts of votes that await a response. */
+  #expected = new Map();
+  /** @type {Map<string, { counts: Counts, version: number, at: number }>} From responses. */
+  #confirmed = new Map();
   /** @type {Map<string, number>} The version at which each comment's counts last changed. */
   #counted = new Map();
-  /** @type {WeakMap<Comment, [Counts, Comment]>} */
-  #dressed = new WeakMap();
+  /** @type {WeakMap<Comment, [Counts, Comment]>} Keeps `apply`'s result the same object. */
+  #applied = new WeakMap();
 
-  /** @param {Comment} comment */
-  over = (comment) => {
-    const counts = this.#guessed.get(comment.id) ?? this.#answered.get(comment.id)?.counts;
+  /** Returns the comment with the viewer's latest vote in its counts.
+   * @param {Comment} comment */
+  apply = (comment) => {
+    const counts = this.#expected.get(comment.id) ?? this.#confirmed.get(comment.id)?.counts;
     if (!counts) return comment;
-    let known = this.#dressed.get(comment);
+    let known = this.#applied.get(comment);
     if (known?.[0] !== counts)
-      this.#dressed.set(comment, (known = [counts, { ...comment, ...counts }]));
+      this.#applied.set(comment, (known = [counts, { ...comment, ...counts }]));
     return known[1];
   };
 
-  /** Returns a function that takes the guess back.
+  /** Shows a vote before the server confirms it. Returns a function that stops showing it.
    * @param {Comment} comment
    * @param {Vote} vote */
-  guess(comment, vote) {
-    const shown = this.over(comment);
+  expect(comment, vote) {
+    const shown = this.apply(comment);
     /** @param {Vote} way */
     const change = (way) => Number(vote === way) - Number(shown.viewerVote === way);
     const [upvotes, downvotes] = [shown.upvotes + change("UP"), shown.downvotes + change("DOWN")];
     const counts = { upvotes, downvotes, score: upvotes - downvotes, viewerVote: vote };
-    this.#guessed.set(comment.id, counts);
-    return () => this.#guessed.get(comment.id) === counts && this.#guessed.delete(comment.id);
+    this.#expected.set(comment.id, counts);
+    return () => this.#expected.get(comment.id) === counts && this.#expected.delete(comment.id);
   }
 
   /** @param {string} id
-   * @param {Counts & { version: number }} answer */
+   * @param {Counts & { version: number }} response */
   confirm(id, { version, ...counts }) {
-    if ((this.#counted.get(id) ?? 0) > version) this.#answered.delete(id);
-    else this.#answered.set(id, { counts, version, at: Date.now() });
+    if ((this.#counted.get(id) ?? 0) > version) this.#confirmed.delete(id);
+    else this.#confirmed.set(id, { counts, version, at: Date.now() });
   }
 
   /** @param {Comment} comment */
   noteCounted({ id, version }) {
     this.#counted.set(id, version);
-    if (version > (this.#answered.get(id)?.version ?? Infinity)) this.#answered.delete(id);
+    if (version > (this.#confirmed.get(id)?.version ?? Infinity)) this.#confirmed.delete(id);
   }
 
-  /** For a fresh page, whose events will not tell of earlier counts. */
+  /** Forgets the votes that a freshly read page must already include. No event will report them. */
   dropCounted() {
-    for (const [id, { at }] of this.#answered) {
-      if (Date.now() - at > COUNTED_MS) this.#answered.delete(id);
+    for (const [id, { at }] of this.#confirmed) {
+      if (Date.now() - at > COUNTED_MS) this.#confirmed.delete(id);
     }
   }
 }

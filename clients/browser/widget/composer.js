@@ -1,5 +1,5 @@
 /** @import { ComposerOptions, Context } from "./types" */
-import { newKey } from "../store/thread.js";
+import { newIdempotencyKey as newKey } from "../store/api.js";
 import { button, h, setHtml } from "./dom.js";
 import { recall, remember } from "./storage.js";
 

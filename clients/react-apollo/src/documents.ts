@@ -1,32 +1,16 @@
-// Every operation, with its types. In a larger app, generate those from schema.graphql.
+// Every operation. Their types are in generated.ts, which GraphQL Code Generator writes.
 import { gql, type TypedDocumentNode } from "@apollo/client";
+import type * as T from "./generated";
 
-export type Vote = "UP" | "DOWN" | "NONE";
-export type Identified = { __typename: "Comment" | "Thread"; id: string };
-
-export type Shown = Identified & {
-  version: number;
-  listed: boolean;
-  state: "PUBLISHED" | "PENDING" | "DELETED" | "REMOVED";
-  author: { name: string } | null;
-  bodyHtml: string | null;
-  createdAt: string;
-  score: number;
-  replyCount: number;
-  viewerVote: Vote | null;
-  viewerCanVote: boolean;
-  viewerCanReply: boolean;
+export type { Vote } from "./generated";
+export type Shown = T.ShownFragment;
+export type Placed = T.PlacedFragment;
+export type Summary = T.SummaryFragment;
+/** A thread or a comment, with the list of it that the cache holds. */
+export type Held = Omit<T.HeldCommentsFragment, "__typename"> & {
+  __typename: (T.HeldCommentsFragment | T.HeldRepliesFragment)["__typename"];
 };
-export type Placed = Shown & { ancestors: Shown[] };
-export type List = {
-  nodes: Identified[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-};
-type Summary = Identified & {
-  title: string | null;
-  commentCount: number;
-  viewerCanComment: boolean;
-};
+export type ThreadEvent = T.EventsSubscription["threadEvents"];
 
 export const SHOWN: TypedDocumentNode<Shown> = gql`
   fragment Shown on Comment {
@@ -99,10 +83,7 @@ const THREE_LEVELS = gql`
   ${SHOWN}
 `;
 
-export const THREAD: TypedDocumentNode<
-  { thread: Summary & { eventCursor: string; comments: List } },
-  { key: string; after?: string | null }
-> = gql`
+export const THREAD: TypedDocumentNode<T.ThreadQuery, T.ThreadQueryVariables> = gql`
   query Thread($key: String!, $after: String) {
     thread(key: $key) {
       ...Summary
@@ -116,7 +97,7 @@ export const THREAD: TypedDocumentNode<
   ${THREE_LEVELS}
 `;
 
-export const MORE_REPLIES: TypedDocumentNode<unknown, { id: string; after?: string | null }> = gql`
+export const MORE_REPLIES: TypedDocumentNode<T.MoreRepliesQuery, T.MoreRepliesQueryVariables> = gql`
   query MoreReplies($id: ID!, $after: String) {
     comment(id: $id) {
       id
@@ -129,7 +110,7 @@ export const MORE_REPLIES: TypedDocumentNode<unknown, { id: string; after?: stri
 `;
 
 // These two only read and write the cache. Both call their list `list`, to be used alike.
-export const HELD_COMMENTS: TypedDocumentNode<{ list: List }> = gql`
+export const HELD_COMMENTS: TypedDocumentNode<Held> = gql`
   fragment HeldComments on Thread {
     list: comments {
       pageInfo {
@@ -143,7 +124,7 @@ export const HELD_COMMENTS: TypedDocumentNode<{ list: List }> = gql`
   }
 `;
 
-export const HELD_REPLIES: TypedDocumentNode<{ list: List }> = gql`
+export const HELD_REPLIES: TypedDocumentNode<Held> = gql`
   fragment HeldReplies on Comment {
     list: replies {
       pageInfo {
@@ -157,15 +138,7 @@ export const HELD_REPLIES: TypedDocumentNode<{ list: List }> = gql`
   }
 `;
 
-export type ThreadEvent = { cursor: string; thread: Summary } & (
-  | { __typename: "CommentAdded"; comment: Placed }
-  | { __typename: "CommentChanged" | "CountsChanged" | "ThreadChanged" | "Resync" }
-);
-
-export const EVENTS: TypedDocumentNode<
-  { threadEvents: ThreadEvent },
-  { key: string; after: string }
-> = gql`
+export const EVENTS: TypedDocumentNode<T.EventsSubscription, T.EventsSubscriptionVariables> = gql`
   subscription Events($key: String!, $after: String) {
     threadEvents(key: $key, after: $after) {
       cursor
@@ -193,10 +166,7 @@ export const EVENTS: TypedDocumentNode<
   ${PLACED}
 `;
 
-export const POST: TypedDocumentNode<
-  { postComment: { comment: Placed & { thread: Summary } } },
-  { input: { threadKey: string; parentId?: string; body: string; idempotencyKey: string } }
-> = gql`
+export const POST: TypedDocumentNode<T.PostMutation, T.PostMutationVariables> = gql`
   mutation Post($input: PostCommentInput!) {
     postComment(input: $input) {
       comment {
@@ -211,7 +181,7 @@ export const POST: TypedDocumentNode<
   ${PLACED}
 `;
 
-export const VOTE: TypedDocumentNode<unknown, { commentId: string; vote: Vote }> = gql`
+export const VOTE: TypedDocumentNode<T.VoteMutation, T.VoteMutationVariables> = gql`
   mutation Vote($commentId: ID!, $vote: Vote!) {
     voteComment(input: { commentId: $commentId, vote: $vote }) {
       comment {

@@ -2,7 +2,7 @@
 /** @import { Comment, Context, Decision, Entry } from "../types" */
 /** @import { ReviewList } from "./list.js" */
 import { ApiError } from "../../store/api.js";
-import { DECIDE_MANY } from "../documents.js";
+import { DECIDE_MANY } from "../queries.js";
 import { notify } from "../ui/notices.js";
 import { counted, messageOf } from "../words.js";
 

@@ -1,6 +1,6 @@
 /** @import { Api } from "../../store/api.js" */
 /** @import { Entry, Page, Review, ReviewStatus } from "../types" */
-import { QUEUE, REVIEW_OF } from "../documents.js";
+import { QUEUE, REVIEW_OF } from "../queries.js";
 
 /** @typedef {{ statuses: ReviewStatus[], newestFirst: boolean }} Filter */
 

@@ -1,7 +1,7 @@
 /** @import { Api } from "../../store/api.js" */
 /** @import { Comment, Report, Review, Signal } from "../types" */
 import { avatar, h, setHtml } from "../../widget/dom.js";
-import { REPORTS, REVISIONS } from "../documents.js";
+import { REPORTS, REVISIONS } from "../queries.js";
 import { counted, excerpt, inWords, signalDetail, signalName } from "../words.js";
 import { pagedList } from "./paged.js";
 import { tag, threadLink, time, userLink } from "./parts.js";

@@ -1,7 +1,7 @@
 /** @import { Account, Context } from "../types" */
 import { avatar, button, h } from "../../widget/dom.js";
 import { auditList } from "../audit.js";
-import { ACCOUNT_OF } from "../documents.js";
+import { ACCOUNT_OF } from "../queries.js";
 import { actionButton, notifyOfError } from "../ui/notices.js";
 import { empty, tag } from "../ui/parts.js";
 import { banInWords } from "../words.js";

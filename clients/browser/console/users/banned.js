@@ -1,6 +1,6 @@
 /** @import { Account, Context } from "../types" */
 import { avatar, h } from "../../widget/dom.js";
-import { BANNED } from "../documents.js";
+import { BANNED } from "../queries.js";
 import { actionButton } from "../ui/notices.js";
 import { pagedList } from "../ui/paged.js";
 import { empty, pageHead, userLink } from "../ui/parts.js";

@@ -1,7 +1,7 @@
 /** @import { Api } from "../../store/api.js" */
 /** @import { Comment, Decision, Review } from "../types" */
 import { h } from "../../widget/dom.js";
-import { COMMENT_OF, COMMENTS_BY } from "../documents.js";
+import { COMMENT_OF, COMMENTS_BY } from "../queries.js";
 import { EDITED, isEditConflict, sendDecisions, summary } from "../queue/decisions.js";
 import { commentInContext, editHistory, signalList } from "../ui/comment.js";
 import { actionButton, notify } from "../ui/notices.js";

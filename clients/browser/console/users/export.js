@@ -1,7 +1,7 @@
 /** @import { Api } from "../../store/api.js" */
 /** @import { Page } from "../types" */
 import { h } from "../../widget/dom.js";
-import { PAGE_INFO, USER } from "../documents.js";
+import { PAGE_INFO, USER } from "../queries.js";
 
 const REVISIONS = `${PAGE_INFO} nodes { revision body writtenAt }`;
 const PROFILE = `user { ${USER} } createdAt erasure ban { kind until reason }

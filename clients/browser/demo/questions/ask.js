@@ -1,5 +1,5 @@
 /** @import { Question, Topic } from "./types" */
-import { newKey } from "../../store/thread.js";
+import { newIdempotencyKey as newKey } from "../../store/api.js";
 import { h } from "../../widget/dom.js";
 import { address, api, attempt, counted, problemLine, questionLink, wording } from "./parts.js";
 

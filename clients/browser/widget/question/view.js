@@ -1,6 +1,6 @@
 /** @import { CommentNode, Snapshot } from "../../store/types" */
 /** @import { Context, Named } from "../types" */
-import { backOff, isPassing, sleep } from "../../store/api.js";
+import { backOff, isTransient, sleep } from "../../store/api.js";
 import { h, setText } from "../dom.js";
 import { AnswerView } from "./answer.js";
 import { Seen } from "./seen.js";
@@ -25,7 +25,7 @@ export async function findQuestion(slug, { session, wording, notice, signal }) {
       return question ?? undefined;
     } catch (error) {
       setText(notice, wording.explain(error));
-      if (!isPassing(error)) return;
+      if (!isTransient(error)) return;
       await sleep(backOff(failures));
     }
   }

@@ -1,20 +1,21 @@
-/** @import { Comment, Siblings, Tree, View } from "./types" */
+/** @import { Comment, Overlay, Siblings, TreePage } from "./types" */
 
-/** The comments that a store knows, and the order in which it shows some of them. */
-export class Outline {
-  /** @type {Map<string, Comment>} The newest copy of each, shown or not. */
+/** The comments that a store has loaded, and the order of those that it shows. */
+export class LoadedTree {
+  /** @type {Map<string, Comment>} The newest copy of each comment, shown or not. */
   copies = new Map();
-  /** @type {Map<string | null, string | null>} Where each list goes on, by parent. */
+  /** @type {Map<string | null, string | null>} The cursor of each list's next page, by parent. */
   cursors = new Map();
-  /** @type {Map<string | null, number>} The totals at which lists were read to their end. */
+  /** @type {Map<string | null, number>} Each list's total when it was last read to its end. */
   exhausted = new Map();
   /** @type {Set<string>} */
   #placed = new Set();
   /** @type {Map<string | null, string[]>} */
   #lists = new Map();
 
-  /** @param {Comment} comment */
-  accept(comment) {
+  /** Stores a copy of a comment, unless a newer one is known.
+   * @param {Comment} comment */
+  upsert(comment) {
     const known = this.copies.get(comment.id);
     if (!known || known.version <= comment.version) this.copies.set(comment.id, comment);
   }
@@ -22,14 +23,14 @@ export class Outline {
   /** @param {string} id */
   has = (id) => this.#placed.has(id);
 
-  /** Returns how many of the tree's comments are new.
+  /** Adds a page below a comment, or at the top level. Returns how many of its comments are new.
    * @param {string | null} rootId
-   * @param {Tree} tree */
+   * @param {TreePage} page */
   append(rootId, { comments, more }) {
     const before = this.#placed.size;
     this.cursors.delete(rootId);
     for (const comment of comments) {
-      this.accept(comment);
+      this.upsert(comment);
       this.#insert(comment, false);
     }
     for (const { parentId, cursor } of more) {
@@ -38,18 +39,18 @@ export class Outline {
     return this.#placed.size - before;
   }
 
-  /** Shows a comment, and whatever is above it.
+  /** Shows a comment and its ancestors.
    * @param {string} id
    * @param {boolean} atStart */
   place(id, atStart) {
-    for (const comment of this.#chain(id)) this.#insert(comment, atStart);
+    for (const comment of this.#pathTo(id)) this.#insert(comment, atStart);
   }
 
-  /** @param {View} view */
-  build({ total, isLocked, waiting, sending, newFirst, dress }) {
+  /** @param {Overlay} overlay */
+  build({ total, isLocked, waiting, sending, newFirst, withVotes }) {
     /** @type {Map<string | null, Set<string>>} */
     const withheld = new Map();
-    for (const { id, parentId } of waiting.flatMap((id) => this.#chain(id))) {
+    for (const { id, parentId } of waiting.flatMap((id) => this.#pathTo(id))) {
       if (!this.has(id)) withheld.set(parentId, (withheld.get(parentId) ?? new Set()).add(id));
     }
     /** @type {(parentId: string | null, total: number, isLocked: boolean) => Siblings} */
@@ -57,11 +58,11 @@ export class Outline {
       const listed = this.#listed(parentId);
       const more = total - listed.length - (withheld.get(parentId)?.size ?? 0);
       const own = sending.filter((comment) => comment.parentId === parentId);
-      listed.splice(newFirst ? pinnedIn(listed) : listed.length, 0, ...own);
+      listed.splice(newFirst ? countLeadingPinned(listed) : listed.length, 0, ...own);
       return {
         more: this.exhausted.get(parentId) === total ? 0 : Math.max(more, 0),
         nodes: listed.map((comment) => ({
-          comment: dress(comment),
+          comment: withVotes(comment),
           isLocked: isLocked || comment.locked,
           replies: under(comment.id, comment.replyCount, isLocked || comment.locked),
         })),
@@ -81,9 +82,9 @@ export class Outline {
 
   /** @param {string | null} id
    * @returns {Comment[]} */
-  #chain(id) {
+  #pathTo(id) {
     const comment = id && this.copies.get(id);
-    return comment ? [...this.#chain(comment.parentId), comment] : [];
+    return comment ? [...this.#pathTo(comment.parentId), comment] : [];
   }
 
   /** @param {Comment} comment
@@ -91,7 +92,7 @@ export class Outline {
   #insert({ id, parentId }, atStart) {
     if (this.has(id)) return;
     const list = this.#lists.get(parentId) ?? [];
-    const index = atStart ? pinnedIn(list.map((id) => this.copies.get(id))) : list.length;
+    const index = atStart ? countLeadingPinned(list.map((id) => this.copies.get(id))) : list.length;
     list.splice(index, 0, id);
     this.#lists.set(parentId, list);
     this.#placed.add(id);
@@ -99,4 +100,5 @@ export class Outline {
 }
 
 /** @param {(Comment | undefined)[]} siblings */
-const pinnedIn = (siblings) => [...siblings, undefined].findIndex((comment) => !comment?.pinned);
+const countLeadingPinned = (siblings) =>
+  [...siblings, undefined].findIndex((comment) => !comment?.pinned);

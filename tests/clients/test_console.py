@@ -121,7 +121,7 @@ async def test_a_question_reads_as_one(open_console, site):
     await expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     await site.moderator.curate("closeQuestion", question)
     await go(page, "Audit log")
-    await expect(page.locator(".deed").first).to_contain_text("closed a question by Ann")
+    await expect(page.locator(".audit-entry").first).to_contain_text("closed a question by Ann")
 
 
 async def test_deciding_with_keys(open_console, site, key):
@@ -213,9 +213,9 @@ async def test_bulk_decisions_fail_one_by_one_and_pages_follow(open_console, sit
     ]
 
     await go(page, "Audit log")
-    await expect(page.locator(".deed")).to_have_count(25)
+    await expect(page.locator(".audit-entry")).to_have_count(25)
     await button(page, "Show more").click()
-    await expect(page.locator(".deed")).to_have_count(50)
+    await expect(page.locator(".audit-entry")).to_have_count(50)
 
 
 async def test_the_queue_follows_a_drop_a_resync_and_an_expiry(open_console, new_page, site, key):
@@ -260,7 +260,9 @@ async def test_a_users_history_and_bans(open_console, site, key):
     await expect(heading(page, "Troublemaker")).to_be_visible()
     await expect(button(page, "Export")).to_have_count(0)
     await button(page, "Remove").click()
-    await expect(page.locator(".deed").first).to_contain_text("removed a comment by Troublemaker")
+    await expect(page.locator(".audit-entry").first).to_contain_text(
+        "removed a comment by Troublemaker"
+    )
     assert await states(site, [comment]) == ["REMOVED"]
 
     await button(page, "Ban…").click()
@@ -391,11 +393,16 @@ async def test_every_view_is_accessible_and_keeps_hostile_text_as_text(
     await page.keyboard.press("x")
     await check(".review")
     await page.keyboard.press("u")
-    await check(".account:has(article) .deed")
+    await check(".account:has(article) .audit-entry")
     await button(page, "Change the ban…").click()
     await check("dialog")
     await page.keyboard.press("Escape")
-    views = {"Bans": ".banned", "Audit log": ".deed", "Policy": ".policy", "Brigades": ".inset"}
+    views = {
+        "Bans": ".banned",
+        "Audit log": ".audit-entry",
+        "Policy": ".policy",
+        "Brigades": ".inset",
+    }
     for name, sign in views.items():
         await go(page, name)
         await check(sign)

@@ -1,51 +1,34 @@
-/** @import { Session } from "./session.js" */
-import { Api, ApiError, endpointOf } from "../store/api.js";
-import { VIEWER } from "./queries.js";
-import { Feed } from "./feed.js";
-import { showGate } from "./gate.js";
+import { Ui } from "../shared/model.js";
+import { mount } from "../shared/view.js";
+import { listenForKeys } from "./app/keys.js";
+import { App } from "./app/model.js";
+import { appView } from "./app/view.js";
+import { ROUTES } from "./routes.js";
 import { forgetSession, storedSession, takeFromLink } from "./session.js";
-import { showShell } from "./shell.js";
 
-let running = new AbortController();
+// Keeps relative times, such as "2 min ago", up to date.
+const CLOCK_MS = 60_000;
 
-/** @param {Session | null} session */
-async function start(session) {
-  running.abort();
-  const own = (running = new AbortController());
-  if (!session) return showGate("missing");
-
-  /** @param {Parameters<typeof showGate>[0]} cause */
-  function end(cause) {
-    if (own.signal.aborted) return;
-    own.abort();
-    if (cause !== "unreachable") forgetSession();
-    showGate(cause, session?.site);
-  }
-
-  const api = new Api({
-    endpoint: endpointOf(session.site),
-    getToken({ refresh }) {
-      if (!refresh) return session.token;
-      // The server has refused the token, and only a new link brings another.
-      end("expired");
-      throw new ApiError({ message: "Sign in again.", extensions: { code: "UNAUTHENTICATED" } });
-    },
-  });
-  try {
-    const { viewer, site } = await api.request(VIEWER);
-    if (viewer.role === "MEMBER") return end("noRole");
-    const feed = await Feed.open(api, own.signal);
-    if (own.signal.aborted) return;
-    showShell({ api, viewer, feed, signal: own.signal }, site.slug, () => end("signedOut"));
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    end(error.code === "NOT_FOUND" ? "noSite" : "unreachable");
-  }
+/** Scrolls so that an element with `data-scroll-anchor` stays put when those above it grow.
+ * @param {() => void} patch */
+function keepAnchorInPlace(patch) {
+  const anchor = document.querySelector("[data-scroll-anchor]");
+  const top = anchor?.getBoundingClientRect().top ?? 0;
+  patch();
+  const shift = anchor?.isConnected ? anchor.getBoundingClientRect().top - top : 0;
+  if (shift) scrollBy(0, shift);
 }
 
-// A link that is pasted into an open console changes only the fragment, and loads nothing.
+const ui = new Ui();
+const app = new App(ui, { routes: ROUTES, location, forgetSession });
+mount(document.body, ui, () => appView(app), { aroundPatch: keepAnchorInPlace });
+listenForKeys(app);
+setInterval(ui.changed, CLOCK_MS);
+
+// A sign-in link that is pasted into an open console changes only the fragment, and loads nothing.
 addEventListener("hashchange", () => {
   const session = takeFromLink();
-  if (session) start(session);
+  if (session) app.start(session);
+  else app.navigate();
 });
-start(takeFromLink() ?? storedSession());
+app.start(takeFromLink() ?? storedSession());

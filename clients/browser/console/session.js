@@ -1,6 +1,6 @@
-const KEY = "threadline-console";
+/** @import { Session } from "./types" */
 
-/** @typedef {{ token: string, site: string | null }} Session */
+const KEY = "threadline-console";
 
 /** Takes a sign-in link's token out of the address, where history and bookmarks would keep it.
  * @returns {Session | null} */
@@ -20,7 +20,7 @@ export const storedSession = () =>
 
 export const forgetSession = () => withStorage((storage) => storage.removeItem(KEY));
 
-/** Where a browser forbids storage, the session lasts until a reload.
+/** Uses `sessionStorage`. Where a browser forbids that, the session lasts until a reload.
  * @template Result
  * @param {(storage: Storage) => Result} use */
 function withStorage(use) {

@@ -1,133 +1,54 @@
+import type { Ui } from "../shared/model.js";
+import type { Child } from "../shared/types";
 import type { Api } from "../store/api.js";
-import type { User, Viewer } from "../store/types";
-import type { Feed } from "./feed.js";
+import type { ViewerQuery } from "./app/documents.js";
+import type { ModerationEvents } from "./app/events-model.js";
+import type { Notices } from "./ui/model.js";
 
-export type { User, Viewer };
+export type {
+  BrigadeFragment as Brigade,
+  CommentFragment as Comment,
+  ReviewFragment as Review,
+  SignalFragment as Signal,
+  ThreadFragment as Thread,
+  UserFragment as User,
+} from "./app/documents.js";
+export type { ModerationDecision as Decision } from "./comment/documents.js";
+export type { AccountFragment as Account } from "./users/documents.js";
 
-/** What every view is given. */
+/** What every page's model is given. */
 export interface Context {
+  ui: Ui;
   api: Api;
-  viewer: Viewer;
-  feed: Feed;
-  /** Aborted when the moderator leaves the view. */
+  viewer: NonNullable<ViewerQuery["viewer"]>;
+  events: ModerationEvents;
+  notices: Notices;
+  /** What outlasts a page: the review that was current when the queue was left. */
+  remembered: { reviewId?: string };
+  /** Aborted when the moderator leaves the page. */
   signal: AbortSignal;
 }
 
-/** `argument` is what follows the view's name in the address. */
-export type View = (context: Context, argument: string) => Promise<HTMLElement> | HTMLElement;
-
-export interface Page<Item> {
-  nodes: Item[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+/** A page that has loaded: its view, bound to its model. */
+export interface Page {
+  view(): Child;
+  /** Keyboard shortcuts by letter. A capital is the letter with Shift. */
+  keys?: Record<string, () => unknown>;
+  /** Called once the page's title has been asked to take the focus. */
+  onShown?(): void;
 }
 
-export interface Thread {
-  key: string;
-  title: string | null;
-  url: string | null;
+export interface Route {
+  title: string;
+  /** The path of an SVG icon. A route without one is not in the navigation. */
+  icon?: string;
+  isForAdmins?: boolean;
+  /** `argument` is what follows the route's name in the address. */
+  open(context: Context, argument: string): Promise<Page> | Page;
 }
 
-export interface Comment {
-  id: string;
-  state: "PUBLISHED" | "PENDING" | "DELETED" | "REMOVED";
-  version: number;
-  revision: number;
-  shadowed: boolean | null;
-  isQuestion: boolean;
-  createdAt: string;
-  body: string | null;
-  bodyHtml: string | null;
-  author: User | null;
-  thread: Thread;
-  parent: Pick<Comment, "author" | "body" | "bodyHtml"> | null;
-}
-
-export interface Signal {
-  kind: string;
-  score: number;
-  detail: string | null;
-}
-
-export interface Report {
-  reason: string;
-  note: string | null;
-  reporter: User | null;
-}
-
-export type ReviewStatus = "FLAGGED" | "HELD" | "APPROVED" | "REMOVED" | "WITHDRAWN";
-export type Decision = "APPROVE" | "REMOVE";
-
-export interface Review {
-  id: string;
-  status: ReviewStatus;
-  score: number;
-  signals: Signal[];
-  reports: Page<Report>;
-  comment: Comment;
-}
-
-/** A review's place in the list on the screen. */
-export interface Entry {
-  /** Its text is the one on the screen, and decisions send its revision. */
-  review: Review;
-  /** The review with an edit that the moderator has not seen. */
-  edited?: Review;
-  isChecked?: boolean;
-  isBusy?: boolean;
-  /** Why the last decision failed. */
-  problem?: string;
-}
-
-export interface Brigade {
-  id: string;
-  status: "OPEN" | "VOIDED" | "KEPT";
-  direction: "UP" | "DOWN";
-  votes: number;
-  startedAt: string;
-  comment: Comment;
-}
-
-export interface ModerationEvent {
-  cursor: string;
-  review?: Review;
-  brigade?: Brigade;
-}
-
-export interface Ban {
-  kind: "BAN" | "SHADOW";
-  until: string | null;
-  reason: string | null;
-}
-
-export interface Account {
-  user: User;
-  createdAt: string;
-  erasure: "RUNNING" | "DONE" | null;
-  ban: Ban | null;
-  record: { published: number; removed: number; isEstablished: boolean } | null;
-}
-
-export interface AuditEntry {
-  action: string;
-  reason: string | null;
-  detail: string | null;
-  createdAt: string;
-  actor: User | null;
-  user: User | null;
-  comment: Pick<Comment, "body" | "isQuestion"> | null;
-  thread: Thread | null;
-}
-
-export type ActivityHour = { start: string } & Record<
-  "posted" | "held" | "approved" | "removed",
-  number
->;
-
-export interface PolicyField {
-  name: string;
-  label: string;
-  hint: string;
-  kind: "score" | "count" | "list" | "switch" | "choice" | "url" | "secret";
-  range?: [number, number];
-  choices?: Record<string, string>;
+/** What a sign-in link carries. */
+export interface Session {
+  token: string;
+  site: string | null;
 }

@@ -1,6 +1,14 @@
-/** @import { PolicyField } from "../types" */
+/** @import { UpdatePolicyInput } from "./documents.js" */
 
-/** Every field of `UpdatePolicyInput`.
+/** @typedef {object} PolicyField
+ * @property {keyof UpdatePolicyInput} name
+ * @property {string} label
+ * @property {string} hint
+ * @property {"score" | "count" | "list" | "switch" | "choice" | "url" | "secret"} kind
+ * @property {[number, number]} [range]
+ * @property {Record<string, string>} [choices] */
+
+/** Every field of `UpdatePolicyInput`, under the title of its part of the form.
  * @type {Record<string, PolicyField[]>} */
 export const GROUPS = {
   Thresholds: [

@@ -1,85 +1,34 @@
-/** @import { Context } from "../types" */
-import { ApiError } from "../../store/api.js";
-import { button, h, setText } from "../../widget/dom.js";
-import { pageHead } from "../ui/parts.js";
-import { counted, messageOf } from "../words.js";
-import { policyControl } from "./control.js";
-import { FIELDS, GROUPS } from "./fields.js";
+/** @import { Context, Page } from "../types" */
+/** @import { FieldDraft } from "./model.js" */
+import { button, checkbox, form, h } from "../../shared/view.js";
+import { pageHead } from "../ui/view.js";
+import { GROUPS } from "./fields.js";
+import { PolicyForm } from "./model.js";
 
-const READABLE = FIELDS.filter(({ kind }) => kind !== "secret");
-const POLICY = `policy { ${READABLE.map(({ name }) => name).join(" ")} }`;
-
-/** The server names fields as the API does.
- * @param {string} message */
-const withLabels = (message) =>
-  message.replace(
-    /`(\w+)`/g,
-    (_, name) => `“${FIELDS.find((field) => field.name === name)?.label ?? name}”`,
-  );
-
-/** @param {Context} context */
-export async function policyView({ api, signal }) {
-  let { policy } = await api.request(`{ ${POLICY} }`);
-  const groups = Object.entries(GROUPS).map(([title, fields]) => ({
-    title,
-    controls: fields.map(policyControl),
-  }));
-  const controls = groups.flatMap((group) => group.controls);
-  const changed = () => controls.filter((control) => control.isChanged());
-  const status = h("span", { role: "status" });
-  const submit = h("button", { className: "primary" }, "Save");
-
-  function showChanges() {
-    const { length } = changed();
-    setText(status, length ? counted(length, "unsaved change") : "No changes");
-  }
-
-  function load() {
-    for (const control of controls) {
-      control.load(policy[control.name]);
-      control.setProblem("");
-    }
-    showChanges();
-  }
-
-  /** @param {(typeof controls)[number]} control
-   * @param {string} message */
-  function refuse(control, message) {
-    control.setProblem(message);
-    control.input.focus();
-    setText(status, "Not saved");
-  }
-
-  /** @param {Event} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    const changes = changed();
-    if (submit.ariaDisabled || !changes.length) return;
-    for (const control of controls) control.setProblem("");
-    const invalid = changes.filter(({ input }) => !input.validity.valid);
-    for (const control of invalid.toReversed()) refuse(control, control.input.validationMessage);
-    if (invalid.length) return;
-    submit.ariaDisabled = "true";
-    try {
-      // Only what changed, so that another admin's changes stand.
-      const input = Object.fromEntries(changes.map(({ name, value }) => [name, value()]));
-      ({ policy } = await api.mutate("updatePolicy", input, POLICY));
-      load();
-      setText(status, "Saved");
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      const control = controls.find(({ name }) => name === error.extensions.field);
-      if (control) refuse(control, withLabels(error.message));
-      else setText(status, `Not saved. ${messageOf(error)}`);
-    } finally {
-      submit.ariaDisabled = null;
-    }
-  }
-
-  load();
-  addEventListener("beforeunload", (event) => changed().length && event.preventDefault(), {
-    signal,
+/** @param {Context} context
+ * @returns {Promise<Page>} */
+export async function openPolicy(context) {
+  const policy = await PolicyForm.open(context);
+  addEventListener("beforeunload", (event) => policy.changed.length && event.preventDefault(), {
+    signal: context.signal,
   });
+  return { view: () => policyView(policy) };
+}
+
+/** @param {PolicyForm} policy */
+function policyView(policy) {
+  const groups = Object.entries(GROUPS).map(([title, fields]) =>
+    h(
+      "fieldset",
+      { class: "card" },
+      h("legend", {}, title),
+      h(
+        "div",
+        { class: "fields" },
+        policy.drafts.map((draft) => fields.includes(draft.field) && fieldView(policy, draft)),
+      ),
+    ),
+  );
   return h(
     "section",
     {},
@@ -87,18 +36,83 @@ export async function policyView({ api, signal }) {
       "Policy",
       "Every post and edit gets a score from 0 to 1. An empty number returns to its default.",
     ),
-    h(
-      "form",
-      { className: "policy", noValidate: true, onsubmit, oninput: showChanges },
-      ...groups.map((group) =>
-        h(
-          "fieldset",
-          { className: "card" },
-          h("legend", {}, group.title),
-          h("div", { className: "fields" }, ...group.controls.map(({ element }) => element)),
-        ),
+    form(
+      { class: "policy", novalidate: true },
+      policy.save,
+      groups,
+      h(
+        "div",
+        { class: "save actions" },
+        h("span", { role: "status" }, policy.status),
+        button("Discard", policy.discard),
+        h("button", { class: "primary", "aria-disabled": policy.task.isPending }, "Save"),
       ),
-      h("div", { className: "save actions" }, status, button("Discard", load), submit),
     ),
   );
+}
+
+/** One field, with its label, hint and error.
+ * @param {PolicyForm} policy
+ * @param {FieldDraft} draft */
+function fieldView(policy, draft) {
+  const { name, kind, label, hint } = draft.field;
+  const id = `policy-${name}`;
+  const props = {
+    id,
+    name,
+    focusKey: draft,
+    "aria-describedby": `${id}-problem ${id}-hint`,
+    "aria-invalid": !!draft.problem,
+  };
+  /** @param {boolean} isChecked */
+  const toggle = (isChecked) => policy.edit(draft, { isChecked });
+  const caption = h("label", { for: id }, label);
+  return h(
+    "div",
+    { class: `field ${kind}-field` },
+    kind === "switch"
+      ? h("div", { class: "check" }, checkbox(draft.isChecked, toggle, props), caption)
+      : [caption, textControl(policy, draft, props)],
+    h("p", { class: "problem", id: `${id}-problem` }, draft.problem),
+    h("p", { class: "muted small", id: `${id}-hint` }, hint),
+    kind === "secret" &&
+      h(
+        "label",
+        { class: "check small" },
+        checkbox(draft.isChecked, toggle),
+        "Delete the stored token",
+      ),
+  );
+}
+
+/** @param {PolicyForm} policy
+ * @param {FieldDraft} draft
+ * @param {Record<string, unknown>} common */
+function textControl(policy, draft, common) {
+  const { kind, choices = {}, range: [min, max] = [0, 1] } = draft.field;
+  const props = {
+    ...common,
+    value: draft.text,
+    /** @param {{ currentTarget: Pick<HTMLInputElement, "value" | "validity" | "validationMessage"> }} event */
+    oninput: ({ currentTarget: { value, validity, validationMessage } }) =>
+      policy.edit(draft, { text: value, isUnreadable: validity.badInput, validationMessage }),
+  };
+  switch (kind) {
+    case "list":
+      return h("textarea", { ...props, rows: 4, spellcheck: "false" });
+    case "choice":
+      return h(
+        "select",
+        props,
+        Object.entries(choices).map(([value, text]) => h("option", { value }, text)),
+      );
+    case "url":
+      return h("input", { ...props, type: "url", placeholder: "https://" });
+    case "secret":
+      return h("input", { ...props, type: "password", autocomplete: "new-password" });
+    default: {
+      const step = kind === "score" ? "any" : 1;
+      return h("input", { ...props, type: "number", min, max, step, placeholder: "Default" });
+    }
+  }
 }

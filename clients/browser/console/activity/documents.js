@@ -1,0 +1,3 @@
+export const ACTIVITY = `query Activity($hours: Int!) {
+  activity(hours: $hours) { start posted held approved removed }
+}`;

@@ -13,7 +13,7 @@ export const getToken = () => tokenOf(choice.value);
 /** @param {() => unknown} listener */
 export const onReaderChange = (listener) => choice.addEventListener("change", listener);
 
-// For each window, so that two can be two readers.
+// The choice is stored for each window, so that two windows can be two readers.
 choice.value = sessionStorage.getItem("user") ?? choice.value;
 onReaderChange(() => sessionStorage.setItem("user", choice.value));
 

@@ -1,37 +1,16 @@
-export interface Topic {
-  id: string;
-  slug: string;
-  name: string;
-  description: string | null;
-  viewerFollows: boolean;
+import type { Ui } from "../../shared/model.js";
+import type { Api } from "../../store/api.js";
+import type { FeedQuery, StartQuery } from "./documents.js";
+
+/** What every page's model is given. */
+export interface Context {
+  ui: Ui;
+  api: Api;
+  /** Leaves this page for another. */
+  go(address: string): void;
 }
 
-export interface Question {
-  id: string;
-  slug: string;
-  title: string | null;
-  state: "OPEN" | "CLOSED" | "MERGED";
-  score: number;
-  answerCount: number;
-  createdAt: string;
-  author: { name: string } | null;
-  acceptedAnswer: { id: string } | null;
-  topics: Pick<Topic, "slug" | "name">[];
-  thread: { counts: { views: number; follows: number } };
-}
-
-export interface FeedItem {
-  question: Question;
-  answer: { id: string; body: string | null; author: { name: string } | null } | null;
-  reasons: ("TOPIC" | "THREAD" | "USER")[];
-}
-
-export interface AnswerRequest {
-  question: Pick<Question, "id" | "slug" | "title"> | null;
-  requester: { name: string } | null;
-}
-
-export interface Page<Item> {
-  nodes: Item[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
+export type Topic = StartQuery["topics"]["nodes"][number];
+export type FeedItem = FeedQuery["feed"]["nodes"][number];
+/** A row of a list of questions. Only the feed's rows have `reasons` and `answer`. */
+export type Row = Pick<FeedItem, "question"> & Partial<FeedItem>;

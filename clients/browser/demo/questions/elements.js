@@ -1,0 +1,15 @@
+/** @import { Task } from "../../shared/model.js" */
+import { h, problemLine } from "../../shared/view.js";
+import { address, translator } from "./format.js";
+
+/** @param {{ slug: string, title: string | null }} question
+ * @param {{ fragment?: string, focusKey?: unknown }} options */
+export const questionLink = ({ slug, title }, { fragment = "", focusKey } = {}) =>
+  h(
+    "a",
+    { href: address({ question: slug }) + fragment, dir: "auto", focusKey },
+    title ?? "Hidden",
+  );
+
+/** @param {Task} task */
+export const problemOf = ({ error }) => problemLine(translator.explain(error));

@@ -1,4 +1,6 @@
 import "./count.js";
 import { ThreadlineComments } from "./widget/element.js";
 
+export { ThreadlineComments };
+
 customElements.define("threadline-comments", ThreadlineComments);

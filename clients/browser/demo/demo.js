@@ -1,4 +1,4 @@
-/** @import { ThreadlineComments } from "../widget/element.js" */
+/** @import { ThreadlineComments } from "../widget.js" */
 import { getToken, onReaderChange } from "./reader.js";
 
 const widget = /** @type {ThreadlineComments} */ (document.querySelector("threadline-comments"));

@@ -50,7 +50,7 @@ export class Api {
     this.#getToken = getToken;
   }
 
-  /** Callers who had the same token refused share one refresh.
+  /** Resolves to the reader's token. Callers who pass the same refused one share one refresh.
    * @param {string | null} [refused] */
   async token(refused) {
     const known = this.#token;
@@ -70,8 +70,7 @@ export class Api {
 
   /** Resolves to the response's `data`. With `cached`, an anonymous read is a GET, which a CDN may
    * answer. With `partial`, errors beside data are ignored.
-   * @template [Data=any]
-   * @template [Variables=object]
+   * @template Data, Variables
    * @param {TypedDocument<Data, Variables>} query
    * @param {NoInfer<Variables>} [variables]
    * @param {{ cached?: boolean, partial?: boolean }} options
@@ -108,7 +107,7 @@ export class Api {
    * @param {string} name
    * @param {object} input
    * @param {string} fields
-   * @returns {Promise<any>} */
+   * @returns {Promise<unknown>} */
   mutate(name, input, fields, fragments = "") {
     return this.write(mutationOf(name, fields) + fragments, input);
   }

@@ -5,8 +5,7 @@ const BAD_TOKEN = 4403;
 const QUIET_MS = 20_000;
 
 /** Keeps a subscription going through any downtime, and returns a function that ends it.
- * @template [Data=any]
- * @template [Variables=object]
+ * @template Data, Variables
  * @param {Api} api
  * @param {Subscription<Data, Variables>} subscription */
 export function follow(api, { query, variables, onData, onConnection, onError }) {

@@ -27,7 +27,9 @@ export type SocketMessage<Data> =
 
 export type Sort = Generated.CommentSort;
 export type { ModerationDecision, ReportReason, Vote } from "./documents.js";
-export type Connection = "connecting" | "live" | "offline";
+export type ConnectionState = "connecting" | "live" | "offline";
+/** @deprecated Use `ConnectionState`. */
+export type Connection = ConnectionState;
 
 /** Gives the reader's JWT, or null. With `refresh`, the server has refused the last one. */
 export type GetToken = (options: { refresh: boolean }) => Promise<string | null> | string | null;
@@ -91,7 +93,7 @@ export interface Snapshot {
   thread: Thread | null;
   viewer: Viewer | null;
   sort: Sort;
-  connection: Connection;
+  connection: ConnectionState;
   /** Why the page could not be read. The store tries again if that can help. */
   error: Error | null;
   /** A question's own text, which is in no list. Its `bodyHtml` begins with the title, as an h2. */
@@ -113,7 +115,7 @@ export interface Subscription<Data = unknown, Variables = unknown> {
   /** Called for each connection, so that it can give the last cursor. */
   variables: () => NoInfer<Variables>;
   onData: (data: NoInfer<Data>) => void;
-  onConnection: (connection: Connection) => void;
+  onConnection: (connection: ConnectionState) => void;
   /** Called when the server refuses the subscription, which then ends. */
   onError: (error: Error) => void;
 }

@@ -1,5 +1,4 @@
-/** @typedef {Record<string, string | Record<string, string>>} Strings */
-
+// The widget's English texts. Those for errors are in shared/translator.js.
 export const STRINGS = {
   heading: { zero: "No comments yet", one: "{n} comment", other: "{n} comments" },
   loading: "Loading comments…",
@@ -67,47 +66,4 @@ export const STRINGS = {
   signOut: "Sign out",
   banned: "You are banned from commenting here.",
   threadLocked: "This discussion is locked.",
-  UNAUTHENTICATED: "Sign in to do that.",
-  RATE_LIMITED: "Not so fast. Try again in {n} s.",
-  NETWORK: "The comments cannot be reached just now.",
 };
-
-const UNITS = { year: 31_536_000, month: 2_592_000, day: 86_400, hour: 3_600, minute: 60 };
-
-export class Wording {
-  /** @param {Strings} own Take the place of the English ones.
-   * @param {string} [lang] */
-  constructor(own, lang) {
-    /** @type {Strings} */
-    this.strings = { ...STRINGS, ...own };
-    this.lang = lang;
-    this.plurals = new Intl.PluralRules(lang);
-    this.times = new Intl.RelativeTimeFormat(lang, { numeric: "auto", style: "short" });
-  }
-
-  /** @param {string} name
-   * @param {number | string} n */
-  t = (name, n = "") => {
-    const forms = this.strings[name];
-    const text =
-      typeof forms === "string"
-        ? forms
-        : (!n && forms.zero) || forms[this.plurals.select(+n)] || forms.other;
-    return text.replace("{n}", () => n.toLocaleString(this.lang));
-  };
-
-  /** An error's code can have a string too.
-   * @param {any} error */
-  explain = ({ code, extensions, message }) =>
-    code in this.strings ? this.t(code, extensions.retryAfter) : String(message);
-
-  /** @param {string} instant */
-  ago(instant) {
-    const seconds = (Date.now() - Date.parse(instant)) / 1000;
-    const [unit, size] = Object.entries(UNITS).find(([, size]) => seconds >= size) ?? [
-      "second",
-      Infinity,
-    ];
-    return this.times.format(-Math.floor(Math.max(seconds, 0) / size), /** @type {"day"} */ (unit));
-  }
-}

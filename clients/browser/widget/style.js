@@ -1,5 +1,5 @@
-// Made in script, which a strict CSP allows. Colours mix with the page's own text colour, so the
-// widget is as light or as dark as the page.
+// A strict CSP allows a style sheet that a script constructs. Colours are mixed from the page's text
+// colour, so the widget is as light or as dark as the page.
 export const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
 :host {
@@ -52,13 +52,13 @@ h2 { margin: 0; font-size: 1.3em }
   border-radius: 50%; background: #d98a00;
 }
 .live::before { background: #1fa15c }
-.notice, .question { margin: .6em 0; padding: .6em .9em; border-radius: var(--radius); background: var(--wash) }
+.notice, .prompt { margin: .6em 0; padding: .6em .9em; border-radius: var(--radius); background: var(--wash) }
 .unread { padding: 0 .5em; border-radius: 1em; background: var(--accent); color: var(--threadline-on-accent, #fff) }
 .inbox li { display: block; margin-bottom: .5em; padding-inline-start: .6em; border-inline-start: 3px solid var(--line) }
 .inbox .new { border-color: var(--accent) }
 .inbox li div { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
-.question { gap: .4em; justify-content: end }
-.question > :is(span, input) { flex: 1 9em }
+.prompt { gap: .4em; justify-content: end }
+.prompt > :is(span, input) { flex: 1 9em }
 .problem { margin: .3em 0; font-size: .9em; color: color-mix(in oklab, #e5342c 60%, currentColor) }
 .composer { margin: .4em 0 }
 .composer .row { gap: .4em; margin-top: .5em; justify-content: end }
@@ -80,7 +80,7 @@ li > .list { margin-inline-start: 26px }
 .rail { position: absolute; inset-block: 32px 0; inset-inline-start: 4px; width: 18px; cursor: pointer }
 .rail::before { content: ""; position: absolute; inset: 0 8px; border-radius: 1px; background: var(--line) }
 .rail:hover::before { background: var(--accent) }
-li:has(> .list[hidden]) > .rail, .collapsed > :not(article), .collapsed > article > :not(.head) { display: none }
+.collapsed > :not(article), .collapsed > article > :not(.head) { display: none }
 .head, .marks { gap: 0 8px }
 .avatar {
   display: grid; place-content: center; position: relative; width: 26px; height: 26px; overflow: hidden;

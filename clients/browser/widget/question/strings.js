@@ -1,4 +1,4 @@
-/** @import { Wording } from "../strings.js" */
+/** @import { Translator } from "../../shared/translator.js" */
 
 export const QUESTION_STRINGS = {
   loadingQuestion: "Loading the question…",
@@ -30,8 +30,8 @@ export const QUESTION_STRINGS = {
   answerRequested: "Asked to answer",
 };
 
-/** The strings of a comment thread that those of a question stand in for. */
-const STAND_INS = {
+/** The strings of a comment thread that a question replaces with its own. */
+const REPLACEMENTS = {
   heading: "answers",
   waiting: "waitingAnswers",
   moreComments: "moreAnswers",
@@ -39,9 +39,9 @@ const STAND_INS = {
   signIn: "signInToAnswer",
 };
 
-/** @param {Wording} wording */
-export function speakOfAnswers(wording) {
-  wording.strings = { ...QUESTION_STRINGS, ...wording.strings };
-  for (const [name, standIn] of Object.entries(STAND_INS))
-    wording.strings[name] = wording.strings[standIn];
+/** @param {Translator} translator */
+export function addQuestionStrings(translator) {
+  translator.strings = { ...QUESTION_STRINGS, ...translator.strings };
+  for (const [name, replacement] of Object.entries(REPLACEMENTS))
+    translator.strings[name] = translator.strings[replacement];
 }

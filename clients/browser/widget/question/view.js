@@ -1,118 +1,123 @@
-/** @import { CommentNode, Snapshot } from "../../store/types" */
-/** @import { Context, Named } from "../types" */
-import { backOff, isTransient, sleep } from "../../store/api.js";
-import { h, setText } from "../dom.js";
-import { AnswerView } from "./answer.js";
-import { Seen } from "./seen.js";
-import { speakOfAnswers } from "./strings.js";
+/** @import { CommentModel } from "../comment/model.js" */
+/** @import { ThreadModel } from "../thread/model.js" */
+/** @import { CommentExtras, QuestionViews } from "../types" */
+/** @import { QuestionPost, RequestedQuestion } from "./model.js" */
+import { Ui } from "../../shared/model.js";
+import { bindValue, button, h, memo, mount, setHtml } from "../../shared/view.js";
+import { commentView } from "../comment/view.js";
+import { textField } from "../composer/view.js";
+import { findQuestion, QuestionModel } from "./model.js";
 import { sheet } from "./style.js";
-import { QuestionText } from "./text.js";
+import { ViewCounter } from "./view-counter.js";
 
-const NAMED = "query Named($slug:String!){question(slug:$slug){id title thread{key}}}";
-const NO_REPLIES = { nodes: [], more: 0 };
-
-/** Waits through any downtime. If there is no question to show, the notice says why.
+/** Shows a notice until the question is found, or says why it cannot be.
  * @param {string} slug
- * @param {Pick<Context, "session" | "wording"> & { notice: Element, signal: AbortSignal }} parts
- * @returns {Promise<Named | undefined>} */
-export async function findQuestion(slug, { session, wording, notice, signal }) {
-  speakOfAnswers(wording);
-  setText(notice, wording.t("loadingQuestion"));
-  for (let failures = 0; !signal.aborted; failures++) {
-    try {
-      const { question } = await session.api.request(NAMED, { slug }, { cached: true });
-      if (!question) setText(notice, wording.t("noQuestion"));
-      return question ?? undefined;
-    } catch (error) {
-      setText(notice, wording.explain(error));
-      if (!isTransient(error)) return;
-      await sleep(backOff(failures));
-    }
-  }
+ * @param {ShadowRoot} root
+ * @param {Omit<Parameters<typeof findQuestion>[1], "report">} options */
+export function lookUpQuestion(slug, root, options) {
+  const ui = new Ui();
+  let notice = "";
+  mount(root, ui, () => h("p", { class: "notice", role: "status" }, notice), options);
+  return findQuestion(slug, { ...options, report: (text) => ((notice = text), ui.changed()) });
 }
 
-/** Puts a question above a thread's view, and makes answers of its comments. */
-export class QuestionView {
-  /** Why the reader cannot answer, if the question is the cause. */
-  obstacle = "";
-  #context;
-  /** @type {Pick<Named, "id" | "title"> | undefined} The question that the reader came for. */
-  #named;
-  /** @type {QuestionText | undefined} */
-  #text;
-  /** @type {string | null | undefined} Undefined until the first drawing. */
-  #acceptedId;
-  #merged = h("p", { className: "notice", role: "status" });
-  #title = h("h2", { dir: "auto" });
-  #state = h("span", { className: "state" });
-  #topics = h("ul", { className: "topics" });
-  #slot = h("div");
+/** Makes a thread a question's: adds the model and the styles, and returns the views.
+ * @param {ThreadModel} thread
+ * @param {ShadowRoot} root
+ * @param {RequestedQuestion} [requested]
+ * @returns {QuestionViews} */
+export function attachQuestion(thread, root, requested) {
+  const question = (thread.question = new QuestionModel(thread, requested));
+  const counter = new ViewCounter((answerIds) => thread.recordView(answerIds));
+  if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+  return {
+    header: () => question.post && headerView(question, question.post),
+    extras: (model) => answerExtras(question, model, counter),
+  };
+}
 
-  /** @param {Context} context
-   * @param {HTMLElement} section The thread's view.
-   * @param {Named} [named] */
-  constructor(context, section, named) {
-    speakOfAnswers(context.wording);
-    this.#context = context;
-    this.#named = named;
-    const seen = new Seen(context.recordView);
-    context.View = class extends AnswerView {
-      /** @param {CommentNode} node
-       * @param {Snapshot} snapshot */
-      update(node, snapshot) {
-        super.update(node, snapshot);
-        if (!this.parent && this.comment.bodyHtml) seen.watch(this.article, this.comment.id);
-      }
-    };
-    const { adoptedStyleSheets } = /** @type {ShadowRoot} */ (section.getRootNode());
-    if (!adoptedStyleSheets.includes(sheet)) adoptedStyleSheets.push(sheet);
-    this.#state.append(context.t("CLOSED"));
-    this.#topics.ariaLabel = context.t("topics");
-    const labels = h("div", { className: "labels" }, this.#state, this.#topics);
-    section.prepend(
-      h("div", { className: "asked" }, this.#merged, this.#title, labels, this.#slot),
-    );
-  }
+/** The server puts a question's title first in its HTML.
+ * @param {string | null | undefined} bodyHtml */
+function titleIn(bodyHtml) {
+  const element = document.createElement("div");
+  setHtml(element, bodyHtml ?? "");
+  return element.firstElementChild?.textContent;
+}
 
-  /** @param {Snapshot} snapshot */
-  update(snapshot) {
-    const { thread, viewer, question: comment } = snapshot;
-    if (!thread?.question || !comment) return;
-    const { t } = this.#context;
-    const { id, state, topics } = thread.question;
-    // After a merge, the thread is another question's.
-    if (this.#text?.comment.id !== comment.id) {
-      this.#text = new QuestionText(this.#context, id, comment);
-      this.#slot.replaceChildren(this.#text.article);
-      this.#acceptedId = undefined;
-    }
-    this.#text.update({ comment, isLocked: thread.locked, replies: NO_REPLIES }, snapshot);
-    const { title } = this.#text;
-    setText(this.#title, title ?? t("hiddenQuestion"));
-    this.#title.className = title ? "" : "untitled";
+/** @param {QuestionModel} question
+ * @param {QuestionPost} post */
+function headerView({ duplicate, thread }, post) {
+  const { t } = thread.context.translator;
+  const { bodyHtml } = post.comment;
+  const topics = thread.snapshot.thread?.question?.topics ?? [];
+  return h(
+    "div",
+    { class: "asked" },
+    memo([duplicate], () => {
+      const title = duplicate?.title ?? titleIn(duplicate?.bodyHtml);
+      return h(
+        "p",
+        { class: "notice", role: "status", hidden: !duplicate },
+        duplicate && (title ? t("merged", title) : t("mergedUntitled")),
+      );
+    }),
+    memo([bodyHtml], () => {
+      const title = titleIn(bodyHtml);
+      return h("h2", { dir: "auto", class: !title && "untitled" }, title ?? t("hiddenQuestion"));
+    }),
+    h(
+      "div",
+      { class: "labels" },
+      post.isClosed && h("span", { class: "state" }, t("CLOSED")),
+      topics.length &&
+        h(
+          "ul",
+          { class: "topics", "aria-label": t("topics") },
+          topics.map(({ name }) => h("li", { dir: "auto" }, name)),
+        ),
+    ),
+    commentView(post, postExtras(post)),
+  );
+}
 
-    if (!this.#named || this.#named.id === id) this.#named = { id, title };
-    this.#merged.hidden = this.#named.id === id;
-    const duplicate = this.#named.title;
-    if (!this.#merged.hidden)
-      setText(this.#merged, duplicate ? t("merged", duplicate) : t("mergedUntitled"));
+/** @param {CommentModel} model
+ * @param {string} name The name of the button's string.
+ * @param {() => unknown} work */
+const action = (model, name, work) =>
+  button(model.context.translator.t(name), () => model.attempt(work));
 
-    this.#state.hidden = state !== "CLOSED";
-    this.#topics.hidden = !topics.length;
-    this.#topics.replaceChildren(...topics.map(({ name }) => h("li", { dir: "auto" }, name)));
+/** @param {QuestionPost} post
+ * @returns {CommentExtras} */
+const postExtras = (post) => ({
+  reply:
+    post.isFollowed !== undefined &&
+    action(post, post.isFollowed ? "unfollow" : "follow", () => post.toggleFollowing()),
+  afterEdit:
+    post.thread.snapshot.thread?.question?.viewerCanCurate &&
+    action(post, post.isClosed ? "reopenQuestion" : "closeQuestion", () => post.toggleClosed()),
+  deletePrompt: "confirmDeleteQuestion",
+  titleField: h("input", {
+    ...textField(post.context.translator.t("title"), 200),
+    ...bindValue(post, "draftTitle"),
+    required: true,
+    focusKey: "title",
+  }),
+});
 
-    const moderates = !!viewer && viewer.role !== "MEMBER";
-    if (comment.state !== "PUBLISHED") this.obstacle = t("questionHidden");
-    else this.obstacle = state === "CLOSED" && !moderates ? t("questionClosed") : "";
-    this.#announceAcceptance(snapshot);
-  }
-
-  /** @param {Snapshot} snapshot */
-  #announceAcceptance({ comments }) {
-    const { t, announce } = this.#context;
-    const id = comments.nodes.find(({ comment }) => comment.accepted)?.comment.id ?? null;
-    if (id && this.#acceptedId !== undefined && id !== this.#acceptedId)
-      announce(t("answerAccepted"));
-    this.#acceptedId = id;
-  }
+/** @param {QuestionModel} question
+ * @param {CommentModel} model An answer, or a reply to one.
+ * @param {ViewCounter} counter
+ * @returns {CommentExtras} */
+function answerExtras(question, model, counter) {
+  const { id, accepted, bodyHtml } = model.comment;
+  const can = question.permissionsFor(model);
+  const requestName = question.requestedFrom.has(model) ? "answerRequested" : "requestAnswer";
+  return {
+    afterReply: [
+      can.accept &&
+        action(model, accepted ? "unaccept" : "accept", () => question.toggleAccepted(model)),
+      can.requestAnswer && action(model, requestName, () => question.requestAnswer(model)),
+    ],
+    afterRender: (element) => !model.parent && bodyHtml && counter.watch(element, id),
+  };
 }

@@ -1,11 +1,11 @@
-/** @import { Context } from "../types" */
-
-const GATHER_MS = 1_000;
-const MOST_AT_ONCE = 100;
+const BATCH_MS = 1_000;
+const BATCH_SIZE = 100;
 
 /** Counts one view of a question, and one of each answer that comes into sight. */
-export class Seen {
-  #recordView;
+export class ViewCounter {
+  #record;
+  /** @type {Set<string>} */
+  #seen = new Set();
   /** @type {WeakMap<Element, string>} */
   #ids = new WeakMap();
   /** @type {string[]} */
@@ -14,16 +14,19 @@ export class Seen {
   #timer;
   #observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-      if (!isIntersecting) continue;
+      const id = this.#ids.get(target);
+      if (!isIntersecting || !id) continue;
       this.#observer.unobserve(target);
-      this.#unsent.push(this.#ids.get(target) ?? "");
+      if (this.#seen.has(id)) continue;
+      this.#seen.add(id);
+      this.#unsent.push(id);
       this.#sendSoon();
     }
   });
 
-  /** @param {Context["recordView"]} recordView */
-  constructor(recordView) {
-    this.#recordView = recordView;
+  /** @param {(answerIds: string[]) => void} record */
+  constructor(record) {
+    this.#record = record;
     this.#sendSoon();
   }
 
@@ -37,8 +40,8 @@ export class Seen {
   #sendSoon() {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.#recordView(this.#unsent.splice(0, MOST_AT_ONCE));
+      this.#record(this.#unsent.splice(0, BATCH_SIZE));
       if (this.#unsent.length) this.#sendSoon();
-    }, GATHER_MS);
+    }, BATCH_MS);
   }
 }

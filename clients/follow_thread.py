@@ -49,7 +49,7 @@ def data_of(answer: Json) -> Any:
 
 
 def walk(url: str, key: str, tree: Json) -> Iterator[Json]:
-    """The tree's comments, and then those behind each of its "more" entries."""
+    """Yields the tree's comments, and then those behind each of its "more" entries."""
     trees = [tree]
     while trees:
         tree = trees.pop()

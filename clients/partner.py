@@ -56,7 +56,7 @@ KNOWN_EVENTS = {"CommentAdded", "CommentChanged", "CountsChanged", "ThreadChange
 
 
 def printable(text: str) -> str:
-    """Users' text must not reach the terminal as control characters."""
+    """Replaces control characters in a user's text, which must not reach the terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -1,5 +1,7 @@
-"""What one operation may use, counted as it runs. A guess from the query's shape would refuse
-ordinary nested queries, whose worst case is millions of rows and whose real cost is hundreds.
+"""What one operation may load and return, counted as it runs.
+
+An estimate from the document would refuse ordinary nested queries, whose worst case is millions of
+rows and whose real cost is hundreds.
 """
 
 from app.domain import limits
@@ -7,6 +9,8 @@ from app.domain.errors import TooCostly
 
 
 class Budget:
+    """One operation's remaining allowances. Spending past any of them raises TooCostly."""
+
     def __init__(self) -> None:
         self.rows_left = limits.LOADED_ROWS
         self._comments_left = limits.RESPONSE_COMMENTS
@@ -17,7 +21,7 @@ class Budget:
         self.rows_left -= rows
         self._check()
 
-    # Aliases and cycles in the schema can repeat a few loaded rows without end.
+    # Output is limited too, as aliases and cycles can repeat a few loaded rows without end.
     def spend_comments(self, comments: int) -> None:
         self._comments_left -= comments
         self._check()
@@ -31,7 +35,7 @@ class Budget:
         self._check()
 
     def _check(self) -> None:
-        """Once any one is used up, every other part of the operation stops at its next step."""
+        """Checks every allowance, so that one overrun stops all other parts of the operation."""
         if self.rows_left < 0:
             problem = f"loads more than {limits.LOADED_ROWS:,} comments"
         elif self._comments_left < 0:

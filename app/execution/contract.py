@@ -42,14 +42,14 @@ class Context(Protocol):
 
     @property
     def is_cacheable(self) -> bool:
-        """Whether those threads' events tell of every change to what was read."""
+        """Whether every change to the data that was read causes an event in `threads_read`."""
 
 
 MakeContext = Callable[[Caller], Context]
 
 
 def _reference_conforms(info: strawberry.Info[Context, None]) -> ResolverInfo[Context]:
-    """Never called: it has mypy check Strawberry's Info. `plans.py` does the same for a Run."""
+    """Never called: it makes mypy check Strawberry's Info. `plans.py` checks PlanRun likewise."""
     return info
 
 
@@ -65,10 +65,10 @@ class Sharing(Enum):
 
 
 class FactSource(NamedTuple):
-    """Marks a viewer field whose value is a viewer fact."""
+    """Says which viewer fact a field shows, and under which key."""
 
     fact: ViewerFact[Any, Any]
-    # From the field's object to the fact's key. None gives the fact's default.
+    # Maps the field's parent object to the fact's key. A key of None gives the fact's default.
     key_of: Callable[[Any], Hashable | None]
 
 
@@ -96,21 +96,23 @@ class ShowsComment:
 
 @dataclass(frozen=True)
 class EventSource:
-    """What a subscription's resolver returns: which events to send, and how to show each."""
+    """What a subscription's resolver returns: which events to send, and as what objects."""
 
     hub: Hub
-    key: LogId
+    log_id: LogId
+    # None starts at the log's head.
     after: LogPosition | None
-    show: Callable[[Event], object]
+    # Turns an event into the GraphQL object that is the subscription field's value.
+    wrap: Callable[[Event], object]
 
     async def __aiter__(self) -> AsyncGenerator[object]:
-        async with aclosing(self.hub.events(self.key, self.after)) as events:
+        async with aclosing(self.hub.events(self.log_id, self.after)) as events:
             async for event in events:
-                yield self.show(event)
+                yield self.wrap(event)
 
 
 def definition_of(field: GraphQLField) -> StrawberryField | None:
-    """Strawberry's own description of a field. The fields of introspection have none."""
+    """Returns Strawberry's definition of a field. Introspection fields have none."""
     return field.extensions.get("strawberry-definition")
 
 

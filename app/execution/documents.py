@@ -1,4 +1,4 @@
-"""Parses and validates each document once."""
+"""Parses and validates each GraphQL document once, and prepares operations from it."""
 
 import asyncio
 from functools import partial
@@ -20,50 +20,54 @@ from graphql.execution.values import VariableValues
 
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
+from app.execution.document_limits import check_document_limits
 from app.execution.requests import Request
 from app.execution.results import RequestError
-from app.execution.shape import check_shape
 from app.single_flight import SingleFlight
 
-# The most that a parsed document takes for each character of its text.
+# An upper bound on a parsed document's memory, for each character of its text.
 _BYTES_PER_CHARACTER = 200
-# A plan has a step for each field, with fragments spread.
+# The memory of a plan's step. A plan has one for each field, after fragments are expanded.
 _BYTES_PER_FIELD = 2_000
 _CACHE_BYTES = 48 * 2**20
 _MAX_ERRORS = 10
 
 
 class Operation(NamedTuple):
-    """A request that is ready to run."""
+    """A request that is ready to run: its document is valid and its variables are coerced."""
 
     type: OperationType
     request: Request
     document: DocumentNode
     definition: OperationDefinitionNode
     variables: VariableValues
-    # Roughly the memory of all these, and of a plan for them.
+    # The estimated memory, in bytes, of the operation and its plan.
     size: int
 
 
-class _Checked(NamedTuple):
+class _ValidDocument(NamedTuple):
     document: DocumentNode
     size: int
 
 
 class Documents:
+    """A cache of valid documents, by query text. Concurrent requests share one validation."""
+
     def __init__(self, schema: GraphQLSchema) -> None:
         self._schema = schema
-        self._valid = LRUCache[str, _Checked](_CACHE_BYTES, lambda checked: checked.size)
-        self._checking = SingleFlight[str, _Checked]()
+        self._cache = LRUCache[str, _ValidDocument](_CACHE_BYTES, lambda valid: valid.size)
+        self._validations = SingleFlight[str, _ValidDocument]()
 
     def knows(self, request: Request) -> bool:
-        return request.query in self._valid or request.query in self._checking
+        """Whether the request's document is cached, or is being validated already."""
+        return request.query in self._cache or request.query in self._validations
 
     async def prepare(self, request: Request) -> Operation:
-        checked = self._valid.get(request.query) or await self._checking.join(
-            request.query, partial(self._check_and_keep, request.query)
+        """Picks the request's operation and coerces its variables, or raises RequestError."""
+        valid = self._cache.get(request.query) or await self._validations.join(
+            request.query, partial(self._validate_and_cache, request.query)
         )
-        document = checked.document
+        document = valid.document
         definition = get_operation_ast(document, request.operation_name)
         if definition is None:
             raise RequestError([BadInput("operationName", "must name one operation of the query")])
@@ -80,18 +84,18 @@ class Documents:
             document,
             definition,
             variables,
-            checked.size + request.size,
+            valid.size + request.size,
         )
 
-    async def _check_and_keep(self, query: str) -> _Checked:
-        # In a thread, because validating a hostile document can take most of a second.
-        checked = self._valid[query] = await asyncio.to_thread(self._check, query)
-        return checked
+    async def _validate_and_cache(self, query: str) -> _ValidDocument:
+        # Validating a hostile document can take most of a second, so it runs in a thread.
+        valid = self._cache[query] = await asyncio.to_thread(self._parse_and_validate, query)
+        return valid
 
-    def _check(self, query: str) -> _Checked:
+    def _parse_and_validate(self, query: str) -> _ValidDocument:
         try:
             document = _parse(query)
-            fields = check_shape(document)
+            field_count = check_document_limits(document)
             errors = validate(self._schema, document, max_errors=_MAX_ERRORS)
         except RecursionError:
             raise RequestError([TooCostly("The query is nested too deeply.")]) from None
@@ -99,7 +103,9 @@ class Documents:
             raise RequestError([error]) from None
         if errors:
             raise RequestError([GraphQLError(error.message, error.nodes) for error in errors])
-        return _Checked(document, len(query) * _BYTES_PER_CHARACTER + fields * _BYTES_PER_FIELD)
+        return _ValidDocument(
+            document, len(query) * _BYTES_PER_CHARACTER + field_count * _BYTES_PER_FIELD
+        )
 
 
 def _parse(query: str) -> DocumentNode:
@@ -110,7 +116,7 @@ def _parse(query: str) -> DocumentNode:
             query, max_lexical_tokens=limits.QUERY_TOKENS, max_comments=limits.QUERY_TOKENS
         )
     except GraphQLError as error:
-        # The parser reports its limits as syntax errors, with nothing else to tell them by.
+        # The parser reports its limits as syntax errors, and only the message tells them apart.
         if "Parsing aborted" in error.message or "too deeply" in error.message:
             raise TooCostly(error.message.removeprefix("Syntax Error: ")) from None
         raise

@@ -1,4 +1,4 @@
-"""The one way in for every transport. Takes the quickest path that gives the reference's answer."""
+"""The entry point of every transport. It picks the fastest way to the correct response."""
 
 import asyncio
 from contextlib import aclosing, suppress
@@ -16,15 +16,15 @@ from app.domain.errors import TooCostly, Unavailable
 from app.execution import reference
 from app.execution.contract import EventSource, MakeContext
 from app.execution.documents import Documents, Operation
-from app.execution.groups import Sink, Subscriber, SubscriberGroup, new_rendered_events
-from app.execution.metering import metered, until_revoked
+from app.execution.metering import run_metered, run_until_revoked
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
 from app.execution.requests import Request
 from app.execution.response_cache import CachedResponse, ResponseCache
 from app.execution.results import Result, cause_of
 from app.execution.schema_check import check_schema
-from app.execution.steps import Run
+from app.execution.steps import PlanRun
+from app.execution.subscriber_groups import Sink, Subscriber, SubscriberGroup, new_rendered_events
 from app.execution.templates import NeedsReference, Template, render
 from app.services import Services
 from app.store import viewer_state
@@ -33,12 +33,20 @@ from app.telemetry import meters, traces
 
 
 class Response(NamedTuple):
+    """An encoded GraphQL response."""
+
     body: bytes
-    # Set if every anonymous reader gets this same answer.
+    # The cache entry that the body came from, if every anonymous reader gets this same body.
     page: CachedResponse | None = None
 
 
 class Engine:
+    """Runs operations on the fast path where it can, and otherwise with the reference executor.
+
+    The fast path is plans, the response cache and subscriber groups. It must give the same
+    responses as the reference executor.
+    """
+
     def __init__(
         self, schema: strawberry.Schema, services: Services, make_context: MakeContext
     ) -> None:
@@ -47,87 +55,92 @@ class Engine:
         self._services = services
         self._replicas = services.replicas
         self._make_context = make_context
-        self._is_fast = services.settings.fast_path
+        self._use_fast_path = services.settings.fast_path
         self._documents = Documents(self._schema)
         self._plans = Plans(schema)
         self.request_from = PersistedQueries().request_from
-        self._pages = ResponseCache(
+        self._response_cache = ResponseCache(
             services.db, services.settings.page_cache_mb * 2**20, self._render
         )
-        self._keeps_pages = services.settings.page_cache_mb > 0
+        self._use_cache = services.settings.page_cache_mb > 0
         self._groups: dict[object, SubscriberGroup] = {}
-        self._shelf = new_rendered_events()
-        # For an anonymous reader: the answer, if there is one that needs no waiting.
-        self.cached_response = self._pages.take
-        self.has_cached_response = self._pages.is_at_hand
+        self._rendered_events = new_rendered_events()
+        # Transports call this to serve an anonymous reader without preparing an operation.
+        self.cached_response = self._response_cache.get_nowait
+        self.has_cached_response = self._response_cache.is_cached_or_refreshing
         self.knows_document = self._documents.knows
 
     async def prepare(self, request: Request, site: Site) -> Operation:
-        """Raises Refusal for a request that cannot run."""
-        page = self._pages.peek(site, request)
-        return page.operation if page else await self._documents.prepare(request)
+        """Parses and validates a request. Raises RequestError if it cannot run."""
+        cached = self._response_cache.peek(site, request)
+        return cached.operation if cached else await self._documents.prepare(request)
 
     async def execute(self, operation: Operation, caller: Caller) -> Response:
+        """Runs a query or a mutation, and charges the caller's API key if there is one."""
         if not (key := caller.viewer and caller.viewer.key):
             return await self._execute(operation, caller)
 
         async def run() -> bytes:
             return (await self._execute(operation, caller)).body
 
-        fields = self._plans.of(operation).root_fields
-        return Response(await metered(self._services, key, operation.type, fields, run))
+        root_fields = self._plans.of(operation).root_fields
+        return Response(await run_metered(self._services, key, operation.type, root_fields, run))
 
     async def _execute(self, operation: Operation, caller: Caller) -> Response:
-        if self._is_fast and operation.type is OperationType.QUERY:
-            is_own = sees_all_hidden(caller.viewer) or self._plans.of(operation).is_private
-            is_shared = self._keeps_pages and not is_own
-            answer = self._from_kept_page if is_shared else self._afresh
-            # The reference puts each error in its place.
+        if self._use_fast_path and operation.type is OperationType.QUERY:
+            is_per_caller = sees_all_hidden(caller.viewer) or self._plans.of(operation).is_private
+            use_cache = self._use_cache and not is_per_caller
+            execute = self._execute_cached if use_cache else self._execute_uncached
+            # A plan reports no errors, so the reference reruns the query to give each its path.
             with suppress(NeedsReference, Unavailable):
-                return await answer(operation, caller)
-        if self._is_fast and operation.type is OperationType.MUTATION:
+                return await execute(operation, caller)
+        if self._use_fast_path and operation.type is OperationType.MUTATION:
             # A write that has begun is finished, even if its socket closes.
             return Response((await asyncio.shield(self._mutate(operation, caller))).encode())
-        return Response((await self._by_reference(operation, caller)).encode())
+        return Response((await self._execute_reference(operation, caller)).encode())
 
     async def _mutate(self, operation: Operation, caller: Caller) -> Result:
+        """Runs a mutation. If the plan fails on its payload, the reference reuses the outcome."""
         plan, outcome = self._plans.of(operation), None
         if plan.write and plan.run:
-            run = Run(self._make_context(caller), operation.variables, slots=None)
+            run = PlanRun(self._make_context(caller), operation.variables, slots=None)
             [outcome] = await plan.write(run, [None])
             try:
                 [data] = await plan.run(run, [outcome])
                 if not run.has_failed:
                     return Result(data)
-            except TooCostly as overrun:
-                return Result(None, [overrun])
+            except TooCostly as error:
+                return Result(None, [error])
             except Unavailable:
                 pass
-        return await self._by_reference(operation, caller, outcome)
+        return await self._execute_reference(operation, caller, outcome)
 
-    async def _by_reference(
+    async def _execute_reference(
         self, operation: Operation, caller: Caller, root: object = None
     ) -> Result:
         return await reference.execute(self._schema, operation, self._make_context(caller), root)
 
-    async def _afresh(self, operation: Operation, caller: Caller) -> Response:
+    async def _execute_uncached(self, operation: Operation, caller: Caller) -> Response:
+        """Runs a query's plan for this caller alone, bypassing the response cache."""
         meters.counts["kept_pages", "own"] += 1
         template = await self._render(operation, caller)
         return Response(
             await template.fill(caller.viewer, await self._viewer_state(template, caller))
         )
 
-    async def _from_kept_page(self, operation: Operation, caller: Caller) -> Response:
-        page = await self._pages.get(caller.site, operation)
+    async def _execute_cached(self, operation: Operation, caller: Caller) -> Response:
+        """Serves the cached response, with the caller's viewer fields filled in."""
+        cached = await self._response_cache.get(caller.site, operation)
         if caller.viewer is None:
-            return Response(page.body, page if page.template.is_cacheable else None)
-        state = await self._viewer_state(page.template, caller)
+            return Response(cached.body, cached if cached.template.is_cacheable else None)
+        state = await self._viewer_state(cached.template, caller)
         if state.has_overlay:
-            return await self._afresh(operation, caller)
+            return await self._execute_uncached(operation, caller)
         if state.has_written_since:
-            page = await self._pages.get(caller.site, operation, lag=0)
-            state = await self._viewer_state(page.template, caller)
-        return Response(await page.template.fill(caller.viewer, state))
+            # Viewers must see their own writes, so the usual lag is not allowed.
+            cached = await self._response_cache.get(caller.site, operation, max_lag=0)
+            state = await self._viewer_state(cached.template, caller)
+        return Response(await cached.template.fill(caller.viewer, state))
 
     async def _render(
         self, operation: Operation, audience: Caller, root: object = None
@@ -137,6 +150,7 @@ class Engine:
         )
 
     async def _viewer_state(self, template: Template, caller: Caller) -> ViewerState:
+        """Looks up what filling the template needs to know about the caller."""
         if caller.viewer is None or template.visible.is_empty:
             return NO_VIEWER_STATE
         return await self._replicas.batched(
@@ -144,55 +158,64 @@ class Engine:
         )
 
     async def subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
-        """Sends events until it is cancelled."""
+        """Sends a subscription's events to the sink, until cancelled or its key is revoked."""
         run = partial(self._subscribe, operation, caller, sink)
         key = caller.viewer and caller.viewer.key
-        await (until_revoked(self._services, caller.site.id, key, run) if key else run())
+        await (run_until_revoked(self._services, caller.site.id, key, run) if key else run())
 
     async def _subscribe(self, operation: Operation, caller: Caller, sink: Sink) -> None:
-        feed = await reference.event_source_of(self._schema, operation, self._make_context(caller))
+        source = await reference.event_source_of(
+            self._schema, operation, self._make_context(caller)
+        )
         if trace := traces.current.get():
             trace.count()
-        if self._is_fast and isinstance(feed, EventSource):
-            await self._serve_in_group(operation, caller, feed, sink)
+        if self._use_fast_path and isinstance(source, EventSource):
+            await self._serve_in_group(operation, caller, source, sink)
         else:
-            async with aclosing(aiter(feed) if isinstance(feed, EventSource) else feed) as events:
+            events = aiter(source) if isinstance(source, EventSource) else source
+            async with aclosing(events):
                 async for event in events:
                     await sink.send([await self._render_alone(operation, caller, event)])
 
     async def _serve_in_group(
-        self, operation: Operation, caller: Caller, feed: EventSource, sink: Sink
+        self, operation: Operation, caller: Caller, source: EventSource, sink: Sink
     ) -> None:
+        """Joins the group of subscribers who get the same rendering, creating it if need be."""
+        # Moderators see hidden comments. Everybody else shares the anonymous rendering.
         audience = caller if sees_all_hidden(caller.viewer) else Caller(caller.site, None)
         plan = self._plans.of(operation)
-        variables = repr([operation.variables.coerced.get(name, ...) for name in plan.variables])
-        key = (feed.key, plan.shape, variables, audience.viewer)
-        async with feed.hub.follow(feed.key) as stream:
+        variables = repr(
+            [operation.variables.coerced.get(name, ...) for name in plan.variable_names]
+        )
+        key = (source.log_id, plan.fingerprint, variables, audience.viewer)
+        async with source.hub.follow(source.log_id) as stream:
             group = self._groups.get(key)
             if group is None:
                 group = self._groups[key] = SubscriberGroup(
                     self._replicas,
-                    self._shelf,
+                    self._rendered_events,
                     stream,
-                    lambda event: self._render(operation, audience, feed.show(event)),
+                    lambda event: self._render(operation, audience, source.wrap(event)),
                 )
-            member = Subscriber(
+            subscriber = Subscriber(
                 sink,
                 caller.viewer,
-                feed.after or stream.head,
-                lambda event: self._render_alone(operation, caller, feed.show(event)),
+                source.after or stream.head,
+                lambda event: self._render_alone(operation, caller, source.wrap(event)),
             )
-            group.size += 1
+            group.subscriber_count += 1
             try:
-                await group.serve(member)
+                await group.serve(subscriber)
             finally:
-                group.size -= 1
-                if not group.size:
+                group.subscriber_count -= 1
+                if not group.subscriber_count:
                     self._groups.pop(key).close()
 
     async def _render_alone(self, operation: Operation, caller: Caller, event: object) -> bytes:
+        """Renders an event for one subscriber with the reference, retrying while unavailable."""
+
         async def attempt() -> bytes:
-            result = await self._by_reference(operation, caller, event)
+            result = await self._execute_reference(operation, caller, event)
             for error in map(cause_of, result.errors):
                 if isinstance(error, Unavailable):
                     raise error

@@ -16,28 +16,35 @@ from app.services import Services
 from app.store.integrations import api_keys
 from app.tasks import stop
 
-# For each root field, and by the answer's size, which does not depend on kept pages.
+# An operation costs base points for each root field, and more by the size of its response.
+# Neither depends on whether the response was cached.
 _BYTES_PER_POINT = 1024
 _BASE_POINTS = {OperationType.QUERY: 1, OperationType.MUTATION: 10, OperationType.SUBSCRIPTION: 10}
-_REVOCATION_SECONDS = 2
+_REVOCATION_POLL_SECONDS = 2
 
 
-async def metered(
+async def run_metered(
     services: Services,
     key: ApiKey,
     type: OperationType,
-    fields: int,
+    root_fields: int,
     run: Callable[[], Awaitable[bytes]],
 ) -> bytes:
-    """The answer, with its cost. An operation may overdraw the budget, and then the next waits."""
-    points = _BASE_POINTS[type] * fields
+    """Runs an operation, charges the key, and adds the cost to the response's `extensions`.
+
+    An operation may overdraw the key's budget. Later ones are then refused until it resets.
+    """
+    points = _BASE_POINTS[type] * root_fields
     usage = await services.rate_limits.charge(key, points)
     if usage.was_exhausted:
-        body, points = _refusal(usage.resets_in).body, 0
+        body, points = _budget_error(usage.resets_in).body, 0
     else:
         body = await run()
-        if more := len(body) // _BYTES_PER_POINT:
-            usage, points = await services.rate_limits.charge(key, more), points + more
+        if size_points := len(body) // _BYTES_PER_POINT:
+            usage, points = (
+                await services.rate_limits.charge(key, size_points),
+                points + size_points,
+            )
     cost = {
         "points": points,
         "remaining": max(key.budget - usage.spent, 0),
@@ -47,15 +54,16 @@ async def metered(
     return b'%b,"extensions":%b}' % (body[:-1], orjson.dumps({"cost": cost}))
 
 
-async def until_revoked(
+async def run_until_revoked(
     services: Services, site_id: int, key: ApiKey, run: Callable[[], Coroutine[None, None, None]]
 ) -> None:
+    """Charges the key for a subscription and runs it, polling for the key's revocation."""
     usage = await services.rate_limits.charge(key, _BASE_POINTS[OperationType.SUBSCRIPTION])
     if usage.was_exhausted:
-        raise _refusal(usage.resets_in)
+        raise _budget_error(usage.resets_in)
     task = asyncio.create_task(run())
     try:
-        while not (await asyncio.wait([task], timeout=_REVOCATION_SECONDS))[0]:
+        while not (await asyncio.wait([task], timeout=_REVOCATION_POLL_SECONDS))[0]:
             stored = await retry_until_available(
                 partial(api_keys.by_id, services.db, site_id, key.id)
             )
@@ -66,5 +74,5 @@ async def until_revoked(
         await stop(task)
 
 
-def _refusal(seconds: float) -> RequestError:
+def _budget_error(seconds: float) -> RequestError:
     return RequestError([RateLimited(seconds, "This key's budget is used up")])

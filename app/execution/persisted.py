@@ -11,18 +11,19 @@ _BYTES_PER_ENTRY = 400
 
 
 class PersistedQueries:
-    """Each process has its own. A miss costs the client one more request, and nothing else."""
+    """One process's queries, by hash. A miss only costs the client one more request."""
 
     def __init__(self) -> None:
         self._queries = LRUCache[str, str](
             _CACHE_BYTES, lambda query: _BYTES_PER_ENTRY + 4 * len(query)
         )
 
-    def request_from(self, given: object) -> Request:
-        parameters = check_parameters(given)
+    def request_from(self, payload: object) -> Request:
+        """Builds a Request from a transport's decoded JSON, or raises a ThreadlineError."""
+        parameters = check_parameters(payload)
         query = parameters.get("query")
         if (persisted := (parameters.get("extensions") or {}).get("persistedQuery")) is not None:
-            query = self._exchange(persisted, query)
+            query = self._look_up_or_store(persisted, query)
         if not query:
             raise BadInput("query", "is missing")
         try:
@@ -32,7 +33,8 @@ class PersistedQueries:
         except RecursionError:
             raise BadInput("variables", "is nested too deeply") from None
 
-    def _exchange(self, persisted: object, query: str | None) -> str:
+    def _look_up_or_store(self, persisted: object, query: str | None) -> str:
+        """Returns the query that a hash names. If the client sent the text too, stores it."""
         match persisted:
             case {"version": 1, "sha256Hash": str(digest)}:
                 digest = digest.lower()

@@ -1,4 +1,4 @@
-"""Plan once: turns a validated operation into a tree of steps."""
+"""Compiles a validated operation into a plan, a tree of steps that is cached and run many times."""
 
 import hashlib
 from collections.abc import Callable
@@ -38,54 +38,70 @@ from strawberry.types.field import StrawberryField
 from app.execution import steps
 from app.execution.contract import Context, ResolverInfo, Sharing, definition_of, traits_of
 from app.execution.documents import Operation
-from app.execution.steps import FactSlot, Run, Step, Transform
+from app.execution.steps import FactSlot, PlanRun, Step, Transform
 
 _CACHE_BYTES = 32 * 2**20
 
 
 class Plan(NamedTuple):
-    # From a column of root values to a column of results. None: only the reference can run it.
+    """A compiled operation. `steps.py` explains columns and transforms."""
+
+    # Maps a column of root values to a column of results. None if only the reference can run it.
     run: Transform | None
-    # Roughly the memory that it holds on to, its document included.
+    # The estimated memory, in bytes, of the plan and its document.
     size: int
-    # Subscriptions that are equal in these two render alike, wherever each began.
-    shape: bytes = b""
-    variables: tuple[str, ...] = ()
-    # A mutation's write. Its outcome is the root value, so that it is never made twice.
+    # A hash of a subscription without its root field's arguments, such as `after`.
+    fingerprint: bytes = b""
+    # The variables used below a subscription's root field. Subscriptions with the same fingerprint
+    # and the same values of these render an event alike.
+    variable_names: tuple[str, ...] = ()
+    # Calls a mutation's resolver. It is apart from `run`, which takes its outcome as the root
+    # value, so that falling back to the reference never repeats the write.
     write: Transform | None = None
+    # Whether any field is `Sharing.PRIVATE`, which keeps the response out of the cache.
     is_private: bool = False
+    # How many root fields there are. An API key is charged for each.
     root_fields: int = 1
 
 
 class _Unsupported(Exception):
-    pass
+    """The operation uses something that only the reference executor can run."""
 
 
 class Plans:
+    """A cache of plans, which compiles an operation on first use."""
+
     def __init__(self, schema: strawberry.Schema) -> None:
         self._schema = schema
-        self._kept = LRUCache[object, Plan](_CACHE_BYTES, lambda plan: min(plan.size, _CACHE_BYTES))
+        self._cache = LRUCache[object, Plan](
+            _CACHE_BYTES, lambda plan: min(plan.size, _CACHE_BYTES)
+        )
 
     def of(self, operation: Operation) -> Plan:
-        # Variables shape a plan only through @skip and @include, which take a Boolean.
-        switches = tuple(
+        # Variables affect a plan only through @skip and @include, which take a Boolean.
+        directive_values = tuple(
             (name, value)
             for name, value in operation.variables.coerced.items()
             if value is None or isinstance(value, bool)
         )
-        key = (operation.request.query, operation.request.operation_name, switches)
-        plan = self._kept.get(key)
+        key = (operation.request.query, operation.request.operation_name, directive_values)
+        plan = self._cache.get(key)
         if plan is None:
             planner = _Planner(self._schema, operation)
-            plan = self._kept[key] = planner.plan(switches)._replace(
+            plan = self._cache[key] = planner.plan(directive_values)._replace(
                 root_fields=planner.root_fields
             )
         return plan
 
 
 class _Planner:
+    """Compiles one operation.
+
+    Methods that return a transform and a bool also tell whether it may wait for a dataloader.
+    """
+
     def __init__(self, schema: strawberry.Schema, operation: Operation) -> None:
-        self._strawberry = schema
+        self._strawberry_schema = schema
         self._schema = schema._schema
         self._operation = operation
         self._fragments = {
@@ -93,12 +109,12 @@ class _Planner:
             for definition in operation.document.definitions
             if isinstance(definition, FragmentDefinitionNode)
         }
-        self._used = _VariableNames()
+        self._used_variables = _VariableNames()
         self._write: Transform | None = None
         self._is_private = False
         self.root_fields = 1
 
-    def plan(self, switches: tuple[tuple[str, bool | None], ...]) -> Plan:
+    def plan(self, directive_values: tuple[tuple[str, bool | None], ...]) -> Plan:
         operation = self._operation
         root = self._schema.get_root_type(operation.type)
         assert root, "validation has checked the operation's type"
@@ -109,99 +125,123 @@ class _Planner:
             self.root_fields = max(len(fields), 1)
             if operation.type is not OperationType.QUERY and len(fields) != 1:
                 raise _Unsupported
-            run, _ = self._objects(root, fields)
+            run, _ = self._plan_fields(root, fields)
         except (_Unsupported, GraphQLError):
             return Plan(None, operation.size)
         if operation.type is not OperationType.SUBSCRIPTION:
             return Plan(run, operation.size, write=self._write, is_private=self._is_private)
         text = _without_arguments(operation.request.query, next(iter(fields.values()))[0].node)
-        # Without the nulls, or a null `after` would part its subscriber from the others.
-        flags = [switch for switch in switches if switch[1] is not None]
-        shape = hashlib.sha256(ascii((text, operation.request.operation_name, flags)).encode())
-        return Plan(run, operation.size, shape.digest(), tuple(self._used.names))
+        # Nulls are left out, or a null `after` would put its subscriber in a separate group.
+        non_null = [pair for pair in directive_values if pair[1] is not None]
+        fingerprint = hashlib.sha256(
+            ascii((text, operation.request.operation_name, non_null)).encode()
+        )
+        return Plan(run, operation.size, fingerprint.digest(), tuple(self._used_variables.names))
 
-    def _objects(
+    def _plan_fields(
         self, parent: GraphQLObjectType, fields: GroupedFieldSet
     ) -> tuple[Transform, bool]:
-        planned = {key: self._step(parent, details) for key, details in fields.items()}
-        return steps.objects(planned), any(step.waits for step in planned.values())
+        """Plans the given fields of an object type."""
+        planned = {key: self._plan_field(parent, details) for key, details in fields.items()}
+        return steps.objects(planned), any(step.may_wait for step in planned.values())
 
-    def _step(self, parent: GraphQLObjectType, details: FieldDetailsList) -> Step:
+    def _plan_field(self, parent: GraphQLObjectType, details: FieldDetailsList) -> Step:
+        """Plans one field: how its values are resolved, and how they are completed."""
         node = details[0].node
         if node.name.value == "__typename":
-            return Step(steps.constant(parent.name), steps.leaves(GraphQLString), waits=False)
+            return Step(steps.constant(parent.name), steps.leaves(GraphQLString), may_wait=False)
         field = parent.fields.get(node.name.value)
         if not (field and (definition := definition_of(field))):
-            # Introspection fails as it runs, so that the rest is still held to the budget here.
-            unsupported = steps.checked(steps.constant(_Unsupported()))
-            return Step(unsupported, steps.unchanged, waits=False)
-        complete, waits = self._completion(field.type, details)
+            # Introspection is left to the reference. Its step fails at run time, and not now, so
+            # that the plan still holds the operation's other fields to the budget.
+            unsupported = steps.catch_errors(steps.constant(_Unsupported()))
+            return Step(unsupported, steps.unchanged, may_wait=False)
+        complete, may_wait = self._plan_completion(field.type, details)
         if definition.is_subscription:
-            return Step(steps.unchanged, complete, waits)
+            return Step(steps.unchanged, complete, may_wait)
         if not definition.base_resolver:
-            return Step(steps.attribute(definition.python_name), complete, waits)
-        arguments = self._arguments(field, definition, node)
+            return Step(steps.attribute(definition.python_name), complete, may_wait)
+        arguments = self._plan_arguments(field, definition, node)
         function = cast("Callable[..., Any]", definition.base_resolver.wrapped_func)
-        read = steps.resolver(function, arguments, is_async=definition.is_async)
+        resolve = steps.resolver(function, arguments, is_async=definition.is_async)
         if parent is self._schema.mutation_type:
-            self._write, read = read, steps.unchanged
+            self._write, resolve = resolve, steps.unchanged
         sharing, fact_source = traits_of(field)
         self._is_private |= sharing is Sharing.PRIVATE
         is_slot = sharing is Sharing.PER_VIEWER
-        waits = (waits or definition.is_async) and not is_slot
+        may_wait = (may_wait or definition.is_async) and not is_slot
         fact_slot = fact_source and FactSlot.of(
             fact_source, assert_leaf_type(get_named_type(field.type))
         )
-        return Step(steps.checked(read), complete, waits, is_slot, fact_slot)
+        return Step(steps.catch_errors(resolve), complete, may_wait, is_slot, fact_slot)
 
-    def _arguments(
+    def _plan_arguments(
         self, field: GraphQLField, definition: StrawberryField, node: FieldNode
-    ) -> Callable[[Run], dict[str, Any]]:
+    ) -> Callable[[PlanRun], dict[str, Any]]:
+        """Returns a function that builds the resolver's keyword arguments for a run."""
         for argument in node.arguments or ():
-            visit(argument, self._used)
-        config, scalars = self._strawberry.config, self._strawberry.schema_converter.scalar_registry
+            visit(argument, self._used_variables)
+        config, scalars = (
+            self._strawberry_schema.config,
+            self._strawberry_schema.schema_converter.scalar_registry,
+        )
         info_parameter = definition.base_resolver and definition.base_resolver.info_parameter
 
-        def arguments(run: Run) -> dict[str, Any]:
+        def arguments(run: PlanRun) -> dict[str, Any]:
             values = get_argument_values(field, node, run.variables)
-            given = convert_arguments(values, definition.arguments, scalars, config)
+            kwargs = convert_arguments(values, definition.arguments, scalars, config)
             info: ResolverInfo[Context] = run
-            return given | {info_parameter.name: info} if info_parameter else given
+            return kwargs | {info_parameter.name: info} if info_parameter else kwargs
 
         return arguments
 
-    def _completion(self, output: Any, details: FieldDetailsList) -> tuple[Transform, bool]:
-        is_required = isinstance(output, GraphQLNonNull)
-        output = output.of_type if is_required else output
-        if isinstance(output, GraphQLList):
-            items, waits = self._completion(output.of_type, details)
+    def _plan_completion(
+        self, output_type: Any, details: FieldDetailsList
+    ) -> tuple[Transform, bool]:
+        """Plans how resolved values of an output type become the response's values."""
+        is_required = isinstance(output_type, GraphQLNonNull)
+        output_type = output_type.of_type if is_required else output_type
+        if isinstance(output_type, GraphQLList):
+            items, may_wait = self._plan_completion(output_type.of_type, details)
             complete = steps.lists(items)
-        elif isinstance(output, GraphQLObjectType):
-            complete, waits = self._selection(output, details)
-        elif isinstance(output, GraphQLInterfaceType):
+        elif isinstance(output_type, GraphQLObjectType):
+            complete, may_wait = self._plan_selection(output_type, details)
+        elif isinstance(output_type, GraphQLInterfaceType):
             possible = {
-                kind.extensions["strawberry-definition"].origin: self._selection(kind, details)
-                for kind in self._schema.get_possible_types(output)
+                object_type.extensions["strawberry-definition"].origin: self._plan_selection(
+                    object_type, details
+                )
+                for object_type in self._schema.get_possible_types(output_type)
             }
-            complete = steps.by_type({kind: run for kind, (run, _) in possible.items()})
-            waits = any(waits for _, waits in possible.values())
-        elif is_leaf_type(output):
-            complete, waits = steps.leaves(output), False
+            complete = steps.by_type(
+                {object_type: run for object_type, (run, _) in possible.items()}
+            )
+            may_wait = any(may_wait for _, may_wait in possible.values())
+        elif is_leaf_type(output_type):
+            complete, may_wait = steps.leaves(output_type), False
         else:
             raise _Unsupported
-        return steps.present(complete, is_required), waits
+        return steps.skip_nulls(complete, is_required), may_wait
 
-    def _selection(
-        self, kind: GraphQLObjectType, details: FieldDetailsList
+    def _plan_selection(
+        self, object_type: GraphQLObjectType, details: FieldDetailsList
     ) -> tuple[Transform, bool]:
+        """Plans a field's sub-selection for one concrete type."""
         operation = self._operation
         fields = collect_subfields(
-            self._schema, self._fragments, operation.variables, operation.definition, kind, details
+            self._schema,
+            self._fragments,
+            operation.variables,
+            operation.definition,
+            object_type,
+            details,
         )
-        return self._objects(kind, fields.grouped_field_set)
+        return self._plan_fields(object_type, fields.grouped_field_set)
 
 
 class _VariableNames(Visitor):
+    """Collects the names of the variables in the nodes that it visits."""
+
     def __init__(self) -> None:
         super().__init__()
         self.names: list[str] = []
@@ -211,5 +251,6 @@ class _VariableNames(Visitor):
 
 
 def _without_arguments(text: str, field: FieldNode) -> str:
+    """Cuts the field's arguments out of the query text."""
     spans = [argument.loc for argument in field.arguments or () if argument.loc]
     return text[: spans[0].start] + text[spans[-1].end :] if spans else text

@@ -1,4 +1,4 @@
-"""Strawberry's executor, held to the budget. It defines what every answer must be."""
+"""The reference executor: Strawberry's, held to the budget. The fast path must match it."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -30,8 +30,8 @@ from app.execution.settling import SettlingExecutor
 async def execute(
     schema: GraphQLSchema, operation: Operation, context: Context, root: object = None
 ) -> Result:
-    """A mutation with a root value has been made already, and that is its outcome."""
-    # Shielded, because a cancelled run leaves coroutines behind in the same way.
+    """Runs an operation. A mutation that is given a root has run already, with that outcome."""
+    # The run is shielded, because cancelling it would leave coroutines that are never awaited.
     return await asyncio.shield(_run(_Executor.of(schema, operation, context, root)))
 
 
@@ -40,13 +40,14 @@ async def _run(executor: "_Executor") -> Result:
         outcome = await await_maybe(executor.execute_operation())
         assert isinstance(outcome, ExecutionResult)
         await executor.fill_viewer_fields(outcome.data)
-    except TooCostly as overrun:
-        return Result(None, [overrun])
-    # In the order of the document, and not of which statement came back first.
-    return Result(outcome.data, sorted(executor.collected_errors.errors, key=_place_of))
+    except TooCostly as error:
+        return Result(None, [error])
+    # Errors are sorted, so that their order does not depend on which statement came back first.
+    return Result(outcome.data, sorted(executor.collected_errors.errors, key=_error_order))
 
 
-def _place_of(error: GraphQLError) -> tuple[list[int], list[int], str]:
+def _error_order(error: GraphQLError) -> tuple[list[int], list[int], str]:
+    """Orders errors by their position in the document, and then by list index."""
     path = error.path or []
     return list(error.positions or ()), [step for step in path if isinstance(step, int)], str(path)
 
@@ -54,7 +55,10 @@ def _place_of(error: GraphQLError) -> tuple[list[int], list[int], str]:
 async def event_source_of(
     schema: GraphQLSchema, operation: Operation, context: Context
 ) -> EventSource | AsyncGenerator[object]:
-    """A Feed, which subscribers can share, or else the events of this one alone."""
+    """Calls a subscription's resolver.
+
+    Subscribers can share an EventSource. A generator yields events for this subscriber alone.
+    """
     source = await await_maybe(create_source_event_stream(_Executor.of(schema, operation, context)))
     if isinstance(source, ExecutionResult):
         raise RequestError(source.errors or ())
@@ -63,11 +67,13 @@ async def event_source_of(
 
 
 class _Executor(SettlingExecutor):
+    """Adds the budget to Strawberry's executor, and resolves viewer fields last."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._postponed: list[tuple[Path, Callable[[], Any]]] = []
         # A mutation's payload must be complete before the next mutation runs.
-        self._postpones = self.operation.operation is not OperationType.MUTATION
+        self._is_postponing = self.operation.operation is not OperationType.MUTATION
 
     @classmethod
     def of(
@@ -80,7 +86,7 @@ class _Executor(SettlingExecutor):
             context,
             operation.request.variables,
             operation.request.operation_name,
-            middleware=[_recall]
+            middleware=[_skip_root_resolver]
             if root is not None and operation.type is OperationType.MUTATION
             else None,
             is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
@@ -120,11 +126,11 @@ class _Executor(SettlingExecutor):
         path: Path,
         position_context: Any,
     ) -> Any:
-        """Leaves viewer fields for last, so that all levels of a page share one lookup."""
+        """Postpones nullable viewer fields, so that all levels of a response share one lookup."""
         execute = super().execute_field
         field = parent_type.fields.get(field_details_list[0].node.name.value)
         if (
-            self._postpones
+            self._is_postponing
             and field
             and traits_of(field).sharing is Sharing.PER_VIEWER
             and is_nullable_type(field.type)
@@ -135,23 +141,25 @@ class _Executor(SettlingExecutor):
         return execute(parent_type, source, field_details_list, path, position_context)
 
     async def fill_viewer_fields(self, data: dict[str, Any] | None) -> None:
-        self._postpones = False
-        places = [
-            (holder, path.key, execute)
+        """Resolves the postponed fields together, and writes their values into `data`."""
+        self._is_postponing = False
+        pending = [
+            (parent, path.key, execute)
             for path, execute in self._postponed
-            if (holder := _holder_of(path, data)) is not None
+            if (parent := _parent_object(path, data)) is not None
         ]
-        values = await asyncio.gather(*(await_maybe(execute()) for _, _, execute in places))
-        for (holder, key, _), value in zip(places, values, strict=True):
-            holder[key] = value
+        values = await asyncio.gather(*(await_maybe(execute()) for _, _, execute in pending))
+        for (parent, key, _), value in zip(pending, values, strict=True):
+            parent[key] = value
 
 
-def _recall(resolve: Callable[..., Any], source: Any, info: Any, **given: Any) -> Any:
-    return resolve(source, info, **given) if info.path.prev else source
+def _skip_root_resolver(resolve: Callable[..., Any], source: Any, info: Any, **kwargs: Any) -> Any:
+    """Middleware that gives the root value as the root field's result, so as not to write twice."""
+    return resolve(source, info, **kwargs) if info.path.prev else source
 
 
-def _holder_of(path: Path, data: Any) -> Any:
-    """The object that has the field, or None if an error has nulled it."""
+def _parent_object(path: Path, data: Any) -> Any:
+    """Returns the response object that has the field, or None if an error has nulled it."""
     for key in path.as_list()[:-1]:
         if data is not None:
             data = data[key]

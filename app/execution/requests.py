@@ -7,18 +7,20 @@ from typing import Any
 
 from app.domain.errors import BadInput
 
-# Parsed JSON takes up to this much more room than its text.
+# An upper bound on parsed JSON's memory, for each character of its text.
 _BYTES_PER_JSON_CHARACTER = 40
 
 
 @dataclass(slots=True)
 class Request:
+    """A GraphQL request as the client sent it, before its query is parsed."""
+
     query: str
     variables: dict[str, Any]
     operation_name: str | None
-    # Equal for equal requests.
+    # A hash of the three parameters, for the response cache's key.
     digest: bytes = field(init=False)
-    # Roughly the memory that it takes.
+    # The request's estimated memory, in bytes.
     size: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -32,6 +34,7 @@ def query_hash(query: str) -> str:
 
 
 def check_parameters(parameters: object) -> dict[str, Any]:
+    """Checks the JSON types of a request's parameters. Raises BadInput."""
     if not isinstance(parameters, dict):
         raise BadInput("request", "must be a JSON object; batches are not supported")
     for name, kind, noun in (
@@ -46,7 +49,7 @@ def check_parameters(parameters: object) -> dict[str, Any]:
 
 
 def load_json(field: str, text: str | bytes) -> Any:
-    # Not orjson, which refuses a lone surrogate without saying in which argument it is.
+    # orjson would refuse a lone surrogate without saying which argument has it.
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

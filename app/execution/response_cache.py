@@ -1,4 +1,4 @@
-"""Keep pages: rendered answers to queries, served again while their threads' heads stand still."""
+"""Caches rendered responses to queries, for as long as their threads have no new events."""
 
 import asyncio
 import gzip
@@ -22,10 +22,12 @@ from app.store.comments import threads
 from app.store.viewer_state import NO_VIEWER_STATE
 from app.telemetry import meters
 
-# For what changes without an event, such as a name.
+# Responses expire, because some data changes without an event, such as a user's name.
 _LIFETIME_SECONDS = 60
-_CHECK_SECONDS = 0.3
-_CHECKS_IN_A_BURST = 20
+# A response's token bucket gains one check in each interval, and saves up a limited number.
+_CHECK_INTERVAL_SECONDS = 0.3
+_MAX_SAVED_CHECKS = 20
+# A response counts as busy for this long after it is served without a check.
 _BUSY_SECONDS = 0.05
 _GZIP_LEVEL = 6
 
@@ -37,122 +39,148 @@ log = logging.getLogger(__name__)
 
 
 class CachedResponse:
+    """A query's template as rendered for the public, and how fresh it is known to be."""
+
     def __init__(
         self, operation: Operation, template: Template, body: bytes, read_at: float
     ) -> None:
         self.operation = operation
         self.template = template
-        # For anonymous readers.
+        # The template as filled in for anonymous readers.
         self.body = body
         self.expires_at = read_at + _LIFETIME_SECONDS
-        # The page has every event that was committed before this moment.
-        self.true_at = read_at
-        self.pace = _CheckRate()
+        # The response reflects every event that was committed before this moment.
+        self.fresh_at = read_at
+        self.pacer = _CheckPacer()
 
     @property
     def size(self) -> int:
-        """It holds on to its request and its plan too."""
+        """The entry's estimated memory in bytes, including its request and its plan."""
         return self.template.size + self.operation.size
 
     @cached_property
     def etag(self) -> bytes:
-        # Weak, because the compressed body shares it.
+        # The ETag is weak, because the compressed body shares it.
         return b'W/"%b"' % hashlib.sha256(self.body).hexdigest()[:32].encode()
 
     @cached_property
     def gzipped(self) -> asyncio.Future[bytes]:
+        """The compressed body. It is made once, in a thread, when it is first asked for."""
         return asyncio.get_running_loop().run_in_executor(
             None, gzip.compress, self.body, _GZIP_LEVEL
         )
 
 
-class _CheckRate:
-    """How often a page's heads are checked: for every request, until those come too quickly."""
+class _CheckPacer:
+    """Paces a response's freshness checks: one for each request, until those come too quickly."""
 
     def __init__(self) -> None:
-        # A token bucket, kept as the time at which it next has a token.
+        # This is a token bucket, stored as the time at which it next has a token.
         self._due_at = 0.0
         self._busy_until = 0.0
 
     def is_due(self, now: float) -> bool:
+        """Whether the bucket has a token for another check."""
         return now >= self._due_at
 
     def is_busy(self, now: float) -> bool:
+        """Whether the response was served without a check a moment ago."""
         return now < self._busy_until
 
     def note_check(self, now: float) -> None:
-        earliest = now - _CHECKS_IN_A_BURST * _CHECK_SECONDS
-        self._due_at = min(max(self._due_at, earliest), now) + _CHECK_SECONDS
+        earliest = now - _MAX_SAVED_CHECKS * _CHECK_INTERVAL_SECONDS
+        self._due_at = min(max(self._due_at, earliest), now) + _CHECK_INTERVAL_SECONDS
 
     def note_unchecked_read(self, now: float) -> None:
         self._busy_until = now + _BUSY_SECONDS
 
 
 class ResponseCache:
-    def __init__(self, db: Database, most_bytes: int, render: Render) -> None:
+    """One process's cached responses, by site and request.
+
+    Nothing invalidates an entry. It is checked instead, by comparing the heads of its threads'
+    event logs with the database's, and is served for at most CACHE_LAG_SECONDS after a check.
+    """
+
+    def __init__(self, db: Database, max_bytes: int, render: Render) -> None:
         self._db = db
         self._render = render
-        # First in, first out: no page is kept for long, and a lookup then changes nothing.
-        self._pages = FIFOCache[_Key, CachedResponse](most_bytes, lambda page: page.size)
+        # FIFO suffices, as no entry lives long, and unlike LRU it makes a lookup change nothing.
+        self._entries = FIFOCache[_Key, CachedResponse](max_bytes, lambda cached: cached.size)
         self._refreshes = SingleFlight[_Key, CachedResponse]()
 
     def peek(self, site: Site, request: Request) -> CachedResponse | None:
-        return self._pages.get((site.id, request.digest))
+        """Returns the cached response however stale it is, and starts no check."""
+        return self._entries.get((site.id, request.digest))
 
-    def is_at_hand(self, site: Site, request: Request) -> bool:
-        """Whether one more reader of it most likely adds no rendering."""
+    def is_cached_or_refreshing(self, site: Site, request: Request) -> bool:
+        """Whether another reader of this request is unlikely to cause another rendering."""
         key = (site.id, request.digest)
-        page = self._pages.get(key)
-        return key in self._refreshes or (page is not None and time.monotonic() < page.expires_at)
+        cached = self._entries.get(key)
+        return key in self._refreshes or (
+            cached is not None and time.monotonic() < cached.expires_at
+        )
 
-    def take(self, site: Site, request: Request) -> CachedResponse | None:
-        """The page, if it may be served now. A busy one is checked as it goes on being served."""
+    def get_nowait(self, site: Site, request: Request) -> CachedResponse | None:
+        """Returns the cached response if it may be served without waiting for a check.
+
+        When a check is due, a busy response is still served, and is checked in the background.
+        """
         now, key = time.monotonic(), (site.id, request.digest)
-        page = self._pages.get(key)
-        if page is None or page.true_at < now - CACHE_LAG_SECONDS:
+        cached = self._entries.get(key)
+        if cached is None or cached.fresh_at < now - CACHE_LAG_SECONDS:
             return None
-        if page.pace.is_due(now) and key not in self._refreshes:
-            if not page.pace.is_busy(now):
+        if cached.pacer.is_due(now) and key not in self._refreshes:
+            if not cached.pacer.is_busy(now):
                 return None
-            self._refreshes.start(key, partial(self._refresh, key, site, page.operation))
-        page.pace.note_unchecked_read(now)
-        return page
+            self._refreshes.start(key, partial(self._refresh, key, site, cached.operation))
+        cached.pacer.note_unchecked_read(now)
+        return cached
 
     async def get(
-        self, site: Site, operation: Operation, lag: float = CACHE_LAG_SECONDS
+        self, site: Site, operation: Operation, max_lag: float = CACHE_LAG_SECONDS
     ) -> CachedResponse:
-        """A page that was true `lag` seconds ago, or later. Callers share one check or rebuild."""
-        oldest, key = time.monotonic() - lag, (site.id, operation.request.digest)
-        kept, page = self._pages.get(key), self.take(site, operation.request)
-        while page is None or page.true_at < oldest:
-            page = await self._refreshes.join(key, partial(self._refresh, key, site, operation))
-        meters.counts["kept_pages", "hit" if page is kept else "miss"] += 1
-        return page
+        """Returns a response that was current at most `max_lag` seconds ago.
+
+        Concurrent callers share one check or rebuild.
+        """
+        cutoff, key = time.monotonic() - max_lag, (site.id, operation.request.digest)
+        previous, cached = self._entries.get(key), self.get_nowait(site, operation.request)
+        while cached is None or cached.fresh_at < cutoff:
+            cached = await self._refreshes.join(key, partial(self._refresh, key, site, operation))
+        meters.counts["kept_pages", "hit" if cached is previous else "miss"] += 1
+        return cached
 
     async def _refresh(self, key: _Key, site: Site, operation: Operation) -> CachedResponse:
-        now, old = time.monotonic(), self._pages.get(key)
+        """Confirms that the cached response is current, or else renders a new one."""
+        now, old = time.monotonic(), self._entries.get(key)
         if old and now < old.expires_at and await self._is_unchanged(old):
-            page = old
-            page.true_at = now
+            cached = old
+            cached.fresh_at = now
         else:
-            page = await self._rebuild(key, site, operation)
-            page.pace = old.pace if old else page.pace
-        page.pace.note_check(now)
-        return page
+            cached = await self._rebuild(key, site, operation)
+            cached.pacer = old.pacer if old else cached.pacer
+        cached.pacer.note_check(now)
+        return cached
 
-    async def _is_unchanged(self, page: CachedResponse) -> bool:
-        read = page.template.threads
-        checks = [self._db.batched(threads.by_key, (old.site_id, old.first_key)) for old in read]
-        return [new.head for new in await asyncio.gather(*checks)] == [old.head for old in read]
+    async def _is_unchanged(self, cached: CachedResponse) -> bool:
+        """Whether every thread that the response read still has the same head."""
+        old_threads = cached.template.threads
+        checks = [
+            self._db.batched(threads.by_key, (old.site_id, old.first_key)) for old in old_threads
+        ]
+        new_threads = await asyncio.gather(*checks)
+        return [new.head for new in new_threads] == [old.head for old in old_threads]
 
     async def _rebuild(self, key: _Key, site: Site, operation: Operation) -> CachedResponse:
+        """Renders the response for the public, and stores it if it is cacheable and fits."""
         read_at = time.monotonic()
         template = await self._render(operation, Caller(site, None))
-        page = CachedResponse(
+        cached = CachedResponse(
             operation, template, await template.fill(None, NO_VIEWER_STATE), read_at
         )
-        log.debug("Built a page of %d bytes", len(page.body))
-        self._pages.pop(key, None)
-        if template.is_cacheable and page.size <= self._pages.maxsize:
-            self._pages[key] = page
-        return page
+        log.debug("Built a page of %d bytes", len(cached.body))
+        self._entries.pop(key, None)
+        if template.is_cacheable and cached.size <= self._entries.maxsize:
+            self._entries[key] = cached
+        return cached

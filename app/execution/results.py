@@ -1,4 +1,4 @@
-"""Results as bytes, with a code on every error and nothing of an unexpected one."""
+"""Encodes results as JSON. Every error gets a code, and an unexpected one reveals no details."""
 
 import logging
 from collections.abc import Sequence
@@ -10,16 +10,16 @@ from graphql import GraphQLError
 from app.domain.errors import BadInput, ThreadlineError
 from app.telemetry import traces
 
-_LONGEST_MESSAGE = 1_000
+_MAX_MESSAGE_CHARACTERS = 1_000
 
 log = logging.getLogger(__name__)
 
 
 class RequestError(Exception):
-    """Why an operation was not run at all."""
+    """Refuses an operation as a whole, with a response that has errors and no data."""
 
     def __init__(self, errors: Sequence[Exception], field: str = "query") -> None:
-        self.errors = _describe_all(errors, field)
+        self.errors = _format_errors(errors, field)
 
     @property
     def body(self) -> bytes:
@@ -27,33 +27,38 @@ class RequestError(Exception):
 
 
 class Result(NamedTuple):
+    """The data and errors of an operation that was run."""
+
     data: dict[str, Any] | None
     errors: Sequence[Exception] = ()
 
     def encode(self) -> bytes:
         if not self.errors:
             return orjson.dumps({"data": self.data})
-        return orjson.dumps({"data": self.data, "errors": _describe_all(self.errors, "variables")})
+        return orjson.dumps({"data": self.data, "errors": _format_errors(self.errors, "variables")})
 
 
 def cause_of(error: Exception) -> Exception:
+    """Returns the original exception inside graphql-core's wrappers."""
     while isinstance(error, GraphQLError) and error.original_error:
         error = error.original_error
     return error
 
 
-def _describe_all(errors: Sequence[Exception], field: str) -> list[dict[str, Any]]:
-    # One failed statement can fail hundreds of fields.
+def _format_errors(errors: Sequence[Exception], field: str) -> list[dict[str, Any]]:
+    """Formats errors for a response, logs the unexpected ones, and notes all in the trace."""
+    # Each cause is logged once, because one failed statement can fail hundreds of fields.
     for cause in {cause_of(error) for error in errors}:
         if not isinstance(cause, ThreadlineError | GraphQLError):
             log.error("An operation failed unexpectedly", exc_info=cause)
-    described = [_describe(error, field) for error in errors]
+    formatted = [_format_error(error, field) for error in errors]
     if trace := traces.current.get():
-        trace.note_errors(described)
-    return described
+        trace.note_errors(formatted)
+    return formatted
 
 
-def _describe(error: Exception, field: str) -> dict[str, Any]:
+def _format_error(error: Exception, field: str) -> dict[str, Any]:
+    """Formats one error. `field` is the parameter to blame for graphql-core's own errors."""
     cause = cause_of(error)
     if isinstance(cause, ThreadlineError):
         message, extensions = str(cause), cause.extensions
@@ -62,7 +67,7 @@ def _describe(error: Exception, field: str) -> dict[str, Any]:
     else:
         message = "Something went wrong on the server."
         extensions = {"code": "INTERNAL", "requestId": traces.current_id()}
-    place = error.formatted if isinstance(error, GraphQLError) else {}
+    location = error.formatted if isinstance(error, GraphQLError) else {}
     # A message may quote the request, which may be long and need not be valid Unicode.
-    message = message[:_LONGEST_MESSAGE].encode(errors="replace").decode()
-    return {**place, "message": message, "extensions": extensions}
+    message = message[:_MAX_MESSAGE_CHARACTERS].encode(errors="replace").decode()
+    return {**location, "message": message, "extensions": extensions}

@@ -61,6 +61,7 @@ def _sharing_problems(parent: GraphQLObjectType, name: str, field: GraphQLField)
 
 
 def _has_viewer_field(type: GraphQLNamedType, seen: set[str]) -> bool:
+    """Whether a field that is not public can be reached from this type."""
     if not isinstance(type, GraphQLObjectType) or type.name in seen:
         return False
     seen.add(type.name)

@@ -19,7 +19,7 @@ from app.domain.errors import TooCostly
 
 
 async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
-    """Waits for all, and then raises the first failure, or rather any overrun of the budget."""
+    """Waits for all the awaitables. Then raises a budget overrun, or else the first failure."""
     outcomes = await asyncio.gather(*awaitables, return_exceptions=True)
     if failures := [outcome for outcome in outcomes if isinstance(outcome, BaseException)]:
         raise max(failures, key=lambda failure: isinstance(failure, TooCostly))
@@ -27,10 +27,13 @@ async def _gather_all(*awaitables: Awaitable[Any]) -> list[Any]:
 
 
 def _without_cancelling(method: Callable[..., Any]) -> Any:
+    """Copies a method, with `gather_with_cancel` replaced by `_gather_all` in its globals."""
     names = method.__globals__ | {"gather_with_cancel": _gather_all}
     return FunctionType(method.__code__, names, None, method.__defaults__, method.__closure__)
 
 
 class SettlingExecutor(StrawberryExecutor):
+    """An executor that lets every sibling field or list item finish before it raises an error."""
+
     execute_fields = _without_cancelling(StrawberryExecutor.execute_fields)
     complete_iterable_value = _without_cancelling(StrawberryExecutor.complete_iterable_value)

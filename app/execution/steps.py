@@ -1,6 +1,11 @@
-"""The parts of a plan. Each works on a column: one field of all the objects on a level.
+"""The building blocks of a plan.
 
-A step never reports an error. It marks the run as failed, and the reference executor answers.
+A plan runs breadth first. A column is a list with one value for each object on a level of the
+response, and a transform maps a column to another of the same length. Most functions here build a
+transform.
+
+A step never reports a field error. It flags the run as failed, and the operation then falls back to
+the reference executor.
 """
 
 import asyncio
@@ -29,19 +34,19 @@ from graphql.pyutils import gather_with_cancel
 from app.domain.errors import TooCostly, Unavailable
 from app.execution.contract import Context, FactSource
 
-# JSON has no bare NUL, so no text can imitate this.
-SLOT_MARK = b"\0"
+# Surrounds a slot's number in an encoded response. JSON has no bare NUL, so no text can imitate it.
+SLOT_DELIMITER = b"\0"
 _CACHED_FACT_VALUES = 16
 
 Column = list[Any]
-Transform = Callable[["Run", Column], Awaitable[Column]]
+Transform = Callable[["PlanRun", Column], Awaitable[Column]]
 
 
 class FactSlot(NamedTuple):
     """How a template fills in a viewer fact, with no resolver."""
 
     source: FactSource
-    # From a value of the fact to its JSON.
+    # Encodes a value of the fact as JSON.
     encode: Callable[[Any], bytes]
 
     @classmethod
@@ -56,35 +61,43 @@ class FactSlot(NamedTuple):
 class Step(NamedTuple):
     """One field of a plan."""
 
-    read: Transform
+    # Maps parent objects to the field's raw values.
+    resolve: Transform
+    # Maps raw values to the response's values, running any sub-selection.
     complete: Transform
-    # Whether it, or a step below it, may wait for a loader.
-    waits: bool
+    # Whether this step, or one below it, may wait for a dataloader.
+    may_wait: bool
     is_viewer_field: bool = False
     fact_slot: FactSlot | None = None
 
-    async def column(self, run: "Run", sources: Column) -> Column:
+    async def column(self, run: "PlanRun", sources: Column) -> Column:
+        """Returns the field's value for each parent object, or slots for a viewer field."""
         if self.is_viewer_field and run.slots is not None:
             first = len(run.slots)
             run.slots += [(self, source) for source in sources]
-            marked = SLOT_MARK + b"%d" + SLOT_MARK
-            return [orjson.Fragment(marked % slot) for slot in range(first, len(run.slots))]
-        return await self.complete(run, await self.read(run, sources))
+            placeholder = SLOT_DELIMITER + b"%d" + SLOT_DELIMITER
+            return [orjson.Fragment(placeholder % slot) for slot in range(first, len(run.slots))]
+        return await self.complete(run, await self.resolve(run, sources))
 
 
 @dataclass(slots=True)
-class Run:
+class PlanRun:
     """One execution of a plan. Resolvers get it as their `ResolverInfo`."""
 
     context: Context
     variables: VariableValues
-    # The viewer fields left open, each with its object. None: they are resolved in place.
+    # The viewer fields left for a template to fill in, each with its parent object. If this is
+    # None, viewer fields are resolved like any others.
     slots: list[tuple[Step, object]] | None = field(default_factory=list)
     has_failed: bool = False
 
     def without_errors(self, values: Column) -> Column:
-        """The run goes on, so that a query over the budget is refused here, where that is quick."""
-        if not any(issubclass(kind, Exception) for kind in set(map(type, values))):
+        """Replaces exceptions with None and fails the run, but raises TooCostly and Unavailable.
+
+        A failed run goes on, so that a query over the budget is refused here, where that is quick,
+        and not by the reference executor.
+        """
+        if not any(issubclass(value_type, Exception) for value_type in set(map(type, values))):
             return values
         for value in values:
             if isinstance(value, TooCostly | Unavailable):
@@ -94,101 +107,112 @@ class Run:
 
 
 def constant(value: object) -> Transform:
-    async def read(run: Run, sources: Column) -> Column:
+    """Resolves to the same value for every parent."""
+
+    async def resolve(run: PlanRun, sources: Column) -> Column:
         return [value] * len(sources)
 
-    return read
+    return resolve
 
 
-async def unchanged(run: Run, values: Column) -> Column:
+async def unchanged(run: PlanRun, values: Column) -> Column:
     return values
 
 
 def attribute(name: str) -> Transform:
+    """Resolves a field that has no resolver, by reading each parent's attribute."""
     get = attrgetter(name)
 
-    async def read(run: Run, sources: Column) -> Column:
+    async def resolve(run: PlanRun, sources: Column) -> Column:
         return list(map(get, sources))
 
-    return read
+    return resolve
 
 
 def resolver(
     function: Callable[..., Any],
-    arguments: Callable[[Run], dict[str, Any]],
+    arguments: Callable[[PlanRun], dict[str, Any]],
     *,
     is_async: bool,
 ) -> Transform:
-    """Gives an exception as a value."""
+    """Calls a resolver for each parent. An exception is put in the column, and not raised."""
 
-    async def call(run: Run, sources: Column) -> Column:
+    async def call(run: PlanRun, sources: Column) -> Column:
         try:
-            given = arguments(run)
+            kwargs = arguments(run)
             if not is_async:
-                return [function(source, **given) for source in sources]
-            # Only side by side do the calls share a loader's batch.
+                return [function(source, **kwargs) for source in sources]
+            # The calls must be concurrent to share a dataloader's batch.
             if len(sources) > 1:
-                calls = (function(source, **given) for source in sources)
+                calls = (function(source, **kwargs) for source in sources)
                 return await asyncio.gather(*calls, return_exceptions=True)
-            return [await function(source, **given) for source in sources]
+            return [await function(source, **kwargs) for source in sources]
         except Exception as error:
             return [error] * len(sources)
 
     return call
 
 
-def checked(read: Transform) -> Transform:
-    async def read_checked(run: Run, sources: Column) -> Column:
-        return run.without_errors(await read(run, sources))
+def catch_errors(resolve: Transform) -> Transform:
+    """Wraps a transform whose column may hold exceptions. See `PlanRun.without_errors`."""
 
-    return read_checked
+    async def resolve_and_catch(run: PlanRun, sources: Column) -> Column:
+        return run.without_errors(await resolve(run, sources))
+
+    return resolve_and_catch
 
 
-def present(complete: Transform, is_required: bool) -> Transform:
-    """Passes on only the values that are not null."""
+def skip_nulls(complete: Transform, is_required: bool) -> Transform:
+    """Completes only the values that are not null. A null in a required field fails the run."""
 
-    async def complete_present(run: Run, values: Column) -> Column:
+    async def complete_non_null(run: PlanRun, values: Column) -> Column:
         if NoneType not in set(map(type, values)):
             return await complete(run, values) if values else []
-        found = [value for value in values if value is not None]
+        non_null = [value for value in values if value is not None]
         run.has_failed |= is_required
-        completed = iter(await complete(run, found) if found else ())
+        completed = iter(await complete(run, non_null) if non_null else ())
         return [None if value is None else next(completed) for value in values]
 
-    return complete_present
+    return complete_non_null
 
 
 def leaves(leaf_type: GraphQLLeafType) -> Transform:
+    """Serialises scalars or enums, with as few calls to the type's coercion as it can."""
     coerce = leaf_type.coerce_output_value
 
-    async def texts(run: Run, values: Column) -> Column:
+    async def strings(run: PlanRun, values: Column) -> Column:
         if set(map(type, values)) != {str}:
             values = list(map(coerce, values))
         run.context.budget.spend_characters(sum(map(len, values)))
         return values
 
-    async def of_few_kinds(run: Run, values: Column) -> Column:
+    # Enums and Booleans have few distinct values, so each is coerced only once.
+    async def distinct_values(run: PlanRun, values: Column) -> Column:
         coerced = {value: coerce(value) for value in set(values)}
         return list(map(coerced.__getitem__, values))
 
-    async def integers(run: Run, values: Column) -> Column:
-        fit = set(map(type, values)) == {int} and max(map(abs, values)) <= GRAPHQL_MAX_INT
-        return values if fit else list(map(coerce, values))
+    async def integers(run: PlanRun, values: Column) -> Column:
+        all_in_range = set(map(type, values)) == {int} and max(map(abs, values)) <= GRAPHQL_MAX_INT
+        return values if all_in_range else list(map(coerce, values))
 
-    async def others(run: Run, values: Column) -> Column:
+    async def others(run: PlanRun, values: Column) -> Column:
         return list(map(coerce, values))
 
     if leaf_type in (GraphQLString, GraphQLID):
-        return texts
+        return strings
     if leaf_type is GraphQLInt:
         return integers
     return (
-        of_few_kinds if is_enum_type(leaf_type) or is_specified_scalar_type(leaf_type) else others
+        distinct_values
+        if is_enum_type(leaf_type) or is_specified_scalar_type(leaf_type)
+        else others
     )
 
 
 def lists(complete_items: Transform) -> Transform:
-    async def complete(run: Run, values: Column) -> Column:
+    """Completes the items of all the lists as one column, and splits that up again."""
+
+    async def complete(run: PlanRun, values: Column) -> Column:
         items = iter(await complete_items(run, run.without_errors(list(chain(*values)))))
         return [list(islice(items, len(value))) for value in values]
 
@@ -196,10 +220,11 @@ def lists(complete_items: Transform) -> Transform:
 
 
 def objects(steps: Mapping[str, Step]) -> Transform:
-    waiting = [key for key, step in steps.items() if step.waits]
+    """Builds a dict for each object. Fields that may wait run concurrently, to share batches."""
+    waiting = [key for key, step in steps.items() if step.may_wait]
     blank = dict.fromkeys(steps)
 
-    async def complete(run: Run, sources: Column) -> Column:
+    async def complete(run: PlanRun, sources: Column) -> Column:
         run.context.budget.spend_values(len(steps) * len(sources))
         columns = {}
         if len(waiting) > 1:
@@ -217,12 +242,15 @@ def objects(steps: Mapping[str, Step]) -> Transform:
 
 
 def by_type(transforms: Mapping[type, Transform]) -> Transform:
-    async def complete(run: Run, values: Column) -> Column:
+    """Completes an interface's values, each with the transform of its concrete class."""
+
+    async def complete(run: PlanRun, values: Column) -> Column:
         groups = defaultdict(list)
         for value in values:
             groups[type(value)].append(value)
         completed = {
-            kind: iter(await transforms[kind](run, group)) for kind, group in groups.items()
+            value_type: iter(await transforms[value_type](run, group))
+            for value_type, group in groups.items()
         }
         return [next(completed[type(value)]) for value in values]
 

@@ -1,4 +1,4 @@
-"""Limits on a document's shape, with its fragments counted wherever they are spread."""
+"""Limits a document's depth, fields and aliases. A fragment counts wherever it is spread."""
 
 from typing import NamedTuple
 
@@ -23,47 +23,54 @@ class _Size(NamedTuple):
     aliases: int = 0
 
 
-_LARGEST = _Size(limits.QUERY_DEPTH, limits.QUERY_FIELDS, limits.QUERY_ALIASES)
+_MAX_SIZE = _Size(limits.QUERY_DEPTH, limits.QUERY_FIELDS, limits.QUERY_ALIASES)
 _NOUNS = ("levels of nesting", "fields", "aliases")
 
 
-def check_shape(document: DocumentNode) -> int:
-    """Returns the most fields of any operation. Unlike validation, it takes linear time."""
+def check_document_limits(document: DocumentNode) -> int:
+    """Raises TooCostly, or returns the field count of the largest operation or fragment.
+
+    It takes linear time, unlike validation, and so runs first.
+    """
     measurer, fields = _Measurer(document), 0
     for definition in document.definitions:
         if isinstance(definition, ExecutableDefinitionNode):
-            size = measurer.of_set(definition.selection_set)
-            for found, most, noun in zip(size, _LARGEST, _NOUNS, strict=True):
-                if found > most:
-                    raise TooCostly(f"The query has more than {most:,} {noun}.")
+            size = measurer.measure(definition.selection_set)
+            for actual, limit, noun in zip(size, _MAX_SIZE, _NOUNS, strict=True):
+                if actual > limit:
+                    raise TooCostly(f"The query has more than {limit:,} {noun}.")
             fields = max(fields, size.fields)
     return fields
 
 
 class _Measurer:
+    """Measures a document's selection sets, visiting each fragment only once."""
+
     def __init__(self, document: DocumentNode) -> None:
         self._unmeasured = {
             definition.name.value: definition.selection_set
             for definition in document.definitions
             if isinstance(definition, FragmentDefinitionNode)
         }
-        self._fragments: dict[str, _Size] = {}
+        self._fragment_sizes: dict[str, _Size] = {}
 
-    def of_set(self, selection_set: SelectionSetNode | None) -> _Size:
+    def measure(self, selection_set: SelectionSetNode | None) -> _Size:
         if not (selection_set and selection_set.selections):
             return _Size()
-        depths, fields, aliases = zip(*map(self._of, selection_set.selections), strict=True)
+        depths, fields, aliases = zip(
+            *map(self._measure_selection, selection_set.selections), strict=True
+        )
         return _Size(max(depths), sum(fields), sum(aliases))
 
-    def _of(self, selection: SelectionNode) -> _Size:
+    def _measure_selection(self, selection: SelectionNode) -> _Size:
         if isinstance(selection, FieldNode):
-            inner = self.of_set(selection.selection_set)
+            inner = self.measure(selection.selection_set)
             return _Size(inner.depth + 1, inner.fields + 1, inner.aliases + bool(selection.alias))
         if isinstance(selection, InlineFragmentNode):
-            return self.of_set(selection.selection_set)
+            return self.measure(selection.selection_set)
         assert isinstance(selection, FragmentSpreadNode)
         name = selection.name.value
         if name in self._unmeasured:
-            self._fragments[name] = self.of_set(self._unmeasured.pop(name))
+            self._fragment_sizes[name] = self.measure(self._unmeasured.pop(name))
         # An unknown fragment, or one that spreads itself, is for validation to report.
-        return self._fragments.get(name, _Size())
+        return self._fragment_sizes.get(name, _Size())

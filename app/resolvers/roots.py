@@ -24,9 +24,9 @@ from app.resolvers.moderation.reviews import (
 from app.resolvers.notifications.inbox import InboxMutations, InboxQueries, InboxSubscriptions
 from app.resolvers.questions.interests import InterestMutations, InterestQueries
 from app.resolvers.questions.questions import QuestionMutations, QuestionQueries
-from app.schema.basics import DATE_TIME
 from app.schema.comments.events import EVENT_TYPES
 from app.schema.moderation.events import MODERATION_EVENT_TYPES
+from app.schema.scalars import DATE_TIME
 
 
 @strawberry.type(description="Reading needs no token.")

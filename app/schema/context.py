@@ -1,4 +1,4 @@
-"""What the resolvers of one operation, or of one event, share."""
+"""The GraphQL context, which the resolvers of one operation or of one event share."""
 
 from collections.abc import Collection
 from functools import cached_property, partial
@@ -20,7 +20,8 @@ from app.schema.subject_loaders import SubjectLoaders
 from app.services import Services
 from app.settings import Settings
 
-_ROWS_WORTH_A_STATEMENT = 10
+# A statement costs the budget at least this many rows, however small its page.
+_MIN_ROWS_PER_STATEMENT = 10
 
 
 class ViewerContext(Protocol):
@@ -61,13 +62,13 @@ class Context:
 
     @cached_property
     def thread_counts(self) -> DataLoader[bytes, Counts]:
-        """By a key's digest. It keeps nothing, so a later mutation's payload reads afresh."""
+        """Loads counters by key digest, uncached, so that a later mutation's payload is fresh."""
         return DataLoader(partial(self.services.counters.read, self.caller.site.epoch), cache=False)
 
     def page_request(self, list_name: str, first: int | None, after: str | None) -> PageRequest:
-        """For a list that takes a statement of its own, and so costs all that it may hold."""
+        """Parses the arguments of a list that has its own statement, and charges a full page."""
         page_request = PageRequest.of(list_name, first, after)
-        self.budget.spend_rows(max(page_request.size, _ROWS_WORTH_A_STATEMENT))
+        self.budget.spend_rows(max(page_request.size, _MIN_ROWS_PER_STATEMENT))
         return page_request
 
     @property
@@ -79,7 +80,7 @@ class Context:
         return not self.loaders.has_untracked_reads
 
     def clear_loaders(self) -> None:
-        """After a write, so that its payload does not show what an earlier mutation loaded."""
+        """Forgets what was loaded and switches to the primary, so that a payload sees its write."""
         self.db = self.services.db
         vars(self).pop("loaders", None)
         vars(self).pop("subject_loaders", None)
@@ -90,6 +91,7 @@ if TYPE_CHECKING:
     ViewerInfo: TypeAlias = ResolverInfo[ViewerContext]
 
     def _context_conforms(info: Info) -> ViewerInfo:
+        """Never called: it makes mypy check that Context is a ViewerContext."""
         return info
 
 else:

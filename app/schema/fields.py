@@ -67,4 +67,5 @@ def private_field(description: str, **options: Any) -> Callable[[_Resolver], _Re
 
 
 def subscription(description: str, **options: Any) -> Callable[[_Resolver], _Resolver]:
+    """Declares a subscription field. Its resolver returns an EventSource or an async generator."""
     return resolver(description, is_subscription=True, **options)

@@ -25,37 +25,40 @@ from app.store.viewer_state import AnyFact
 
 
 class Loaders:
+    """Loads threads, comments, users and viewer facts, as the operation's caller sees them."""
+
     def __init__(self, db: Reader, caller: Caller, budget: Budget) -> None:
         self._db = db
         self._site_id = caller.site.id
         self._viewer = caller.viewer
         self._budget = budget
         self.threads_read: dict[bytes, Thread] = {}
-        # No event tells when a missing thread comes, or when a user is erased.
+        # Whether something was read that changes without an event, which rules out caching: a
+        # user, who may be erased, a topic, or a thread id that does not exist yet.
         self.has_untracked_reads = False
         self._overlays: dict[int, Overlay] = {}
         self._comments: dict[tuple[int, int], Comment] = {}
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
         self.thread_by_id = DataLoader(self._load_threads_by_id)
-        self._comment = DataLoader(self._load_comments)
-        self._pages = DataLoader(self._load_pages)
+        self._comment_loader = DataLoader(self._load_comments)
+        self._page_loader = DataLoader(self._load_pages)
         self.user = DataLoader(self._load_users)
-        self._facts: dict[AnyFact, DataLoader[Any, Any]] = {}
+        self._fact_loaders: dict[AnyFact, DataLoader[Any, Any]] = {}
 
-    # A query can ask for the same rows again and again, so they cost something each time.
-    async def pages(self, *slices: SiblingPageRequest) -> list[SiblingPage]:
-        loaded = await self._pages.load(slices)
+    async def sibling_pages(self, *requests: SiblingPageRequest) -> list[SiblingPage]:
+        """Loads a page for each request. Repeats are charged too, as a query can make many."""
+        loaded = await self._page_loader.load(requests)
         self._budget.spend_comments(sum(len(page.comments) for page in loaded))
         return loaded
 
     async def comments(self, ids: list[CommentId]) -> list[Comment]:
-        """Those that the viewer can find."""
+        """Loads comments by id, leaving out those that the viewer cannot find."""
         self._budget.spend_comments(len(ids))
-        return list(filter(None, await self._comment.load_many(ids)))
+        return list(filter(None, await self._comment_loader.load_many(ids)))
 
     async def register_threads(self, found: list[Thread]) -> list[Thread]:
-        """Gives threads as the viewer sees them, and as they were first read.
+        """Records threads as read, and returns each as first read, with the viewer's overlay.
 
         Comments are read only after their thread, so its `eventCursor` is older than all of them.
         """
@@ -71,18 +74,19 @@ class Loaders:
         return [self.threads_read.get(thread.digest, thread) for thread in found]
 
     def viewer_fact(self, fact: ViewerFact[Key, Value]) -> DataLoader[Key, Value]:
-        """The fact's loader. A template needs none, as it is filled from the viewer's state."""
-        if fact not in self._facts:
-            self._facts[fact] = DataLoader(partial(self._load_fact, fact))
-        return self._facts[fact]
+        """Returns the fact's loader. Templates skip it: they are filled from the viewer's state."""
+        if fact not in self._fact_loaders:
+            self._fact_loaders[fact] = DataLoader(partial(self._load_fact, fact))
+        return self._fact_loaders[fact]
 
-    def as_seen(self, comment: Comment) -> Comment:
+    def with_overlay(self, comment: Comment) -> Comment:
+        """Applies the viewer's overlay, if `register_threads` found one for the thread."""
         overlay = self._overlays.get(comment.thread_id)
         return overlay.over(comment) if overlay else comment
 
     async def _load_overlays(self, user_id: int, thread_ids: list[int]) -> None:
-        asking = [self._db.batched(overlays.exist, (id, user_id)) for id in thread_ids]
-        if overlaid := list(compress(thread_ids, await asyncio.gather(*asking))):
+        checks = [self._db.batched(overlays.exist, (id, user_id)) for id in thread_ids]
+        if overlaid := list(compress(thread_ids, await asyncio.gather(*checks))):
             self._overlays = await overlays.read(self._db, user_id, set(overlaid)) | self._overlays
 
     async def _load_threads_by_key(self, keys: list[LogKey]) -> list[Thread]:
@@ -102,7 +106,9 @@ class Loaders:
     async def _load_comments(self, ids: list[CommentId]) -> list[Comment | None]:
         if unread := [id for id in ids if id not in self._comments]:
             self._budget.spend_rows(len(unread))
-            self._remember(map(self.as_seen, (await comments.by_id(self._db, unread)).values()))
+            self._cache_comments(
+                map(self.with_overlay, (await comments.by_id(self._db, unread)).values())
+            )
         return [
             comment if comment and can_find(self._viewer, comment) else None
             for comment in map(self._comments.get, ids)
@@ -111,15 +117,17 @@ class Loaders:
     async def _load_pages(
         self, levels: list[tuple[SiblingPageRequest, ...]]
     ) -> list[list[SiblingPage]]:
-        budget, slices = self._budget, list(chain(*levels))
+        """Reads all the pages at once. Each key is the requests of one `sibling_pages` call."""
+        budget, requests = self._budget, list(chain(*levels))
         loaded = await siblings.read(
-            self._db, slices, max(budget.rows_left, 0), budget.spend_rows, self._overlays
+            self._db, requests, max(budget.rows_left, 0), budget.spend_rows, self._overlays
         )
-        self._remember(comment for page in loaded for comment in page.comments)
+        self._cache_comments(comment for page in loaded for comment in page.comments)
         in_order = iter(loaded)
         return [list(islice(in_order, len(level))) for level in levels]
 
-    def _remember(self, loaded: Iterable[Comment]) -> None:
+    def _cache_comments(self, loaded: Iterable[Comment]) -> None:
+        """Caches comments, so that loading one of them by id needs no statement."""
         self._comments |= {(comment.thread_id, comment.number): comment for comment in loaded}
 
     async def _load_users(self, ids: list[int]) -> list[User | None]:
@@ -132,6 +140,7 @@ class Loaders:
         if viewer := self._viewer:
             found = (await fact.by_user(self._db, [viewer.user.id], keys)).get(viewer.user.id, {})
         if fact is votes.viewer_vote:
+            # A shadow-banned viewer's votes are in their overlay.
             for thread_id, overlay in self._overlays.items():
                 found |= {(thread_id, n): shadow.vote for n, shadow in overlay.votes.items()}
         return [found.get(key, fact.default) for key in keys]

@@ -43,8 +43,9 @@ class Connection(Generic[Item]):
 
     @classmethod
     def of(
-        cls, page_request: PageRequest, keyed: Sequence[tuple[ListKey, Item]], **more: Any
+        cls, page_request: PageRequest, keyed: Sequence[tuple[ListKey, Item]], **extra_fields: Any
     ) -> Self:
+        """Builds a page from items and their sort keys. An extra item means that more follow."""
         edges = [
             Edge(cursor=page_request.cursor(key), node=item)
             for key, item in keyed[: page_request.size]
@@ -55,12 +56,14 @@ class Connection(Generic[Item]):
             start_cursor=edges[0].cursor if edges else None,
             end_cursor=edges[-1].cursor if edges else None,
         )
-        return cls(edges=edges, nodes=[edge.node for edge in edges], page_info=page_info, **more)
+        return cls(
+            edges=edges, nodes=[edge.node for edge in edges], page_info=page_info, **extra_fields
+        )
 
 
 async def load_each(
     load: Callable[[Id], Awaitable[Item | None]], keyed: Sequence[tuple[ListKey, Id]]
 ) -> list[tuple[ListKey, Item]]:
-    """Side by side, so that they share a loader's batch. Leaves out those that are not found."""
+    """Loads the items concurrently, to share a dataloader's batch, and drops any not found."""
     found = await asyncio.gather(*(load(id) for _, id in keyed))
     return [(key, item) for (key, _), item in zip(keyed, found, strict=True) if item]

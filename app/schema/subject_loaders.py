@@ -1,4 +1,4 @@
-"""The dataloaders of what is kept beside comments, which few operations ask for."""
+"""The dataloaders that few operations need: reviews, reports, revisions, topics and the like."""
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ _ReadLists = Callable[
 
 
 class SubjectLoaders:
-    """They give every viewer the same, and check no role: the fields that call them do."""
+    """Loaders that give every viewer the same. The fields that call them must check roles."""
 
     def __init__(self, db: Session, site_id: int, budget: Budget) -> None:
         self._budget = budget
@@ -44,15 +44,17 @@ class SubjectLoaders:
     def _by_comment(
         self, read: _ReadLists[Item]
     ) -> DataLoader[tuple[CommentId, PageRequest], KeyedItems[Item]]:
-        async def load(asked: list[tuple[CommentId, PageRequest]]) -> list[KeyedItems[Item]]:
+        """Makes a loader of a paged list for each comment, with one read for each page request."""
+
+        async def load(keys: list[tuple[CommentId, PageRequest]]) -> list[KeyedItems[Item]]:
             ids = defaultdict(list)
-            for id, page_request in asked:
+            for id, page_request in keys:
                 ids[page_request].append(id)
             found = {}
-            for page_request, its_ids in ids.items():
-                found[page_request] = await read(its_ids, page_request)
+            for page_request, comment_ids in ids.items():
+                found[page_request] = await read(comment_ids, page_request)
                 self._budget.spend_rows(sum(map(len, found[page_request].values())))
-            return [found[page_request][id] for id, page_request in asked]
+            return [found[page_request][id] for id, page_request in keys]
 
         return DataLoader(load)
 
@@ -60,6 +62,8 @@ class SubjectLoaders:
 def _by_id(
     read: Callable[[Collection[Id]], Awaitable[Mapping[Id, Item]]],
 ) -> DataLoader[Id, Item | None]:
+    """Makes a loader from a store function that returns its items by id."""
+
     async def load(ids: list[Id]) -> list[Item | None]:
         return list(map((await read(ids)).get, ids))
 

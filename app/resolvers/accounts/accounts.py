@@ -1,4 +1,4 @@
-"""Users' histories, bans, exports and erasure."""
+"""Root fields for users' accounts: lookups, bans, erasure and linking imported authors."""
 
 from functools import partial
 from typing import Annotated
@@ -56,7 +56,7 @@ class AccountQueries:
         require_moderator(context.viewer)
         page_request = context.page_request("banned", first, after)
         found = await standings.banned(context.db, context.caller.site.id, page_request)
-        return await _accounts(info, page_request, found)
+        return await _account_connection(info, page_request, found)
 
     @resolver("For moderators. Those with this whole name, in any case, imported authors included.")
     async def accounts_named(
@@ -68,12 +68,10 @@ class AccountQueries:
     ) -> Connection[Account]:
         context = info.context
         require_moderator(context.viewer)
-        name, page_request = (
-            check_text("name", name, limits.NAME_CHARACTERS),
-            context.page_request("named", first, after),
-        )
+        name = check_text("name", name, limits.NAME_CHARACTERS)
+        page_request = context.page_request("named", first, after)
         found = await search.users_named(context.db, context.caller.site.id, name, page_request)
-        return await _accounts(info, page_request, found)
+        return await _account_connection(info, page_request, found)
 
 
 @strawberry.type
@@ -106,7 +104,7 @@ class AccountMutations:
         )
 
 
-async def _accounts(
+async def _account_connection(
     info: Info, page_request: PageRequest, found: KeyedItems[int]
 ) -> Connection[Account]:
     return Connection.of(page_request, await load_each(partial(Account.load, info), found))

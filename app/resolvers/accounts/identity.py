@@ -1,3 +1,5 @@
+"""Root fields for `node`, the viewer, the current site and guest sign-in."""
+
 from typing import Annotated
 
 import strawberry
@@ -6,11 +8,11 @@ from app.actions.accounts.guests import sign_in_as_guest
 from app.domain.comments.thread_keys import normal_key
 from app.domain.ids import CommentId, NodeId, QuestionId, ThreadId, TopicId, UserId, parse_id
 from app.schema.accounts.user import Ban, Site, User, Viewer
-from app.schema.basics import Node
 from app.schema.comments.mutations import SignInAsGuestInput, SignInAsGuestPayload
 from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info, ViewerInfo
 from app.schema.fields import resolver, viewer_field
+from app.schema.node import Node
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
 

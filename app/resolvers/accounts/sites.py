@@ -1,4 +1,4 @@
-"""Listing, creating and changing sites, and rotating their secrets."""
+"""Root fields that list, create and change sites, and rotate their secrets."""
 
 import strawberry
 
@@ -38,7 +38,7 @@ class SiteMutations:
     async def create_site(
         self, info: Info, input: types.CreateSiteInput
     ) -> types.CreateSitePayload:
-        site = await _save(info, input, is_new=True)
+        site = await _check_and_save(info, input, is_new=True)
         return types.CreateSitePayload(site=types.SiteSettings.of(site), secret=site.jwt_secret)
 
     @resolver("For admins of the default site.")
@@ -46,7 +46,7 @@ class SiteMutations:
         self, info: Info, input: types.UpdateSiteInput
     ) -> types.UpdateSitePayload:
         return types.UpdateSitePayload(
-            site=types.SiteSettings.of(await _save(info, input, is_new=False))
+            site=types.SiteSettings.of(await _check_and_save(info, input, is_new=False))
         )
 
     @resolver("For admins. Gives this site a new secret for its HS256 tokens. It takes 2 seconds.")
@@ -59,7 +59,7 @@ class SiteMutations:
         )
 
 
-async def _save(info: Info, input: types.UpdateSiteInput, *, is_new: bool) -> Site:
+async def _check_and_save(info: Info, input: types.UpdateSiteInput, *, is_new: bool) -> Site:
     services = info.context.services
     require_operator(info.context.viewer, info.context.caller.site)
     if SLUG.fullmatch(input.slug) and bool(await sites.by_slug(services.db, input.slug)) == is_new:

@@ -1,3 +1,5 @@
+"""Root fields that read, preview, post, edit, delete and vote on a comment."""
+
 import asyncio
 from typing import Annotated
 
@@ -80,6 +82,6 @@ class CommentMutations:
         context = info.context
         id = parse_comment_id("commentId", input.comment_id)
         thread, voted = await vote_comment(context.services, context.caller, id, input.vote)
-        shown = await comment_from_records(info, thread, *voted)
+        comment = await comment_from_records(info, thread, *voted)
         context.loaders.viewer_fact(viewer_vote).prime(voted.comment.id, input.vote)
-        return VoteCommentPayload(comment=shown)
+        return VoteCommentPayload(comment=comment)

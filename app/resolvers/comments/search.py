@@ -1,4 +1,4 @@
-"""Reading across a site's threads: search, and the lists of recent comments and threads."""
+"""Root fields that read across a site's threads: search, recent comments and recent threads."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -48,26 +48,24 @@ class SearchQueries:
         first: Size = None,
         after: After = None,
     ) -> CommentHistoryConnection:
-        context, among = info.context, _range(info, author_id)
+        context, scope = info.context, _search_scope(info, author_id)
         page_request = context.page_request("search", first, after)
         if thread_key is not None:
             thread = await context.loaders.thread_by_key.load(normal_key(thread_key, "threadKey"))
-            among = among._replace(thread_id=thread.id)
-        async with searching(info, "text", text):
-            found = await search.search(context.db, text, among, page_request)
-        return await _readable(info, page_request, found)
+            scope = scope._replace(thread_id=thread.id)
+        async with search_slot(info, "text", text):
+            found = await search.search(context.db, text, scope, page_request)
+        return await _comment_connection(info, page_request, found)
 
     @private_field(f"{FOR_PARTNERS} Comments that the viewer can read, newest first.")
     async def recent_comments(
         self, info: Info, author_id: Author = None, first: Size = None, after: After = None
     ) -> CommentHistoryConnection:
         require_partner(info.context.viewer, Scope.READ)
-        page_request, among = (
-            info.context.page_request("recent", first, after),
-            _range(info, author_id),
-        )
-        return await _readable(
-            info, page_request, await search.recent_comments(info.context.db, among, page_request)
+        page_request = info.context.page_request("recent", first, after)
+        scope = _search_scope(info, author_id)
+        return await _comment_connection(
+            info, page_request, await search.recent_comments(info.context.db, scope, page_request)
         )
 
     @private_field(f"{FOR_PARTNERS} Newest first, by their first write.")
@@ -82,8 +80,8 @@ class SearchQueries:
 
 
 @asynccontextmanager
-async def searching(info: Info, field: str, text: str) -> AsyncIterator[None]:
-    """Checks the text, and waits for a turn."""
+async def search_slot(info: Info, field: str, text: str) -> AsyncIterator[None]:
+    """Checks the text and the rate limit, and holds one of the process's search slots."""
     context = info.context
     check_text(field, text, limits.SEARCH_CHARACTERS)
     if text.count("-") > limits.SEARCH_HYPHENS:  # PostgreSQL's parser has a small stack.
@@ -93,13 +91,13 @@ async def searching(info: Info, field: str, text: str) -> AsyncIterator[None]:
         yield
 
 
-def _range(info: Info, author_id: str | None) -> SearchScope:
+def _search_scope(info: Info, author_id: str | None) -> SearchScope:
     author = None if author_id is None else parse_user_id("authorId", author_id)
     return SearchScope(info.context.caller.site.id, info.context.viewer, author_id=author)
 
 
-async def _readable(
+async def _comment_connection(
     info: Info, page_request: PageRequest, found: KeyedItems[CommentId]
 ) -> CommentHistoryConnection:
-    """One that was hidden between the two reads is a placeholder."""
+    """Loads the comments that were found. One that has been hidden since is a placeholder."""
     return CommentHistoryConnection.of(page_request, await find_comments(info, found))

@@ -1,3 +1,5 @@
+"""Root fields that read, change, merge and subscribe to threads."""
+
 from functools import partial
 from typing import Annotated
 
@@ -10,7 +12,7 @@ from app.domain.comments.thread_keys import normal_key
 from app.domain.errors import BadInput
 from app.domain.events import LogPosition
 from app.execution.contract import EventSource
-from app.schema.comments.events import ThreadEvent, show_event
+from app.schema.comments.events import ThreadEvent, wrap_event
 from app.schema.comments.mutations import UpdateThreadInput, UpdateThreadPayload
 from app.schema.comments.thread import Thread
 from app.schema.context import Info
@@ -45,7 +47,7 @@ class ThreadQueries:
         keys: Annotated[list[str], strawberry.argument(description="URLs or other keys.")],
     ) -> list[Thread | BadInput]:
         limits.check_length("keys", keys, limits.THREADS)
-        checked = [normal_or_error(key) for key in keys]
+        checked = [normal_key_or_error(key) for key in keys]
         valid = [key for key in checked if isinstance(key, str)]
         found = iter(await info.context.loaders.thread_by_key.load_many(valid))
         return [Thread.of(next(found)) if isinstance(key, str) else key for key in checked]
@@ -55,18 +57,18 @@ class ThreadQueries:
 class ThreadMutations:
     @resolver("Sets a thread's title, URL, lock and slow mode. For moderators and partners.")
     async def update_thread(self, info: Info, input: UpdateThreadInput) -> UpdateThreadPayload:
-        description = ThreadChanges()
+        changes = ThreadChanges()
         if input.title:
-            description["title"] = input.title.value
+            changes["title"] = input.title.value
         if input.url:
-            description["url"] = input.url.value
+            changes["url"] = input.url.value
         if input.locked:
-            description["locked"] = bool(input.locked.value)
+            changes["locked"] = bool(input.locked.value)
         if input.slow_mode_seconds:
-            description["slow_mode_seconds"] = input.slow_mode_seconds.value or 0
+            changes["slow_mode_seconds"] = input.slow_mode_seconds.value or 0
         context = info.context
-        await update_thread(context.services, context.caller, input.key, description, input.reason)
-        return UpdateThreadPayload(thread=await _changed(info, input.key))
+        await update_thread(context.services, context.caller, input.key, changes, input.reason)
+        return UpdateThreadPayload(thread=await _reload_thread(info, input.key))
 
     @resolver(
         "For moderators and partners. The thread's id stays, and its old keys go on naming it."
@@ -75,7 +77,7 @@ class ThreadMutations:
         self, info: Info, input: ChangeThreadKeyInput
     ) -> ChangeThreadKeyPayload:
         await change_key(info.context.services, info.context.caller, input.key, input.new_key)
-        return ChangeThreadKeyPayload(thread=await _changed(info, input.key))
+        return ChangeThreadKeyPayload(thread=await _reload_thread(info, input.key))
 
     @resolver(
         "For moderators. Moves a thread's comments into another, for good. They get new ids, and "
@@ -86,7 +88,7 @@ class ThreadMutations:
         await merge_threads(
             context.services, context.caller, input.key, input.into_key, input.reason
         )
-        return MergeThreadsPayload(thread=await _changed(info, input.key))
+        return MergeThreadsPayload(thread=await _reload_thread(info, input.key))
 
 
 @strawberry.type
@@ -105,16 +107,17 @@ class ThreadSubscriptions:
     ) -> EventSource:
         key = normal_key(key)
         position = None if after is None else LogPosition.parse(after)
-        thread = (info.context.caller.site.id, key)
-        return EventSource(info.context.services.hub, thread, position, partial(show_event, key))
+        log_id = (info.context.caller.site.id, key)
+        return EventSource(info.context.services.hub, log_id, position, partial(wrap_event, key))
 
 
-async def _changed(info: Info, key: str) -> Thread:
+async def _reload_thread(info: Info, key: str) -> Thread:
     info.context.clear_loaders()
     return await Thread.load(info, normal_key(key))
 
 
-def normal_or_error(key: str) -> str | BadInput:
+def normal_key_or_error(key: str) -> str | BadInput:
+    """Normalises a thread key. The error is returned, so that it fails only its own list item."""
     try:
         return normal_key(key, "keys")
     except BadInput as error:

@@ -1,3 +1,5 @@
+"""Root fields that read, record and subscribe to threads' counters."""
+
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Annotated
@@ -10,7 +12,7 @@ from app.domain.comments.thread_keys import key_digest, normal_key
 from app.domain.counters.records import Counts
 from app.domain.errors import BadInput
 from app.domain.ids import parse_comment_id
-from app.resolvers.comments.threads import normal_or_error
+from app.resolvers.comments.threads import normal_key_or_error
 from app.schema.context import Info
 from app.schema.counters.thread_counts import (
     RecordShareInput,
@@ -35,7 +37,7 @@ class CountQueries:
     )
     async def thread_counts(self, info: Info, keys: Keys) -> list[ThreadCounts | BadInput]:
         limits.check_length("keys", keys, limits.THREADS)
-        checked, site_id = [normal_or_error(key) for key in keys], info.context.caller.site.id
+        checked, site_id = [normal_key_or_error(key) for key in keys], info.context.caller.site.id
         digests = [key_digest(site_id, normal) for normal in checked if isinstance(normal, str)]
         found = iter(await info.context.thread_counts.load_many(digests))
         return [
@@ -48,8 +50,8 @@ class CountQueries:
 class CountMutations:
     @resolver("Counts a view of a thread, and of answers in it. Needs no token. Safe to repeat.")
     async def record_view(self, info: Info, input: RecordViewInput) -> RecordViewPayload:
-        limits.check_length("answerIds", given := input.answer_ids or [], limits.PAGE)
-        ids = [parse_comment_id("answerIds", id) for id in given]
+        limits.check_length("answerIds", answer_ids := input.answer_ids or [], limits.PAGE)
+        ids = [parse_comment_id("answerIds", id) for id in answer_ids]
         context = info.context
         counted = await record_view(context.services, context.caller, input.key, ids)
         return RecordViewPayload(counted=counted)
@@ -71,10 +73,10 @@ class CountSubscriptions:
         limits.check_length("keys", keys, limits.THREADS)
         site = info.context.caller.site
         digests = [key_digest(site.id, normal_key(key, "keys")) for key in keys]
-        return _shown(keys, info.context.services.count_watch.changes(site.epoch, digests))
+        return _wrap_counts(keys, info.context.services.count_watch.changes(site.epoch, digests))
 
 
-async def _shown(
+async def _wrap_counts(
     keys: list[str], changes: AsyncGenerator[list[Counts]]
 ) -> AsyncGenerator[list[ThreadCounts]]:
     async with aclosing(changes):

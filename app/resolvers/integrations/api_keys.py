@@ -1,4 +1,4 @@
-"""Listing, creating and revoking partners' API keys."""
+"""Root fields that list, create and revoke partners' API keys."""
 
 import strawberry
 
@@ -22,7 +22,9 @@ class ApiKeyQueries:
         require_admin(context.viewer)
         page_request = context.page_request("keys", first, after)
         found = await api_keys.of_site(context.services.db, context.caller.site.id, page_request)
-        return Connection.of(page_request, [(place, types.ApiKey.of(key)) for place, key in found])
+        return Connection.of(
+            page_request, [(sort_key, types.ApiKey.of(key)) for sort_key, key in found]
+        )
 
 
 @strawberry.type

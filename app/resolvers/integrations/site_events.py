@@ -1,4 +1,4 @@
-"""The events of all a site's threads, by polling and by subscription."""
+"""Root fields for the events of all a site's threads, by polling and by subscription."""
 
 from typing import Annotated
 
@@ -29,12 +29,12 @@ class SiteEventQueries:
         context = info.context
         require_partner(context.viewer, Scope.READ)
         size = context.page_request("feed", first, None).size
-        feed = Stream(context.db, await context.loaders.thread_by_key.load(SiteLog.EVENTS))
-        position = feed.head if after is None else LogPosition.parse(after)
-        events = [] if position == feed.head else (await feed.events_after(position))[:size]
+        stream = Stream(context.db, await context.loaders.thread_by_key.load(SiteLog.EVENTS))
+        position = stream.head if after is None else LogPosition.parse(after)
+        events = [] if position == stream.head else (await stream.events_after(position))[:size]
         end = events[-1].position if events else position
         return SiteEventPage(
-            events=list(map(SiteEvent.of, events)), cursor=end.cursor, has_more=end != feed.head
+            events=list(map(SiteEvent.of, events)), cursor=end.cursor, has_more=end != stream.head
         )
 
 

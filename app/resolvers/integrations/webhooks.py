@@ -1,3 +1,5 @@
+"""Root fields that list and change webhooks, and redeliver their events."""
+
 import strawberry
 
 from app.actions.integrations.webhooks import delete_webhook, redeliver, save_webhook
@@ -11,8 +13,8 @@ from app.schema.integrations import webhooks as types
 from app.store.integrations import webhooks
 from app.store.integrations.webhooks import WebhookChanges
 
-# A busy thread's counts change every second.
-_USUAL_EVENTS = [kind for kind in SiteEventKind if kind is not SiteEventKind.COUNTS_CHANGED]
+# COUNTS_CHANGED is opt-in, because a busy thread's counts change every second.
+_DEFAULT_EVENTS = [kind for kind in SiteEventKind if kind is not SiteEventKind.COUNTS_CHANGED]
 
 
 @strawberry.type
@@ -30,7 +32,9 @@ class WebhookMutations:
     async def create_webhook(
         self, info: Info, input: types.CreateWebhookInput
     ) -> types.CreateWebhookPayload:
-        fields = WebhookChanges(input.url, _USUAL_EVENTS if input.events is None else input.events)
+        fields = WebhookChanges(
+            input.url, _DEFAULT_EVENTS if input.events is None else input.events
+        )
         webhook = await save_webhook(info.context.services, info.context.caller, None, fields)
         return types.CreateWebhookPayload(webhook=types.Webhook.of(webhook), secret=webhook.secret)
 

@@ -1,3 +1,5 @@
+"""Root fields that read and change a site's moderation policy."""
+
 import strawberry
 
 from app.actions.moderation.policy import update_policy
@@ -20,6 +22,6 @@ class PolicyQueries:
 class PolicyMutations:
     @resolver("For admins. It applies to comments that are posted or edited from now on.")
     async def update_policy(self, info: Info, input: UpdatePolicyInput) -> UpdatePolicyPayload:
-        changes = {name: given.value for name, given in vars(input).items() if given}
+        changes = {name: field.value for name, field in vars(input).items() if field}
         policy = await update_policy(info.context.services, info.context.caller, changes)
         return UpdatePolicyPayload(policy=Policy.of(policy))

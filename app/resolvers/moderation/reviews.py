@@ -1,4 +1,4 @@
-"""The review queue, and decisions on comments and on brigades."""
+"""Root fields for the review queue, the audit log, and decisions on comments and brigades."""
 
 import asyncio
 from typing import Annotated
@@ -27,7 +27,7 @@ from app.schema.fields import resolver, subscription
 from app.schema.moderation import mutations as types
 from app.schema.moderation.audit import ActivityHour, AuditEntry
 from app.schema.moderation.brigade import Brigade
-from app.schema.moderation.events import ModerationEvent, show_moderation_event
+from app.schema.moderation.events import ModerationEvent, wrap_moderation_event
 from app.schema.moderation.review import Review, ReviewConnection
 from app.schema.pagination import After, Connection, Size
 from app.store.moderation import audit, brigades, reviews
@@ -50,12 +50,12 @@ class ModerationQueries:
         context, wanted = info.context, set(WAITING if statuses is None else statuses)
         require_moderator(context.viewer)
         page_request = context.page_request(f"reviews {newest_first}", first, after)
-        # Before the reviews, so that its cursor is no later than they are.
+        # The log's head is read first, so that `eventCursor` is no later than the reviews.
         log = await context.loaders.thread_by_key.load(SiteLog.MODERATION)
         found = await reviews.queue(context.db, log.site_id, wanted, newest_first, page_request)
-        shown = [(key, Review.of(review)) for key, review in found]
+        items = [(key, Review.of(review)) for key, review in found]
         return ReviewConnection.of(
-            page_request, shown, statuses=wanted, event_cursor=log.head.cursor
+            page_request, items, statuses=wanted, event_cursor=log.head.cursor
         )
 
     @resolver("For moderators. Newest first.")
@@ -87,9 +87,9 @@ class ModerationQueries:
     ) -> Connection[AuditEntry]:
         context = info.context
         require_moderator(context.viewer)
-        about = None if user_id is None else parse_user_id("userId", user_id)
+        target_id = None if user_id is None else parse_user_id("userId", user_id)
         page_request = context.page_request("audit", first, after)
-        found = await audit.entries(context.db, context.caller.site.id, about, page_request)
+        found = await audit.entries(context.db, context.caller.site.id, target_id, page_request)
         return Connection.of(page_request, [(key, AuditEntry.of(entry)) for key, entry in found])
 
     @resolver("For moderators. The present hour and those before it, oldest first.")
@@ -138,11 +138,11 @@ class ModerationMutations:
             except ThreadlineError as error:
                 outcomes.append(error)
 
-        async def show(outcome: CommentId | ThreadlineError) -> Comment | Exception:
+        async def load(outcome: CommentId | ThreadlineError) -> Comment | Exception:
             return outcome if isinstance(outcome, Exception) else await get_comment(info, outcome)
 
         info.context.clear_loaders()
-        return types.ModerateCommentsPayload(comments=await asyncio.gather(*map(show, outcomes)))
+        return types.ModerateCommentsPayload(comments=await asyncio.gather(*map(load, outcomes)))
 
     @resolver("For moderators. A pinned comment comes first among its siblings, in every sort.")
     async def pin_comment(
@@ -164,10 +164,8 @@ class ModerationMutations:
     async def decide_brigade(
         self, info: Info, input: types.DecideBrigadeInput
     ) -> types.DecideBrigadePayload:
-        context, id = (
-            info.context,
-            parse_record_id(RecordKind.BRIGADE, "brigadeId", input.brigade_id),
-        )
+        context = info.context
+        id = parse_record_id(RecordKind.BRIGADE, "brigadeId", input.brigade_id)
         void = input.decision is types.BrigadeDecision.VOID
         await decide_brigade(context.services, context.caller, id, void=void, reason=input.reason)
         context.clear_loaders()
@@ -189,12 +187,12 @@ class ModerationSubscriptions:
     ) -> EventSource:
         require_moderator(info.context.viewer)
         position = None if after is None else LogPosition.parse(after)
-        log = (info.context.caller.site.id, SiteLog.MODERATION)
-        return EventSource(info.context.services.hub, log, position, show_moderation_event)
+        log_id = (info.context.caller.site.id, SiteLog.MODERATION)
+        return EventSource(info.context.services.hub, log_id, position, wrap_moderation_event)
 
 
 async def _decide(info: Info, input: types.ModerateCommentInput) -> CommentId:
     id = parse_comment_id("commentId", input.comment_id)
-    ruling = DecisionRequest(id, input.decision, input.reason, input.revision)
-    await moderate_comment(info.context.services, info.context.caller, ruling)
+    request = DecisionRequest(id, input.decision, input.reason, input.revision)
+    await moderate_comment(info.context.services, info.context.caller, request)
     return id

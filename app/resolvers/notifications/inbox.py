@@ -1,3 +1,5 @@
+"""Root fields that read, change and subscribe to the viewer's inbox."""
+
 from collections.abc import AsyncGenerator
 
 import strawberry

@@ -1,4 +1,4 @@
-"""The viewer's feed, their follows, and requests for answers."""
+"""Root fields for the viewer's feed, follows and answer requests."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from app.schema.context import Info
 from app.schema.fields import private_field, resolver
 from app.schema.pagination import After, Connection, Size, load_each
 from app.schema.questions import mutations as types
-from app.schema.questions.personal import AnswerRequest, FeedItem, Interests
+from app.schema.questions.interests import AnswerRequest, FeedItem, Interests
 
 
 @strawberry.type
@@ -29,10 +29,8 @@ class InterestQueries:
         self, info: Info, first: Size = None, after: After = None
     ) -> Connection[FeedItem]:
         context, services = info.context, info.context.services
-        user_id, page_request = (
-            require_viewer(context.viewer).user.id,
-            context.page_request("own feed", first, after),
-        )
+        user_id = require_viewer(context.viewer).user.id
+        page_request = context.page_request("own feed", first, after)
         await services.rate_limits.hit(context.caller.rate_limit_key, LimitedAction.FEED)
         feed = PersonalFeed(context.db, services.redis, context.caller.site.epoch, user_id)
         found = await feed.read(page_request)

@@ -1,4 +1,4 @@
-"""Asking, finding and curating questions, and their topics."""
+"""Root fields that ask, find and curate questions, and manage topics."""
 
 from functools import partial
 from typing import Annotated
@@ -16,7 +16,7 @@ from app.domain.ids import parse_comment_id, parse_question_id
 from app.domain.pagination import PageRequest
 from app.domain.permissions import require_viewer
 from app.domain.questions.records import QuestionText, key_in
-from app.resolvers.comments.search import SearchText, searching
+from app.resolvers.comments.search import SearchText, search_slot
 from app.schema.comments.thread import Thread, reload_comment
 from app.schema.context import Info
 from app.schema.fields import private_field, resolver
@@ -56,12 +56,10 @@ class QuestionQueries:
     async def questions(
         self, info: Info, topic: InTopic = None, first: Size = None, after: After = None
     ) -> Connection[Question]:
-        page_request, among = (
-            info.context.page_request("questions", first, after),
-            await _range(info, topic),
-        )
-        return await _shown(
-            info, page_request, await questions.newest(info.context.db, among, page_request)
+        page_request = info.context.page_request("questions", first, after)
+        scope = await _search_scope(info, topic)
+        return await _question_connection(
+            info, page_request, await questions.newest(info.context.db, scope, page_request)
         )
 
     @private_field(
@@ -76,13 +74,13 @@ class QuestionQueries:
         first: Size = None,
         after: After = None,
     ) -> Connection[Question]:
-        page_request, among = (
-            info.context.page_request("search", first, after),
-            await _range(info, topic),
+        page_request = info.context.page_request("search", first, after)
+        scope = await _search_scope(info, topic)
+        async with search_slot(info, "text", text):
+            found = await search.search(info.context.db, text, scope, page_request)
+        return await _question_connection(
+            info, page_request, [(key, id.thread_id) for key, id in found]
         )
-        async with searching(info, "text", text):
-            found = await search.search(info.context.db, text, among, page_request)
-        return await _shown(info, page_request, [(key, id.thread_id) for key, id in found])
 
     @private_field("Questions whose titles have words of this one, the most alike first.")
     async def similar_questions(
@@ -92,13 +90,11 @@ class QuestionQueries:
         first: Size = None,
         after: After = None,
     ) -> Connection[Question]:
-        page_request, among = (
-            info.context.page_request("similar", first, after),
-            await _range(info, None),
-        )
-        async with searching(info, "title", title):
-            found = await questions.similar(info.context.db, title, among, page_request)
-        return await _shown(info, page_request, found)
+        page_request = info.context.page_request("similar", first, after)
+        scope = await _search_scope(info, None)
+        async with search_slot(info, "title", title):
+            found = await questions.similar(info.context.db, title, scope, page_request)
+        return await _question_connection(info, page_request, found)
 
     @private_field("One topic. Null if there is none.")
     async def topic(
@@ -125,9 +121,9 @@ class QuestionMutations:
         self, info: Info, input: types.AskQuestionInput
     ) -> types.AskQuestionPayload:
         text = QuestionText(input.title, input.body)
-        asking = AskRequest(text, input.topics or (), input.idempotency_key)
-        id = await ask_question(info.context.services, info.context.caller, asking)
-        return types.AskQuestionPayload(question=await _changed(info, id))
+        request = AskRequest(text, input.topics or (), input.idempotency_key)
+        id = await ask_question(info.context.services, info.context.caller, request)
+        return types.AskQuestionPayload(question=await _reload_question(info, id))
 
     @resolver(f"For the asker, for {limits.QUESTION_EDIT_DAYS} days. It is checked again.")
     async def edit_question(
@@ -135,14 +131,15 @@ class QuestionMutations:
     ) -> types.EditQuestionPayload:
         require_viewer(info.context.viewer)
         id = parse_question_id("questionId", input.question_id)
-        old = await _changed(info, id)
-        # Only the asker can read a hidden one, and the action refuses everybody else.
+        old = await _reload_question(info, id)
+        # A viewer who may not read the question gets no title. The slug stands in, so that
+        # the text passes its check and the action is what refuses them.
         title = (old.title or old.slug) if input.title is None else input.title
         text = QuestionText(title, (old.body or "") if input.body is None else input.body)
         await edit_comment(
             info.context.services, info.context.caller, old.comment.record.id, text.checked().body
         )
-        return types.EditQuestionPayload(question=await _changed(info, id))
+        return types.EditQuestionPayload(question=await _reload_question(info, id))
 
     @resolver(f"{_FOR_CURATORS} Readers get a CommentChanged for each answer that changes.")
     async def accept_answer(
@@ -158,7 +155,7 @@ class QuestionMutations:
     ) -> types.SetQuestionTopicsPayload:
         id = parse_question_id("questionId", input.question_id)
         await set_topics(info.context.services, info.context.caller, id, input.topics)
-        return types.SetQuestionTopicsPayload(question=await _changed(info, id))
+        return types.SetQuestionTopicsPayload(question=await _reload_question(info, id))
 
     @resolver(f"{_FOR_CURATORS} What a moderator has closed, only a moderator opens.")
     async def close_question(
@@ -166,7 +163,7 @@ class QuestionMutations:
     ) -> types.CloseQuestionPayload:
         context, id = info.context, parse_question_id("questionId", input.question_id)
         await close_question(context.services, context.caller, id, input.closed, input.reason)
-        return types.CloseQuestionPayload(question=await _changed(info, id))
+        return types.CloseQuestionPayload(question=await _reload_question(info, id))
 
     @resolver("For moderators. The canonical question gains its answers and followers, for good.")
     async def merge_questions(
@@ -175,7 +172,7 @@ class QuestionMutations:
         context, id = info.context, parse_question_id("questionId", input.question_id)
         into_id = parse_question_id("intoQuestionId", input.into_question_id)
         await merge_questions(context.services, context.caller, id, into_id, input.reason)
-        return types.MergeQuestionsPayload(question=await _changed(info, id))
+        return types.MergeQuestionsPayload(question=await _reload_question(info, id))
 
     @resolver("For moderators and partners.")
     async def save_topic(self, info: Info, input: types.SaveTopicInput) -> types.SaveTopicPayload:
@@ -193,7 +190,7 @@ class QuestionMutations:
         return types.DeleteTopicPayload(slug=input.slug)
 
 
-async def _range(info: Info, topic: str | None) -> SearchScope:
+async def _search_scope(info: Info, topic: str | None) -> SearchScope:
     context, slugs = info.context, [] if topic is None else [topic]
     found = await find_topics(context.db, context.caller, slugs, "topic")
     topic_id = found[0].id if found else None
@@ -202,12 +199,12 @@ async def _range(info: Info, topic: str | None) -> SearchScope:
     )
 
 
-async def _shown(
+async def _question_connection(
     info: Info, page_request: PageRequest, found: KeyedItems[int]
 ) -> Connection[Question]:
     return Connection.of(page_request, await load_each(partial(Question.load, info), found))
 
 
-async def _changed(info: Info, thread_id: int) -> Question:
+async def _reload_question(info: Info, thread_id: int) -> Question:
     info.context.clear_loaders()
     return await Question.get(info, thread_id)

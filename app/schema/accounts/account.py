@@ -16,7 +16,7 @@ from app.schema.context import Info
 from app.schema.fields import resolver
 from app.schema.moderation.review import Report
 from app.schema.pagination import After, Connection, Size
-from app.schema.questions.personal import Interests
+from app.schema.questions.interests import Interests
 from app.store.accounts import user_data
 from app.store.moderation import reports
 
@@ -60,10 +60,10 @@ class PersonalData:
     ) -> Connection[CastVote]:
         page_request = info.context.page_request("votes", first, after)
         found = await user_data.votes(info.context.db, self.record.user.id, page_request)
-        cast = [
+        items = [
             (key, CastVote(record=row, vote=row.vote, voted_at=row.voted_at)) for key, row in found
         ]
-        return Connection.of(page_request, cast)
+        return Connection.of(page_request, items)
 
     @resolver("What they follow, and their requests for answers.")
     def interests(self) -> Interests:
@@ -90,7 +90,7 @@ class Account:
 
     @classmethod
     async def load(cls, info: Info, user_id: int) -> "Account | None":
-        """The caller has checked that the viewer may have it."""
+        """Loads an account. It checks no permission, so the calling resolver must."""
         if not (stored := await info.context.subject_loaders.account.load(user_id)):
             return None
         erasure = stored.standing.erasure if stored.standing else None

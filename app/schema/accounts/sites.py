@@ -1,3 +1,5 @@
+"""A site's settings, and the inputs and payloads of the mutations on sites."""
+
 import strawberry
 
 from app.domain import limits

@@ -1,3 +1,5 @@
+"""The User, Viewer, Ban and Site types."""
+
 from datetime import datetime
 
 import strawberry
@@ -6,15 +8,15 @@ from app.domain.accounts import identity, standing
 from app.domain.accounts.standing import BanKind
 from app.domain.ids import user_id
 from app.domain.questions.feed import FollowKind, FollowTarget
-from app.schema.basics import Node
 from app.schema.context import Info
 from app.schema.fields import fact_field
+from app.schema.node import Node
 from app.store.questions import follows
 
 
 @strawberry.type(description="The public profile of someone who comments.")
 class User(Node):
-    number: strawberry.Private[int]
+    database_id: strawberry.Private[int]
     name: str = strawberry.field(description="Plain text: escape it before it goes into a page.")
     avatar_url: str | None = strawberry.field(description="The http(s) address of a picture.")
     is_guest: bool = strawberry.field(
@@ -23,14 +25,14 @@ class User(Node):
 
     def __init__(self, user: identity.User) -> None:
         self.id = strawberry.ID(user_id(user.id))
-        self.number = user.id
+        self.database_id = user.id
         self.name = user.name
         self.avatar_url = user.avatar_url
         self.is_guest = user.is_guest
 
     @fact_field("Whether the viewer follows them.", follows.viewer_follows, bool)
     def viewer_follows(self) -> FollowTarget:
-        return FollowTarget(FollowKind.USER, self.number)
+        return FollowTarget(FollowKind.USER, self.database_id)
 
     @classmethod
     async def load(cls, info: Info, id: int | None) -> "User | None":

@@ -1,3 +1,5 @@
+"""The Comment type, with its viewer fields and its revisions."""
+
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Optional
 
@@ -22,11 +24,11 @@ from app.domain.pagination import PageRequest
 from app.domain.questions.records import is_accepted
 from app.execution.contract import ShowsComment
 from app.schema.accounts.user import User
-from app.schema.basics import Node, SortArgument
-from app.schema.comments.connection import Before, CommentConnection, First, Last
-from app.schema.comments.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
+from app.schema.comments.connection import Before, CommentConnection, First, Last, SortArgument
+from app.schema.comments.tree import DEFAULT_LIMITS, CommentTree, Depth, Limit, Replies, Roots
 from app.schema.context import Info, ViewerInfo
 from app.schema.fields import fact_field, resolver, viewer_field
+from app.schema.node import Node
 from app.schema.pagination import After, Connection, Size
 from app.store.comments import votes
 
@@ -150,10 +152,10 @@ class Comment(Node, ShowsComment):
         self,
         info: Info,
         sort: SortArgument = Sort.BEST,
-        first: Roots = DEFAULT.first,
-        replies: Replies = DEFAULT.replies,
-        depth: Depth = DEFAULT.depth,
-        limit: Limit = DEFAULT.limit,
+        first: Roots = DEFAULT_LIMITS.first,
+        replies: Replies = DEFAULT_LIMITS.replies,
+        depth: Depth = DEFAULT_LIMITS.depth,
+        limit: Limit = DEFAULT_LIMITS.limit,
         after: After = None,
     ) -> CommentTree:
         root = Siblings.under(self.record, sort or Sort.BEST)

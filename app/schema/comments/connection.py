@@ -1,4 +1,4 @@
-"""Relay connections over a list of siblings."""
+"""Relay connections over a list of sibling comments, and their arguments."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,6 +6,7 @@ import strawberry
 
 from app.domain import limits
 from app.domain.comments.siblings import SiblingPage, SiblingPageRequest, Siblings
+from app.domain.comments.sorts import Sort
 from app.domain.errors import BadInput
 from app.schema.context import Info
 from app.schema.fields import resolver
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 LazyComment = Annotated["Comment", strawberry.lazy("app.schema.comments.comment")]
 
 _PAGE_SIZE = f"At most {limits.PAGE}. Without `first` or `last`, a page has {limits.DEFAULT_PAGE}."
+SortArgument = Annotated[Sort | None, strawberry.argument(description="The order of siblings.")]
 First = Annotated[int | None, strawberry.argument(description=f"From the start. {_PAGE_SIZE}")]
 Last = Annotated[int | None, strawberry.argument(description=f"From the end. {_PAGE_SIZE}")]
 Before = Annotated[str | None, strawberry.argument(description="A cursor to read back from.")]
@@ -26,7 +28,7 @@ Before = Annotated[str | None, strawberry.argument(description="A cursor to read
 @strawberry.type(description="A page of sibling comments.")
 class CommentConnection:
     thread: strawberry.Private["Thread"]
-    slice: strawberry.Private[SiblingPageRequest]
+    request: strawberry.Private[SiblingPageRequest]
     total_count: int = strawberry.field(description="In the whole list, placeholders included.")
 
     @classmethod
@@ -43,31 +45,31 @@ class CommentConnection:
             raise BadInput("last", "cannot be combined with `first`")
         from_end = last is not None or (first is None and after is None and before is not None)
         field, size = ("last", last) if from_end else ("first", first)
-        slice = SiblingPageRequest(
+        request = SiblingPageRequest(
             siblings,
             limits.DEFAULT_PAGE if size is None else limits.in_range(field, size, 0, limits.PAGE),
             siblings.parse_cursor("after", after),
             siblings.parse_cursor("before", before),
             from_end,
         )
-        return cls(thread=thread, slice=slice, total_count=siblings.total)
+        return cls(thread=thread, request=request, total_count=siblings.total)
 
     @resolver("The page's comments, with their cursors.")
     async def edges(self, info: Info) -> list[Edge[LazyComment]]:
         page = await self._page(info)
         return [
             Edge(cursor=page.cursor(index), node=node)
-            for index, node in enumerate(self.thread.show(info, page.comments))
+            for index, node in enumerate(self.thread.wrap(info, page.comments))
         ]
 
     @resolver("The page's comments.")
     async def nodes(self, info: Info) -> list[LazyComment]:
-        return self.thread.show(info, (await self._page(info)).comments)
+        return self.thread.wrap(info, (await self._page(info)).comments)
 
     @resolver("How to read on from this page.")
     async def page_info(self, info: Info) -> PageInfo:
         page = await self._page(info)
-        _, _, after, before, from_end = self.slice
+        _, _, after, before, from_end = self.request
         return PageInfo(
             has_next_page=before is not None if from_end else page.is_cut_short,
             has_previous_page=page.is_cut_short if from_end else after is not None,
@@ -76,5 +78,5 @@ class CommentConnection:
         )
 
     async def _page(self, info: Info) -> SiblingPage:
-        [page] = await info.context.loaders.pages(self.slice)
+        [page] = await info.context.loaders.sibling_pages(self.request)
         return page

@@ -1,4 +1,4 @@
-"""Events hold only numbers. Their fields are read when they are sent."""
+"""The types of a thread's events. An event holds only ids, and its fields are read when sent."""
 
 import strawberry
 
@@ -26,10 +26,11 @@ class ThreadEvent:
         return await Thread.load(info, self.key)
 
     async def _comments(self, info: Info) -> list[Comment]:
+        """Loads the comments that the event names, as they are now."""
         thread_id, numbers = self.event.thread_id, self.event.numbers
         thread = await Thread.load(info, self.key)
         found = await thread.find(info, numbers) if thread.record.id == thread_id else []
-        # Otherwise the thread has been merged into another, and a Resync follows.
+        # If none is found, the thread has been merged into another, and a Resync follows.
         return found or [await get_comment(info, CommentId(thread_id, n)) for n in numbers]
 
 
@@ -78,5 +79,5 @@ EVENT_TYPES: dict[EventKind, type[ThreadEvent]] = {
 }
 
 
-def show_event(key: str, event: Event) -> ThreadEvent:
+def wrap_event(key: str, event: Event) -> ThreadEvent:
     return EVENT_TYPES[event.kind](key=key, event=event, cursor=event.position.cursor)

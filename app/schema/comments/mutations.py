@@ -1,4 +1,4 @@
-"""The inputs and payloads of mutations."""
+"""The inputs and payloads of mutations on comments and threads, and of guest sign-in."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from app.domain import limits
 from app.domain.comments.records import Vote
 from app.domain.comments.siblings import Siblings
 from app.domain.comments.sorts import Sort
-from app.schema.basics import SortArgument
 from app.schema.comments.comment import Comment
+from app.schema.comments.connection import SortArgument
 from app.schema.comments.thread import Thread
 from app.schema.fields import resolver
 from app.schema.pagination import Edge
@@ -18,6 +18,7 @@ _BODY = f"Markdown, of at most {limits.BODY_CHARACTERS:,} characters."
 
 
 def reason_field() -> Any:
+    """Declares an input's optional `reason`, which goes into the audit log."""
     description = f"For the audit log. At most {limits.NOTE_CHARACTERS:,} characters."
     return strawberry.field(default=None, description=description)
 
@@ -85,7 +86,7 @@ class PostCommentPayload:
     def comment_edge(self, sort: SortArgument = Sort.BEST) -> Edge[Comment]:
         record = self.comment.record
         siblings = Siblings(record.thread_id, record.parent, sort or Sort.BEST, total=0)
-        # Its place is not counted; that only blurs `MoreComments.count` after this cursor.
+        # Earlier siblings are not counted, so `MoreComments.count` is inexact after this cursor.
         return Edge(cursor=siblings.cursor(record, came_before=0), node=self.comment)
 
 

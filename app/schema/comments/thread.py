@@ -1,3 +1,5 @@
+"""The Thread type, and the functions that load a comment together with its thread."""
+
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -13,13 +15,13 @@ from app.domain.errors import NotFound
 from app.domain.ids import QUESTION_NUMBER, CommentId, comment_id, thread_id
 from app.domain.pagination import ListKey
 from app.domain.questions.feed import FollowKind, FollowTarget
-from app.schema.basics import Node, SortArgument
 from app.schema.comments.comment import Comment
-from app.schema.comments.connection import Before, CommentConnection, First, Last
-from app.schema.comments.tree import DEFAULT, CommentTree, Depth, Limit, Replies, Roots
+from app.schema.comments.connection import Before, CommentConnection, First, Last, SortArgument
+from app.schema.comments.tree import DEFAULT_LIMITS, CommentTree, Depth, Limit, Replies, Roots
 from app.schema.context import Info, ViewerInfo
 from app.schema.counters.thread_counts import ThreadCounts
 from app.schema.fields import fact_field, resolver, viewer_field
+from app.schema.node import Node
 from app.schema.pagination import After, load_each
 from app.store.questions import follows
 
@@ -76,7 +78,7 @@ class Thread(Node):
 
     @classmethod
     async def load_by_id(cls, info: Info, id: int | None) -> "Thread | None":
-        """Follows a merge."""
+        """Loads a thread or, if it has been merged, the thread that it was merged into."""
         record = await info.context.loaders.thread_by_id.load(id) if id else None
         if record and record.merged_into:
             return await cls.load_by_id(info, record.merged_into)
@@ -101,10 +103,10 @@ class Thread(Node):
         self,
         info: Info,
         sort: SortArgument = Sort.BEST,
-        first: Roots = DEFAULT.first,
-        replies: Replies = DEFAULT.replies,
-        depth: Depth = DEFAULT.depth,
-        limit: Limit = DEFAULT.limit,
+        first: Roots = DEFAULT_LIMITS.first,
+        replies: Replies = DEFAULT_LIMITS.replies,
+        depth: Depth = DEFAULT_LIMITS.depth,
+        limit: Limit = DEFAULT_LIMITS.limit,
         after: After = None,
     ) -> CommentTree:
         root = self.top_level(sort)
@@ -129,7 +131,8 @@ class Thread(Node):
         if record.id:
             info.context.services.counters.cache_thread_id(record.digest, record)
             counts = await info.context.thread_counts.load(record.digest)
-        # A page is rebuilt upon a post, before Redis hears of it, and is then kept.
+        # The comment count is the thread's own: a cached response is rebuilt right after a post,
+        # before Redis has the new count.
         return ThreadCounts.of(record.key, counts._replace(comments=record.comment_count))
 
     @viewer_field("Whether the viewer can post here, at the top level.")
@@ -140,19 +143,22 @@ class Thread(Node):
         return Siblings(self.record.id, None, sort or Sort.BEST, self.record.top_level_count)
 
     def id_of(self, number: int | None) -> strawberry.ID | None:
+        """Returns the GraphQL id of this thread's comment with that number."""
         return None if number is None else strawberry.ID(comment_id(self.record.id, number))
 
-    def show(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
+    def wrap(self, info: Info, comments: Iterable[records.Comment]) -> list[Comment]:
+        """Turns records of this thread's comments into GraphQL objects for the viewer."""
         viewer = info.context.viewer
         return [Comment(self, comment, viewer) for comment in comments]
 
     async def find(self, info: Info, numbers: Iterable[int]) -> list[Comment]:
-        """Those of this thread's comments that the viewer can find."""
+        """Loads this thread's comments by number, leaving out those the viewer cannot find."""
         ids = [CommentId(self.record.id, number) for number in numbers]
-        return self.show(info, await info.context.loaders.comments(ids))
+        return self.wrap(info, await info.context.loaders.comments(ids))
 
 
 async def find_comment(info: Info, id: CommentId) -> Comment | None:
+    """Loads a comment, following merges. Returns None if the viewer cannot find it."""
     record = await info.context.loaders.thread_by_id.load(id.thread_id)
     if record is None:
         return None
@@ -169,7 +175,7 @@ async def find_comments(
 
 
 async def get_comment(info: Info, id: CommentId) -> Comment:
-    """One that the viewer is known to be able to find."""
+    """Loads a comment that the viewer is known to be able to find, or raises NotFound."""
     if comment := await find_comment(info, id):
         return comment
     # A merge came between reading the thread and reading the comment.
@@ -180,7 +186,7 @@ async def get_comment(info: Info, id: CommentId) -> Comment:
 
 
 async def reload_comment(info: Info, id: CommentId) -> Comment:
-    """For a mutation's payload."""
+    """Loads a comment after a write, for a mutation's payload."""
     info.context.clear_loaders()
     return await get_comment(info, id)
 
@@ -188,9 +194,9 @@ async def reload_comment(info: Info, id: CommentId) -> Comment:
 async def comment_from_records(
     info: Info, thread: records.Thread, comment: records.Comment, has_overlay: bool = True
 ) -> Comment:
-    """For a mutation whose action has the records at hand."""
+    """Builds a payload's comment from the records that its action returned, without a reload."""
     context = info.context
     context.clear_loaders()
     if has_overlay:
         [thread] = await context.loaders.register_threads([thread])
-    return Comment(Thread.of(thread), context.loaders.as_seen(comment), context.viewer)
+    return Comment(Thread.of(thread), context.loaders.with_overlay(comment), context.viewer)

@@ -1,4 +1,4 @@
-"""One screen of a discussion, as a flat list."""
+"""The CommentTree type: a bounded part of a discussion, as a flat list."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,8 +13,8 @@ from app.schema.context import Info
 if TYPE_CHECKING:
     from app.schema.comments.thread import Thread
 
-DEFAULT = TreeLimits(first=50, replies=5, depth=6, limit=200)
-_LEAST = TreeLimits(first=1, replies=0, depth=1, limit=1)
+DEFAULT_LIMITS = TreeLimits(first=50, replies=5, depth=6, limit=200)
+_MIN_LIMITS = TreeLimits(first=1, replies=0, depth=1, limit=1)
 
 Roots = Annotated[int | None, strawberry.argument(description="Most comments on the first level.")]
 Replies = Annotated[int | None, strawberry.argument(description="Most replies under each parent.")]
@@ -51,19 +51,19 @@ class CommentTree:
 
     @classmethod
     async def load(
-        cls, info: Info, thread: "Thread", root: Siblings, after: str | None, *asked: int | None
+        cls, info: Info, thread: "Thread", root: Siblings, after: str | None, *arguments: int | None
     ) -> "CommentTree":
-        """`asked` are the fields of a Shape, in order. A null takes the default."""
-        shape = TreeLimits._make(
-            default if value is None else limits.in_range(field, value, least, limits.TREE)
-            for field, value, least, default in zip(
-                TreeLimits._fields, asked, _LEAST, DEFAULT, strict=True
+        """Loads a tree. `arguments` are the fields of TreeLimits, in order; None is the default."""
+        tree_limits = TreeLimits._make(
+            default if value is None else limits.in_range(field, value, minimum, limits.TREE)
+            for field, value, minimum, default in zip(
+                TreeLimits._fields, arguments, _MIN_LIMITS, DEFAULT_LIMITS, strict=True
             )
         )
         cursor = root.parse_cursor("after", after)
-        tree = await read_tree(root, cursor, shape, info.context.loaders.pages)
+        tree = await read_tree(root, cursor, tree_limits, info.context.loaders.sibling_pages)
         return cls(
-            comments=thread.show(info, tree.comments),
+            comments=thread.wrap(info, tree.comments),
             more=[
                 MoreComments(parent_id=thread.id_of(parent), count=remaining, cursor=cursor)
                 for parent, remaining, cursor in tree.more

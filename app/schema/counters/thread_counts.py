@@ -1,3 +1,5 @@
+"""A thread's counters, and the inputs and payloads that record views and shares."""
+
 import strawberry
 
 from app.domain import limits

@@ -1,3 +1,5 @@
+"""The ApiKey type, and the inputs and payloads of its mutations."""
+
 from datetime import datetime
 
 import strawberry

@@ -1,4 +1,4 @@
-"""The events of all a site's threads, in one order."""
+"""The types of the site's feed, which has the events of all its threads in one order."""
 
 import strawberry
 

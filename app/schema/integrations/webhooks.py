@@ -1,3 +1,5 @@
+"""The Webhook and Delivery types, and the inputs and payloads of their mutations."""
+
 from datetime import datetime
 from typing import Annotated
 
@@ -42,7 +44,7 @@ class Delivery:
 
 @strawberry.type(description="An address that is sent a site's events.")
 class Webhook:
-    number: strawberry.Private[int]
+    database_id: strawberry.Private[int]
     id: strawberry.ID = strawberry.field(description="Opaque.")
     url: str = strawberry.field(description="Where the events go, by POST.")
     events: list[SiteEventKind] = strawberry.field(description="Those that it wants.")
@@ -52,7 +54,7 @@ class Webhook:
     def of(cls, webhook: records.Webhook) -> "Webhook":
         id = strawberry.ID(record_id(RecordKind.WEBHOOK, webhook.id))
         return cls(
-            number=webhook.id,
+            database_id=webhook.id,
             id=id,
             url=webhook.url,
             events=webhook.kinds,
@@ -70,7 +72,7 @@ class Webhook:
         after: After = None,
     ) -> Connection[Delivery]:
         page_request = info.context.page_request("deliveries", first, after)
-        found = await webhooks.deliveries(info.context.db, self.number, status, page_request)
+        found = await webhooks.deliveries(info.context.db, self.database_id, status, page_request)
         return Connection.of(
             page_request, [(key, Delivery.of(delivery)) for key, delivery in found]
         )

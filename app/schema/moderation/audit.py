@@ -1,3 +1,5 @@
+"""The types of the audit log and of a site's hourly activity."""
+
 from datetime import datetime
 
 import strawberry

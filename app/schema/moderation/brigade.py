@@ -1,3 +1,5 @@
+"""The Brigade type: a group of suspicious votes on one comment."""
+
 from datetime import datetime
 
 import strawberry

@@ -1,4 +1,4 @@
-"""What moderators hear of. Like a thread's events, these are read when they are sent."""
+"""The types of moderation events. An event holds only ids, and its fields are read when sent."""
 
 import strawberry
 
@@ -47,5 +47,5 @@ MODERATION_EVENT_TYPES: dict[EventKind, type[ModerationEvent]] = {
 }
 
 
-def show_moderation_event(event: Event) -> ModerationEvent:
+def wrap_moderation_event(event: Event) -> ModerationEvent:
     return MODERATION_EVENT_TYPES[event.kind](ids=event.numbers, cursor=event.position.cursor)

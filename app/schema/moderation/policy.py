@@ -1,3 +1,5 @@
+"""A site's moderation policy, and the input and payload that change it."""
+
 from typing import Any
 
 import strawberry
@@ -6,7 +8,7 @@ from app.domain import limits
 from app.domain.moderation import policy
 from app.domain.moderation.policy import Premoderation
 
-_LIST = f"At most {limits.POLICY_LIST:,}."
+_LIST_LIMIT = f"At most {limits.POLICY_LIST:,}."
 
 
 @strawberry.type(description="A site's thresholds and lists. docs/moderation.md has the defaults.")
@@ -18,14 +20,14 @@ class Policy:
     allows_guests: bool = strawberry.field(
         description="Whether readers can comment with only a name. Their first comments are held."
     )
-    banned_phrases: list[str] = strawberry.field(description=f"Each scores 1. {_LIST}")
-    watched_phrases: list[str] = strawberry.field(description=f"Each scores 0.5. {_LIST}")
+    banned_phrases: list[str] = strawberry.field(description=f"Each scores 1. {_LIST_LIMIT}")
+    watched_phrases: list[str] = strawberry.field(description=f"Each scores 0.5. {_LIST_LIMIT}")
     max_links: int = strawberry.field(description="Each link past so many adds to the score.")
     allowed_domains: list[str] = strawberry.field(
-        description=f"Links to these and their subdomains count for nothing. {_LIST}"
+        description=f"Links to these and their subdomains count for nothing. {_LIST_LIMIT}"
     )
     blocked_domains: list[str] = strawberry.field(
-        description=f"Naming one of these or a subdomain scores 1. {_LIST}"
+        description=f"Naming one of these or a subdomain scores 1. {_LIST_LIMIT}"
     )
     reports_to_hold: int = strawberry.field(
         description="So many reports from established accounts hold a comment."
@@ -53,7 +55,7 @@ class Policy:
         return cls(**record.model_dump(exclude={"scorer_token"}))
 
 
-def _as_in_policy() -> Any:
+def _policy_field() -> Any:
     return strawberry.field(description="See `Policy`.")
 
 
@@ -62,23 +64,23 @@ def _as_in_policy() -> Any:
     "replaces the old one."
 )
 class UpdatePolicyInput:
-    queue_from: strawberry.Maybe[float | None] = _as_in_policy()
-    hold_above: strawberry.Maybe[float | None] = _as_in_policy()
-    remove_above: strawberry.Maybe[float | None] = _as_in_policy()
-    premoderation: strawberry.Maybe[Premoderation | None] = _as_in_policy()
-    allows_guests: strawberry.Maybe[bool | None] = _as_in_policy()
-    banned_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
-    watched_phrases: strawberry.Maybe[list[str] | None] = _as_in_policy()
-    max_links: strawberry.Maybe[int | None] = _as_in_policy()
-    allowed_domains: strawberry.Maybe[list[str] | None] = _as_in_policy()
-    blocked_domains: strawberry.Maybe[list[str] | None] = _as_in_policy()
-    reports_to_hold: strawberry.Maybe[int | None] = _as_in_policy()
-    new_account_hours: strawberry.Maybe[int | None] = _as_in_policy()
-    new_account_weight: strawberry.Maybe[int | None] = _as_in_policy()
-    brigade_votes: strawberry.Maybe[int | None] = _as_in_policy()
-    question_url: strawberry.Maybe[str | None] = _as_in_policy()
-    uses_classifier: strawberry.Maybe[bool | None] = _as_in_policy()
-    scorer_url: strawberry.Maybe[str | None] = _as_in_policy()
+    queue_from: strawberry.Maybe[float | None] = _policy_field()
+    hold_above: strawberry.Maybe[float | None] = _policy_field()
+    remove_above: strawberry.Maybe[float | None] = _policy_field()
+    premoderation: strawberry.Maybe[Premoderation | None] = _policy_field()
+    allows_guests: strawberry.Maybe[bool | None] = _policy_field()
+    banned_phrases: strawberry.Maybe[list[str] | None] = _policy_field()
+    watched_phrases: strawberry.Maybe[list[str] | None] = _policy_field()
+    max_links: strawberry.Maybe[int | None] = _policy_field()
+    allowed_domains: strawberry.Maybe[list[str] | None] = _policy_field()
+    blocked_domains: strawberry.Maybe[list[str] | None] = _policy_field()
+    reports_to_hold: strawberry.Maybe[int | None] = _policy_field()
+    new_account_hours: strawberry.Maybe[int | None] = _policy_field()
+    new_account_weight: strawberry.Maybe[int | None] = _policy_field()
+    brigade_votes: strawberry.Maybe[int | None] = _policy_field()
+    question_url: strawberry.Maybe[str | None] = _policy_field()
+    uses_classifier: strawberry.Maybe[bool | None] = _policy_field()
+    scorer_url: strawberry.Maybe[str | None] = _policy_field()
     scorer_token: strawberry.Maybe[str | None] = strawberry.field(
         description="Sent to the scorer as a bearer token. It is never shown again."
     )

@@ -1,3 +1,5 @@
+"""The types of the review queue: reviews, with their signals and reports."""
+
 from datetime import datetime
 
 import strawberry

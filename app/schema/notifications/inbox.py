@@ -1,3 +1,5 @@
+"""The Inbox and Notification types, and the inputs and payloads of their mutations."""
+
 import strawberry
 
 from app.domain import limits

@@ -1,14 +1,14 @@
-"""The inputs and payloads of the mutations around questions."""
+"""The inputs and payloads of mutations on questions, topics, follows and answer requests."""
 
 from typing import Any
 
 import strawberry
 
 from app.domain import limits
-from app.schema.basics import Node
 from app.schema.comments.comment import Comment
 from app.schema.comments.mutations import reason_field
-from app.schema.questions.personal import AnswerRequest
+from app.schema.node import Node
+from app.schema.questions.interests import AnswerRequest
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
 
@@ -17,11 +17,11 @@ _BODY = f"Markdown, of at most {limits.BODY_CHARACTERS:,} characters. It may be 
 _TOPICS = f"The slugs of at most {limits.QUESTION_TOPICS} of the site's topics."
 
 
-def _question_id() -> Any:
+def _question_id_field() -> Any:
     return strawberry.field(description="A question's `id`.")
 
 
-def _question() -> Any:
+def _question_field() -> Any:
     return strawberry.field(description="The question as it is now.")
 
 
@@ -44,37 +44,37 @@ class AskQuestionPayload:
 
 @strawberry.input(description="New text for a question. A field left out stays as it is.")
 class EditQuestionInput:
-    question_id: strawberry.ID = _question_id()
+    question_id: strawberry.ID = _question_id_field()
     title: str | None = strawberry.field(default=None, description=_TITLE)
     body: str | None = strawberry.field(default=None, description=_BODY)
 
 
 @strawberry.type(description="The result of `editQuestion`.")
 class EditQuestionPayload:
-    question: Question = _question()
+    question: Question = _question_field()
 
 
 @strawberry.input(description="A question's topics, in place of its earlier ones.")
 class SetQuestionTopicsInput:
-    question_id: strawberry.ID = _question_id()
+    question_id: strawberry.ID = _question_id_field()
     topics: list[str] = strawberry.field(description=_TOPICS)
 
 
 @strawberry.type(description="The result of `setQuestionTopics`.")
 class SetQuestionTopicsPayload:
-    question: Question = _question()
+    question: Question = _question_field()
 
 
 @strawberry.input(description="A question to close or to open again.")
 class CloseQuestionInput:
-    question_id: strawberry.ID = _question_id()
+    question_id: strawberry.ID = _question_id_field()
     closed: bool = strawberry.field(default=True, description="False opens it again.")
     reason: str | None = reason_field()
 
 
 @strawberry.type(description="The result of `closeQuestion`.")
 class CloseQuestionPayload:
-    question: Question = _question()
+    question: Question = _question_field()
 
 
 @strawberry.input(description="A duplicate, and the question that it repeats.")
@@ -137,7 +137,7 @@ class FollowPayload:
 
 @strawberry.input(description="A user to ask for an answer.")
 class RequestAnswerInput:
-    question_id: strawberry.ID = _question_id()
+    question_id: strawberry.ID = _question_id_field()
     user_id: strawberry.ID = strawberry.field(description="Somebody else.")
 
 
@@ -148,7 +148,7 @@ class RequestAnswerPayload:
 
 @strawberry.input(description="The viewer's response to all who have asked them one question.")
 class RespondToAnswerRequestInput:
-    question_id: strawberry.ID = _question_id()
+    question_id: strawberry.ID = _question_id_field()
     accept: bool = strawberry.field(description="False declines.")
 
 

@@ -1,3 +1,5 @@
+"""The Question type, which presents a thread and the comment that holds its question."""
+
 from datetime import datetime
 from typing import Optional
 
@@ -11,12 +13,12 @@ from app.domain.ids import CommentId, question_id
 from app.domain.questions.feed import FollowKind, FollowTarget
 from app.domain.questions.records import QuestionState, QuestionText, slug_of
 from app.schema.accounts.user import User
-from app.schema.basics import Node, SortArgument
 from app.schema.comments.comment import Comment
-from app.schema.comments.connection import Before, CommentConnection, First, Last
+from app.schema.comments.connection import Before, CommentConnection, First, Last, SortArgument
 from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info, ViewerInfo
 from app.schema.fields import fact_field, resolver, viewer_field
+from app.schema.node import Node
 from app.schema.pagination import After
 from app.schema.questions.topic import Topic
 from app.store.questions import follows
@@ -43,19 +45,20 @@ class Question(Node):
     answer_count: int = strawberry.field(description="What `answers` lists, placeholders included.")
 
     def __init__(self, comment: Comment) -> None:
-        home = comment.thread.record
-        self.id = strawberry.ID(question_id(home.id))
+        # A merged question stays in its own thread, while its answers move to another.
+        own_thread = comment.thread.record
+        self.id = strawberry.ID(question_id(own_thread.id))
         self.comment = comment
-        self.state = QuestionState.of(home)
+        self.state = QuestionState.of(own_thread)
         self.title = self.body = self.body_html = None
         if comment.body and comment.body_html:
             self.title, self.body = QuestionText.of(comment.body)
             self.body_html = comment.body_html.partition("\n")[2]
-        self.slug = slug_of(home.first_key, self.title)
+        self.slug = slug_of(own_thread.first_key, self.title)
         self.author = comment.author
         self.created_at = comment.created_at
         self.score = comment.score
-        self.answer_count = home.top_level_count
+        self.answer_count = own_thread.top_level_count
 
     @classmethod
     async def load(cls, info: Info, thread_id: int | None) -> "Question | None":
@@ -70,8 +73,8 @@ class Question(Node):
 
     @resolver("Where its answers and their events are. Once MERGED, that of `mergedInto`.")
     async def thread(self, info: Info) -> Thread:
-        home = self.comment.thread
-        return await Thread.load_by_id(info, home.record.merged_into) or home
+        own_thread = self.comment.thread
+        return await Thread.load_by_id(info, own_thread.record.merged_into) or own_thread
 
     @resolver("The canonical question, which has this one's answers and followers.")
     async def merged_into(self, info: Info) -> Optional["Question"]:
@@ -95,9 +98,13 @@ class Question(Node):
 
     @resolver("An answer that is deleted, removed or held is no longer accepted.")
     async def accepted_answer(self, info: Info) -> Comment | None:
-        home = self.comment.thread
-        [page] = await info.context.loaders.pages(SiblingPageRequest(home.top_level(Sort.BEST), 1))
-        return next((first for first in home.show(info, page.comments) if first.pinned()), None)
+        own_thread = self.comment.thread
+        [page] = await info.context.loaders.sibling_pages(
+            SiblingPageRequest(own_thread.top_level(Sort.BEST), 1)
+        )
+        return next(
+            (first for first in own_thread.wrap(info, page.comments) if first.pinned()), None
+        )
 
     @fact_field(
         "Whether the viewer follows it or, once MERGED, `mergedInto`.", follows.viewer_follows, bool

@@ -1,4 +1,4 @@
-"""What belongs to one user: their feed, their follows, and requests for answers."""
+"""The types of a user's feed, follows and answer requests."""
 
 from datetime import datetime
 from functools import partial
@@ -12,11 +12,11 @@ from app.domain.questions import feed, records
 from app.domain.questions.feed import FollowKind
 from app.domain.questions.records import RequestStatus
 from app.schema.accounts.user import User
-from app.schema.basics import Node
 from app.schema.comments.comment import Comment
 from app.schema.comments.thread import Thread, find_comment
 from app.schema.context import Info
 from app.schema.fields import resolver
+from app.schema.node import Node
 from app.schema.pagination import After, Connection, Size, load_each
 from app.schema.questions.question import Question
 from app.schema.questions.topic import Topic
@@ -31,7 +31,7 @@ class FeedItem:
 
     @classmethod
     async def load(cls, info: Info, item: feed.FeedItem) -> "FeedItem | None":
-        """None if it has been hidden in the last moment, even for a moderator."""
+        """Returns None, even for a moderator, if the item or its question is no longer public."""
         comment = await find_comment(info, item.comment)
         question = comment and await Question.load(info, comment.record.thread_id)
         if not (comment and question):
@@ -46,7 +46,7 @@ class FeedItem:
 
 @strawberry.type(description="One user asks another to answer a question.")
 class AnswerRequest:
-    stored: strawberry.Private[records.AnswerRequest]
+    record: strawberry.Private[records.AnswerRequest]
 
     status: RequestStatus = strawberry.field(description="What has come of it.")
     created_at: datetime = strawberry.field(description="When it was made.")
@@ -56,21 +56,21 @@ class AnswerRequest:
     )
 
     @classmethod
-    def of(cls, stored: records.AnswerRequest) -> "AnswerRequest":
-        times = {"created_at": stored.created_at, "expires_at": stored.expires_at}
-        return cls(stored=stored, status=stored.status, **times)
+    def of(cls, record: records.AnswerRequest) -> "AnswerRequest":
+        times = {"created_at": record.created_at, "expires_at": record.expires_at}
+        return cls(record=record, status=record.status, **times)
 
     @resolver("What is to be answered.")
     async def question(self, info: Info) -> Question | None:
-        return await Question.load(info, self.stored.thread_id)
+        return await Question.load(info, self.record.thread_id)
 
     @resolver("Who is asked.")
     async def user(self, info: Info) -> User | None:
-        return await User.load(info, self.stored.user_id)
+        return await User.load(info, self.record.user_id)
 
     @resolver("Who asks them.")
     async def requester(self, info: Info) -> User | None:
-        return await User.load(info, self.stored.requester_id)
+        return await User.load(info, self.record.requester_id)
 
 
 @strawberry.type(description="What a user follows, asks of others, and is asked.")
@@ -87,7 +87,9 @@ class Interests:
     ) -> Connection[Node]:
         page_request = info.context.page_request(f"following {kind}", first, after)
         found = await follows.of_user(info.context.db, self.user_id, kind, page_request)
-        return Connection.of(page_request, await load_each(partial(_followed, info, kind), found))
+        return Connection.of(
+            page_request, await load_each(partial(_load_followed, info, kind), found)
+        )
 
     @resolver("Those received, newest first, without hidden questions. Or else those sent.")
     async def answer_requests(
@@ -100,15 +102,16 @@ class Interests:
         first: Size = None,
         after: After = None,
     ) -> Connection[AnswerRequest]:
-        page_request, db = (
-            info.context.page_request(f"requests {sent}", first, after),
-            info.context.db,
+        page_request = info.context.page_request(f"requests {sent}", first, after)
+        found = await answer_requests.of_user(
+            info.context.db, self.user_id, sent, status, page_request
         )
-        found = await answer_requests.of_user(db, self.user_id, sent, status, page_request)
-        return Connection.of(page_request, [(key, AnswerRequest.of(each)) for key, each in found])
+        return Connection.of(
+            page_request, [(key, AnswerRequest.of(request)) for key, request in found]
+        )
 
 
-async def _followed(info: Info, kind: FollowKind, id: int) -> Node | None:
+async def _load_followed(info: Info, kind: FollowKind, id: int) -> Node | None:
     if kind is FollowKind.THREAD:
         return await Question.load(info, id) or await Thread.load_by_id(info, id)
     return await (Topic.load(info, id) if kind is FollowKind.TOPIC else User.load(info, id))

@@ -5,6 +5,8 @@ from typing import ClassVar
 
 
 class ThreadlineError(Exception):
+    """A failure that is reported to the client, with a stable code in its `extensions`."""
+
     code: ClassVar[str]
 
     def __init__(self, message: str, **details: object) -> None:
@@ -56,7 +58,7 @@ class Unavailable(ThreadlineError):
 
 
 class Overloaded(Unavailable):
-    """Nothing of the work has been done."""
+    """The request was refused before any of its work was done, so a retry is safe."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(f"{cause} Try again shortly.", retryAfter=1)
@@ -67,8 +69,8 @@ class PersistedQueryNotFound(ThreadlineError):
 
 
 class SetupError(Exception):
-    """Something that the operator must put right. The command line prints it as one line."""
+    """A problem that the operator must fix. The command line prints it as one line."""
 
 
 class Outage(Exception):
-    """Something that a job calls has failed. The message is logged, so it quotes no user."""
+    """A service that a job calls has failed. The message is logged, so it quotes no user."""

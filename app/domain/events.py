@@ -7,10 +7,10 @@ from typing import NamedTuple
 from app.domain.errors import BadInput
 from app.domain.opaque import decode_opaque, encode_opaque
 
-# How far a kept page may be behind its thread's log: within the second that is promised.
+# How far a cached response may lag behind its thread's log. The API promises under a second.
 CACHE_LAG_SECONDS = 0.9
 
-_MAX_MERGED = 500
+_MAX_MERGED_NUMBERS = 500
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!B16sqQ")
 
@@ -26,7 +26,7 @@ class SiteLog(Enum):
     MODERATION = ""
     # The public events of all the site's threads, for partners.
     EVENTS = " "
-    # Whose inbox has changed.
+    # Events that name a user whose inbox has changed.
     INBOXES = "  "
 
 
@@ -35,6 +35,8 @@ LogKey = str | SiteLog
 
 
 class LogPosition(NamedTuple):
+    """A place in one event log. Clients hold it as an event cursor."""
+
     thread_digest: bytes
     epoch: int
     sequence: int
@@ -67,14 +69,14 @@ class EventKind(StrEnum):
     COUNTS_CHANGED = "counts_changed"
     THREAD_CHANGED = "thread_changed"
     RESYNC = "resync"
-    # In the moderators' log, where the numbers are ids of reviews and of brigades.
+    # The next two are in the moderation log, and their numbers are ids of reviews and brigades.
     REVIEW_CHANGED = "review_changed"
     BRIGADE_CHANGED = "brigade_changed"
     INBOX_CHANGED = "inbox_changed"
 
 
 class SiteLogEntry(NamedTuple):
-    """An event that has yet to get its place in one of a site's own logs."""
+    """An event for a site log, before it has been given a sequence number."""
 
     kind: EventKind
     numbers: tuple[int, ...] = ()
@@ -82,18 +84,22 @@ class SiteLogEntry(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Says what changed and never how, so a replay cannot leak text that was removed since."""
+    """An event says what changed and never how, so a replay cannot leak text removed since."""
 
     thread_id: int
     position: LogPosition
     kind: EventKind
     numbers: tuple[int, ...] = ()
-    # In the site's feed, the thread. In the log of inboxes, the user.
+    # A thread's id in `SiteLog.EVENTS`, and a user's id in `SiteLog.INBOXES`.
     about: int | None = None
 
 
 def with_counts_merged(events: list[Event]) -> list[Event]:
-    """Only neighbours merge: a reader who resumes from a cursor between them would miss one."""
+    """Merges each run of count events about one thread into the last event of that run.
+
+    Only neighbours merge. Otherwise a reader who resumed from a cursor between two merged events
+    could miss a change.
+    """
     merged: list[Event] = []
     for event in events:
         last = merged[-1] if merged else None
@@ -103,7 +109,7 @@ def with_counts_merged(events: list[Event]) -> list[Event]:
             and last.about == event.about
         ):
             numbers = tuple(dict.fromkeys(last.numbers + event.numbers))
-            if len(numbers) <= _MAX_MERGED:
+            if len(numbers) <= _MAX_MERGED_NUMBERS:
                 merged[-1] = event._replace(numbers=numbers)
                 continue
         merged.append(event)

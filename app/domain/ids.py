@@ -26,7 +26,7 @@ class CommentId(NamedTuple):
 
 
 class ThreadId(NamedTuple):
-    """Holds the whole key, because a thread has an id before anything of it is stored."""
+    """A thread's id holds its whole key, because it has an id before anything is stored."""
 
     site_id: int
     first_key: str
@@ -49,7 +49,7 @@ _Id = TypeVar("_Id", bound=NodeId)
 
 
 class RecordKind(StrEnum):
-    """These have ids, but `node` does not find them."""
+    """The id prefixes of records that are not nodes, so that the `node` field cannot find them."""
 
     REVIEW = "r"
     BRIGADE = "b"
@@ -97,7 +97,7 @@ _TOPIC = re.compile(f"o:{_INTEGER}")
 
 
 def parse_id(field: str, text: str) -> NodeId:
-    content = _content(text)
+    content = _decode_id(text)
     if match := _COMMENT.fullmatch(content):
         return CommentId(int(match[1]), int(match[2]))
     if match := _THREAD.fullmatch(content):
@@ -132,12 +132,13 @@ def _parse_as(kind: type[_Id], noun: str, field: str, text: str) -> _Id:
 
 def parse_record_id(kind: RecordKind, field: str, text: str) -> int:
     digits = _BIGINT if kind in (RecordKind.DELIVERY, RecordKind.NOTIFICATION) else _INTEGER
-    if match := re.fullmatch(f"{kind}:{digits}", _content(text)):
+    if match := re.fullmatch(f"{kind}:{digits}", _decode_id(text)):
         return int(match[1])
     raise BadInput(field, f"is not the id of any {kind.name.lower().replace('_', ' ')}")
 
 
-def _content(text: str) -> str:
+def _decode_id(text: str) -> str:
+    """Decodes an id. A malformed one gives an empty string, which matches no pattern."""
     try:
         return decode_opaque(text).decode()
     except ValueError:

@@ -63,12 +63,12 @@ RESPONSE_VALUES = 100_000
 RESPONSE_CHARACTERS = 20_000_000
 
 
-def in_range(field: str, value: int, least: int, most: int) -> int:
-    if not least <= value <= most:
-        raise BadInput(field, f"must be between {least} and {most}")
+def in_range(field: str, value: int, minimum: int, maximum: int) -> int:
+    if not minimum <= value <= maximum:
+        raise BadInput(field, f"must be between {minimum} and {maximum}")
     return value
 
 
-def check_length(field: str, items: Sized, most: int) -> None:
-    if len(items) > most:
-        raise BadInput(field, f"has more than {most} items")
+def check_length(field: str, items: Sized, max_items: int) -> None:
+    if len(items) > max_items:
+        raise BadInput(field, f"has more than {max_items} items")

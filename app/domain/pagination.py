@@ -1,4 +1,4 @@
-"""Forward paging of the lists that are not siblings: queues, logs and histories."""
+"""Page requests and cursors for lists other than sibling comments: queues, logs, histories."""
 
 import struct
 import zlib
@@ -9,18 +9,18 @@ from app.domain import limits
 from app.domain.errors import BadInput
 from app.domain.opaque import decode_opaque, encode_opaque
 
-# Up to three numbers, which rise along the list.
+# An item's sort key, of up to three numbers. A list is in ascending order of its keys.
 ListKey = tuple[int, ...]
 
 _FORMAT_VERSION = 1
 _CURSOR = struct.Struct("!BI3q")
-_BOUND = 2**62
-_EPOCH = datetime.fromtimestamp(0, UTC)
-_LATEST = 10**17
+_MAX_KEY = 2**62
+_UNIX_EPOCH = datetime.fromtimestamp(0, UTC)
+_MAX_MICROSECONDS = 10**17
 
 
 class PageRequest(NamedTuple):
-    """The first `size` items after a key."""
+    """A request for the first `size` items after a key. Its cursors fit only the named list."""
 
     list_name: str
     size: int
@@ -36,20 +36,20 @@ class PageRequest(NamedTuple):
             key = _CURSOR.unpack(decode_opaque(cursor))[2:]
         except (ValueError, struct.error):
             key = ()
-        if page_request.cursor(key) != cursor or max(map(abs, key)) > _BOUND:
+        if page_request.cursor(key) != cursor or max(map(abs, key)) > _MAX_KEY:
             raise BadInput("after", "is not a cursor of this list")
         return page_request._replace(after=key)
 
     @property
     def bounds(self) -> dict[str, object]:
-        """For a statement. One row more than asked for tells whether the list goes on."""
-        return {"after": self.after or (-_BOUND,) * 3, "most": self.size + 1}
+        """The SQL parameters. They ask for one extra row, which tells whether the list goes on."""
+        return {"after": self.after or (-_MAX_KEY,) * 3, "most": self.size + 1}
 
     @property
     def before(self) -> datetime:
-        """For a list whose keys begin with a time, as negative microseconds."""
-        seniority = self.after[0] if self.after else -_BOUND
-        return _EPOCH + timedelta(microseconds=min(max(-seniority, 0), _LATEST))
+        """The cursor's time, for a list whose keys begin with a time in negative microseconds."""
+        seniority = self.after[0] if self.after else -_MAX_KEY
+        return _UNIX_EPOCH + timedelta(microseconds=min(max(-seniority, 0), _MAX_MICROSECONDS))
 
     def cursor(self, key: ListKey) -> str:
         name = zlib.crc32(self.list_name.encode())

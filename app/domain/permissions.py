@@ -30,6 +30,7 @@ def require_admin(viewer: Viewer | None) -> Viewer:
 
 
 def require_operator(viewer: Viewer | None, site: Site) -> Viewer:
+    """Admits only an admin of the default site, who runs the whole server."""
     viewer = require_admin(viewer)
     if site.slug != DEFAULT_SITE:
         raise Forbidden("Only an admin of the default site can do this.")
@@ -37,6 +38,7 @@ def require_operator(viewer: Viewer | None, site: Site) -> Viewer:
 
 
 def require_partner(viewer: Viewer | None, scope: Scope) -> Viewer:
+    """Admits a moderator, or an API key that has the scope."""
     if not _is_partner(viewer := require_viewer(viewer), scope):
         raise Forbidden(
             f"Only a moderator, or an API key with the scope {scope.name}, can do this."
@@ -49,7 +51,7 @@ def _is_partner(viewer: Viewer, scope: Scope) -> bool:
 
 
 def require_owner(viewer: Viewer | None, user_id: int) -> Viewer:
-    """For a user's personal data."""
+    """Admits those who may handle a user's personal data: that user, and admins."""
     viewer = require_viewer(viewer)
     if (viewer.user.id != user_id or viewer.key) and viewer.role is not Role.ADMIN:
         raise Forbidden("Only that user or an admin can do this.")
@@ -57,7 +59,7 @@ def require_owner(viewer: Viewer | None, user_id: int) -> Viewer:
 
 
 def can_describe_threads(viewer: Viewer | None) -> bool:
-    """Such a viewer can create any thread with `updateThread`."""
+    """Whether the viewer may call `updateThread`, and so can create any thread."""
     return viewer is not None and _is_partner(viewer, Scope.THREADS)
 
 
@@ -79,12 +81,13 @@ def check_standing(viewer: Viewer, standing: Standing) -> bool:
 
 
 def check_open(viewer: Viewer, thread: Thread, path: str) -> None:
+    """Refuses a write under this path if the thread or the branch is locked for the viewer."""
     if is_locked_for(viewer, thread, path):
         raise Locked(f"This {'thread' if thread.locked else 'branch'} is locked.")
 
 
 def is_locked_for(viewer: Viewer, thread: Thread, path: str) -> bool:
-    """Whether the thread, or a branch that has this path, is closed to the viewer's words."""
+    """Whether the thread, or a branch containing the path, is locked. Moderators are exempt."""
     return (thread.locked or path.startswith(thread.locked_paths)) and not viewer.moderates
 
 
@@ -95,7 +98,7 @@ def can_write(viewer: Viewer | None, thread: Thread, path: str) -> bool:
 
 
 def can_comment(viewer: Viewer | None, thread: Thread, path: str = "") -> bool:
-    """Under the comment with this path, or at the top."""
+    """Whether the viewer may post under the comment with this path, or by default at the top."""
     is_answer = thread.is_question and not path
     return can_write(viewer, thread, path) and not (
         is_answer and (not thread.has_public_question or _is_closed_for(viewer, thread))
@@ -103,7 +106,7 @@ def can_comment(viewer: Viewer | None, thread: Thread, path: str = "") -> bool:
 
 
 def check_not_duplicate(thread: Thread) -> None:
-    """All that is left in a merged thread is its question."""
+    """Refuses a write to a merged thread. The only comment left in one is its question."""
     if thread.merged_into:
         raise Conflict("This question has been merged into another.")
 
@@ -120,7 +123,7 @@ def _is_closed_for(viewer: Viewer | None, thread: Thread) -> bool:
 
 
 def is_curator(viewer: Viewer, question: Comment) -> bool:
-    """By accepting an answer, choosing its topics, and closing it."""
+    """Whether the viewer's role lets them accept an answer, set topics and close the question."""
     return viewer.moderates or (is_author(viewer, question) and question.state is not State.REMOVED)
 
 
@@ -134,7 +137,7 @@ def can_curate(viewer: Viewer | None, thread: Thread, question: Comment) -> bool
 
 
 def takes_replies_from(viewer: Viewer | None, comment: Comment) -> bool:
-    """A moderator finds every comment, but a public reply would give away a hidden one."""
+    """Moderators can find hidden comments, but their public reply would reveal one."""
     return comment.was_public or is_author(viewer, comment)
 
 
@@ -143,7 +146,6 @@ def can_reply(viewer: Viewer | None, thread: Thread, comment: Comment) -> bool:
 
 
 def can_vote_or_report(viewer: Viewer | None, comment: Comment) -> bool:
-    """By a vote or a report."""
     return (
         viewer is not None
         and not viewer.is_barred

@@ -12,31 +12,33 @@ from app.domain.errors import BadInput
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 # Spaces, controls, and marks with no letter to sit on.
-_INKLESS_CATEGORIES = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"})
+_BLANK_CATEGORIES = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"})
 # Fillers that Unicode files under letters or symbols, and ranges it reserves as invisible.
-INKLESS_OTHERS = re.compile(
+INVISIBLE_FILLER = re.compile(
     "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
 )
 _WEB_URL = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
 
 
 def is_blank(text: str) -> bool:
+    """Whether the text has no visible character."""
     return all(
-        unicodedata.category(character) in _INKLESS_CATEGORIES or INKLESS_OTHERS.match(character)
+        unicodedata.category(character) in _BLANK_CATEGORIES or INVISIBLE_FILLER.match(character)
         for character in text
     )
 
 
 def unescaped(text: str) -> str:
+    """Decodes HTML character references. Text that cannot be decoded is returned as it is."""
     try:
         return html.unescape(text)
     except ValueError:  # `&#` and more digits than Python will make a number of
         return text
 
 
-def check_text(field: str, text: str, most: int) -> str:
-    if len(text) > most:
-        raise BadInput(field, f"is longer than {most:,} characters")
+def check_text(field: str, text: str, max_length: int) -> str:
+    if len(text) > max_length:
+        raise BadInput(field, f"is longer than {max_length:,} characters")
     if UNSTORABLE.search(text):
         raise BadInput(field, "contains NUL or a lone surrogate")
     if is_blank(text):
@@ -45,7 +47,7 @@ def check_text(field: str, text: str, most: int) -> str:
 
 
 def check_note(field: str, note: str | None) -> str | None:
-    """For an optional remark, which a form sends as an empty text when it is left out."""
+    """Checks an optional note. Empty text counts as none, since forms send that for no note."""
     return (
         None
         if note is None or not note.strip()

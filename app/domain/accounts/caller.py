@@ -9,12 +9,12 @@ from app.domain.accounts.identity import Site, Viewer
 class Caller(NamedTuple):
     site: Site
     viewer: Viewer | None
-    # Its address and port, as a trusted proxy gives them, if there is one.
+    # The client's address and port. Behind a trusted proxy, they are what the proxy reports.
     peer: tuple[str, int] | None = None
 
     @property
     def network(self) -> str:
-        """The address or, in IPv6, the block of them that one household gets."""
+        """The client's IPv4 address, or its IPv6 /64, which is what one household gets."""
         try:
             address = ipaddress.ip_address(self.peer[0] if self.peer else "")
         except ValueError:
@@ -27,6 +27,6 @@ class Caller(NamedTuple):
 
     @property
     def rate_limit_key(self) -> str:
-        """Whose rate limits apply. A guest could simply become another."""
+        """A user is limited by id. A guest is limited by network, as a new guest id is free."""
         user = self.viewer.user if self.viewer else None
         return self.network if user is None or user.is_guest else str(user.id)

@@ -16,7 +16,7 @@ ANY_ORIGIN = "*"
 # The provider of users who sign in on the host site. Each import format is a provider too.
 SIGNED_IN = "jwt"
 GUEST = "guest"
-# With those of API keys and of erased users.
+# Every provider that is not an import format. "key" is for the users behind API keys.
 OWN_PROVIDERS = (SIGNED_IN, GUEST, "key", "erased")
 
 
@@ -37,15 +37,16 @@ class Site:
     allowed_origins: tuple[str, ...] = (ANY_ORIGIN,)
     previous_secret: str | None = field(default=None, repr=False)
     previous_secret_until: datetime | None = None
+    # Raising this makes every process drop the site's cached viewers.
     viewers_version: int = 0
-    # The database's, for the names of keys in Redis.
+    # The database's epoch, which is part of the names of Redis keys.
     epoch: int = 0
-    # Left out of the hash, which every signed-in request computes.
+    # The policy is left out of the site's hash, which every signed-in request computes.
     policy: Policy = field(default=Policy(), compare=False)
 
     @property
     def secrets(self) -> dict[str, float]:
-        """Each that signs tokens, with the time until which it does."""
+        """The secrets that verify tokens now, each with the Unix time at which it expires."""
         until = self.previous_secret_until.timestamp() if self.previous_secret_until else math.inf
         secrets = {self.jwt_secret: math.inf}
         if self.previous_secret and time.time() < until:
@@ -81,18 +82,20 @@ _ANY_BAN = Ban(BanKind.BAN)
 
 
 class Viewer(NamedTuple):
+    """An authenticated user or API key. An anonymous reader has no viewer."""
+
     user: User
     role: Role
     expires_at: float
-    # Up to 2 s old, so it only tells which controls to show. Writes read their own.
+    # The ban can be 2 s stale, so it only decides which controls to show. Writes read it afresh.
     ban: Ban = NO_BAN
-    # One of these is set: what the viewer was known by.
+    # The credential that identified the viewer: a token's claims, or an API key.
     claims: Claims | None = None
     key: ApiKey | None = None
 
     @property
     def is_barred(self) -> bool:
-        """From writing, by a ban or by the scopes of a key."""
+        """Whether a ban, or an API key without the scope WRITE, keeps the viewer from writing."""
         if self.key:
             return Scope.WRITE not in self.key.scopes
         return self.ban is not NO_BAN and self.ban.in_force is BanKind.BAN
@@ -103,7 +106,7 @@ class Viewer(NamedTuple):
 
     @property
     def as_non_author(self) -> "Viewer":
-        """Someone of the same standing who has written nothing."""
+        """A viewer with the same role and the same right to write, who has written nothing."""
         return Viewer(_NOBODY, self.role, 0, _ANY_BAN if self.is_barred else NO_BAN)
 
 

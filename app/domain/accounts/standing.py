@@ -21,11 +21,12 @@ class Ban(NamedTuple):
 
     @property
     def in_force(self) -> BanKind:
+        """The kind of ban that applies now, which is NONE once the ban has expired."""
         return BanKind.NONE if self.until and self.until <= datetime.now(UTC) else self.kind
 
     @property
     def as_told(self) -> "Ban":
-        """What the user may know of it."""
+        """The ban as its user may see it. A shadow ban looks like no ban."""
         return self if self.kind is BanKind.BAN else NO_BAN
 
 
@@ -38,10 +39,13 @@ class Erasure(StrEnum):
 
 
 class Standing(NamedTuple):
-    # From the first post, vote or report: only reading does not age an account.
+    """What moderation knows about a user. A write reads it to decide how to treat them."""
+
+    # The time of the first post, vote or report. Reading alone does not age an account.
     active_since: datetime
     published: int = 0
     removed: int = 0
+    # Hashes of the user's latest texts, for catching repeats.
     fingerprints: tuple[int, ...] = ()
     ban: Ban = NO_BAN
     erasure: Erasure | None = None

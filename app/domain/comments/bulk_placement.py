@@ -1,4 +1,4 @@
-"""Numbers, places and lists new comments. In arrays, because one thread can bring a million."""
+"""Numbers, places and lists imported comments, in arrays as one thread can bring a million."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,12 +15,12 @@ NOWHERE = -1
 
 
 class ParentLink(NamedTuple):
-    """A new comment. Comments and threads are named by their positions in their lists."""
+    """A new comment's thread and parent, each given as an index into its input list."""
 
     thread: int
     is_public: bool
     is_reply: bool
-    # Where its parent is among the new comments, or else its path if it is stored.
+    # The parent's index if it is a new comment too. A stored parent is given by its path instead.
     parent: int
     stored_parent_path: str | None
 
@@ -30,7 +30,7 @@ class BulkPlacement:
 
     def __init__(self, threads: Sequence[Thread], links: Iterable[ParentLink]) -> None:
         self._threads = threads
-        # By thread: what its counts gain, and the new comments right below stored ones.
+        # By thread index: the increases in its counts, and the new replies to stored comments.
         self.added = [0] * len(threads)
         self.public = [0] * len(threads)
         self.top_level = [0] * len(threads)
@@ -38,7 +38,7 @@ class BulkPlacement:
         self.orphans = self.too_deep = 0
 
         self._thread, self._parent, self._is_public = array("i"), array("i"), bytearray()
-        # A comment's parent's path until it is placed, and its own from then on.
+        # Each entry is the stored parent's path until the comment is placed, and then its own.
         self._paths: list[str] = []
         for link in links:
             self._thread.append(link.thread)
@@ -53,7 +53,7 @@ class BulkPlacement:
         for position in order:
             self._place(position)
         for position in reversed(order):
-            self._list(position)
+            self._count_in_list(position)
 
     def __len__(self) -> int:
         return len(self._paths)
@@ -94,7 +94,7 @@ class BulkPlacement:
         self._paths[position] = path_under(parent_path, number)
         self._numbers[position] = number
 
-    def _list(self, position: int) -> None:
+    def _count_in_list(self, position: int) -> None:
         """Counts a listed comment in its parent's list. Its replies must have been counted."""
         thread, parent = self._thread[position], self._parent[position]
         self.public[thread] += self._is_public[position]

@@ -20,7 +20,7 @@ class ListingNode:
     number: int
     path: str
     is_public: bool
-    # As stored, before this change.
+    # The stored value, from before this change.
     was_public: bool = False
     listed: bool = False
     reply_count: int = 0
@@ -45,7 +45,7 @@ class ListingNode:
 
 @dataclass(slots=True)
 class ListingChanges:
-    # By number.
+    # The nodes whose `listed` or `reply_count` changed, by number.
     changed: dict[int, ListingNode]
     top_level_change: int = 0
 

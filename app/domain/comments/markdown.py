@@ -12,7 +12,7 @@ from app.domain import limits
 from app.domain.text import is_blank
 
 # Empty table cells can turn a short text into megabytes.
-_LONGEST_HTML = 200_000
+_MAX_HTML_CHARACTERS = 200_000
 
 _TEXT_BLOCKS = {"p", "li", "th", "td", "h1", "h2", "h3", "h4", "h5", "h6"}
 _OTHER_BLOCKS = {"blockquote", "ul", "ol", "pre", "hr", "table", "thead", "tbody", "tr"}
@@ -34,7 +34,7 @@ _parser = (
     .enable(["linkify", "strikethrough", "table"])
     .disable("reference")
 )
-# Otherwise file names such as main.py become links.
+# Fuzzy links are off, or file names such as main.py would become links.
 cast(Any, _parser.linkify).set({"fuzzy_link": False})
 _cleaner = nh3.Cleaner(
     tags=_TEXT_BLOCKS | _OTHER_BLOCKS | _INLINES,
@@ -47,7 +47,7 @@ _cleaner = nh3.Cleaner(
 
 
 def _image_as_link(renderer: object, tokens: list[Token], index: int, *_: object) -> str:
-    """An image would tell a stranger's server who reads the page."""
+    """Renders an image as a link, since loading it would tell a stranger who reads the page."""
     address = str(tokens[index].attrs["src"])
     return f'<a href="{html.escape(address)}">{html.escape(tokens[index].content or address)}</a>'
 
@@ -60,14 +60,14 @@ def render_markdown(source: str) -> str:
 
 
 def render_plain(source: str) -> str | None:
-    """What `render_in_full` gives, many times faster, if the text is paragraphs with no markup."""
+    """A fast path that equals `render_in_full` on plain paragraphs. Other text gives None."""
     if len(source) > limits.BODY_CHARACTERS:
         return None
     lines = [line.rstrip(" ") for line in source.split("\n")]
     if not all(_PLAIN_LINE.fullmatch(line) for line in lines if line):
         return None
     text = _ESCAPE.sub(r"\1", "\n".join(lines).strip("\n"))
-    # Every address that becomes a link has one of these.
+    # Every address that the parser would turn into a link contains one of these strings.
     if "//" in text or "@" in text or "mailto:" in text.lower() or is_blank(text):
         return None
     text = html.escape(text, quote=False).replace("\xa0", "&nbsp;")
@@ -82,6 +82,6 @@ def render_in_full(source: str) -> str:
     loses_text = any(
         token.level >= _parser.options["maxNesting"] - 1 for token in tokens
     ) or is_blank(html.unescape(_TAG.sub("", rendered)))
-    if loses_text or len(rendered) > _LONGEST_HTML:
+    if loses_text or len(rendered) > _MAX_HTML_CHARACTERS:
         rendered = "<p>{}</p>".format(html.escape(source).replace("\n", "<br>"))
     return _cleaner.clean(rendered).rstrip()

@@ -1,5 +1,6 @@
-"""What one viewer alone sees of a thread: their hidden comments, and what they did under a shadow
-ban. It is laid over the public rows, so that lists and counts look to them as they should.
+"""What only one viewer sees of a thread: their hidden comments, shadow edits and shadow votes.
+
+An overlay is applied to the public rows, so that lists and counts look complete to that viewer.
 """
 
 from collections import defaultdict
@@ -15,12 +16,16 @@ from app.domain.questions.records import QuestionText
 
 
 class ShadowEdit(NamedTuple):
+    """A shadow-banned author's edit of a public comment. Others still see the old text."""
+
     body: str
     body_html: str
     edited_at: datetime
 
 
 class ShadowVote(NamedTuple):
+    """A shadow-banned user's vote, which is in no public count."""
+
     vote: Vote
     # The viewer's earlier vote, which the public counts still have.
     counted: Vote
@@ -28,19 +33,22 @@ class ShadowVote(NamedTuple):
 
 @dataclass
 class Overlay:
+    # How many shadowed comments to add to the thread's count.
     shadowed_comments: int = 0
     question: Comment | None = None
     edits: dict[int, ShadowEdit] = field(default_factory=dict)
     votes: dict[int, ShadowVote] = field(default_factory=dict)
-    # By parent and number: the comments that only this viewer's lists have.
-    extra: dict[int | None, dict[int, Comment]] = field(default_factory=lambda: defaultdict(dict))
+    # The comments that are only in this viewer's lists, by parent and then by number.
+    unlisted_comments: dict[int | None, dict[int, Comment]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
 
     def add_to_lists(self, comment: Comment) -> None:
-        """Takes each of the viewer's hidden comments, and each of their ancestors."""
+        """Call this for each of the viewer's hidden comments, and for all their ancestors."""
         if comment.is_question:
             self.question = comment
         elif not comment.listed:
-            self.extra[comment.parent][comment.number] = comment
+            self.unlisted_comments[comment.parent][comment.number] = comment
 
     def over_thread(self, thread: Thread) -> Thread:
         if self.question and self.question.state is State.PUBLISHED:
@@ -49,30 +57,32 @@ class Overlay:
             )
         return thread._replace(
             comment_count=thread.comment_count + self.shadowed_comments,
-            top_level_count=thread.top_level_count + len(self.extra.get(None, ())),
+            top_level_count=thread.top_level_count + len(self.unlisted_comments.get(None, ())),
         )
 
-    def over_scan(self, slice: SiblingPageRequest, scanned: list[Comment]) -> list[Comment]:
-        """From the public's first rows of a slice to the viewer's, in the order of reading."""
-        siblings, _, after, before, from_end = slice
+    def over_scan(self, request: SiblingPageRequest, public_rows: list[Comment]) -> list[Comment]:
+        """Merges the viewer's comments into the public rows read for a page, in scan order."""
+        siblings, _, after, before, from_end = request
         key = partial(sort_key, sort=siblings.sort)
         merged = {
             number: comment
-            for number, comment in self.extra.get(siblings.parent, {}).items()
+            for number, comment in self.unlisted_comments.get(siblings.parent, {}).items()
             if not (after and key(comment) >= after.key)
             and not (before and key(comment) <= before.key)
-        } | {comment.number: comment for comment in scanned}
+        } | {comment.number: comment for comment in public_rows}
         in_order = sorted(merged.values(), key=key, reverse=not from_end)
-        return list(map(self.over, in_order[: slice.rows_needed]))
+        return list(map(self.over, in_order[: request.rows_needed]))
 
     def over(self, comment: Comment) -> Comment:
         number = comment.number
-        if number in self.extra:
-            comment = comment._replace(reply_count=comment.reply_count + len(self.extra[number]))
-        if number in self.extra.get(comment.parent, ()):
+        if number in self.unlisted_comments:
+            comment = comment._replace(
+                reply_count=comment.reply_count + len(self.unlisted_comments[number])
+            )
+        if number in self.unlisted_comments.get(comment.parent, ()):
             comment = comment._replace(listed=True, was_public=True)
         if (edit := self.edits.get(number)) and comment.body:
             comment = comment._replace(**edit._asdict(), revision=comment.revision + 1)
-        if shadow := self.votes.get(number):
-            comment = comment.with_vote(shadow.vote, shadow.counted)
+        if shadow_vote := self.votes.get(number):
+            comment = comment.with_vote(shadow_vote.vote, shadow_vote.counted)
         return comment

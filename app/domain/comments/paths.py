@@ -12,8 +12,8 @@ LEVELS = 20
 
 _DIGITS = string.digits + string.ascii_lowercase
 _BASE = len(_DIGITS)
-_BLOCK = 4
-LAST_NUMBER: int = _BASE**_BLOCK - 1
+_SEGMENT_LENGTH = 4
+LAST_NUMBER: int = _BASE**_SEGMENT_LENGTH - 1
 THREAD_IS_FULL = f"A thread holds at most {LAST_NUMBER:,} comments."
 
 
@@ -21,30 +21,41 @@ def path_under(parent_path: str, number: int) -> str:
     """The path of a new comment. A reply to the last level becomes that comment's sibling."""
     if number > LAST_NUMBER:
         raise Locked(THREAD_IS_FULL)
-    return (parent_path[:-_BLOCK] if is_last_level(parent_path) else parent_path) + _block(number)
+    return (
+        parent_path[:-_SEGMENT_LENGTH] if is_last_level(parent_path) else parent_path
+    ) + _segment(number)
 
 
 def is_last_level(path: str) -> bool:
-    return len(path) == LEVELS * _BLOCK
+    return len(path) == LEVELS * _SEGMENT_LENGTH
 
 
 def parent_of(path: str) -> int | None:
     """The parent's number, or None for a top-level comment and for a question."""
-    return int(path[-2 * _BLOCK : -_BLOCK], _BASE) if len(path) > _BLOCK else None
+    return (
+        int(path[-2 * _SEGMENT_LENGTH : -_SEGMENT_LENGTH], _BASE)
+        if len(path) > _SEGMENT_LENGTH
+        else None
+    )
 
 
 def depth_of(path: str) -> int:
-    return max(len(path) // _BLOCK - 1, 0)
+    return max(len(path) // _SEGMENT_LENGTH - 1, 0)
 
 
 def numbers_in(path: str) -> list[int]:
-    return [int(path[start : start + _BLOCK], _BASE) for start in range(0, len(path), _BLOCK)]
+    return [
+        int(path[start : start + _SEGMENT_LENGTH], _BASE)
+        for start in range(0, len(path), _SEGMENT_LENGTH)
+    ]
 
 
 def shifted(path: str, offset: int) -> str:
-    """The path once every number of its thread has risen by the offset, as in a merge."""
-    return "".join(_block(number + offset) for number in numbers_in(path))
+    """The path after a merge has raised every number of its thread by the offset."""
+    return "".join(_segment(number + offset) for number in numbers_in(path))
 
 
-def _block(number: int) -> str:
-    return "".join(_DIGITS[number // _BASE**power % _BASE] for power in reversed(range(_BLOCK)))
+def _segment(number: int) -> str:
+    return "".join(
+        _DIGITS[number // _BASE**power % _BASE] for power in reversed(range(_SEGMENT_LENGTH))
+    )

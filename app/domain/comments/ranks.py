@@ -13,7 +13,7 @@ _SECONDS_WORTH_A_DOUBLING = 43_200
 
 
 class VoteTally(NamedTuple):
-    """Whole votes are shown; weights decide ranks."""
+    """A comment's votes. The counts are shown to readers, and the weights decide its ranks."""
 
     upvotes: int = 0
     downvotes: int = 0
@@ -29,6 +29,8 @@ class VoteTally(NamedTuple):
 
 
 class Ranks(NamedTuple):
+    """A comment's stored sort values for BEST, HOT and CONTROVERSIAL."""
+
     best_rank: float
     hot_rank: float
     controversy: float

@@ -35,11 +35,12 @@ class Thread(NamedTuple):
 
     @property
     def head(self) -> LogPosition:
+        """The position of the latest event in the thread's log."""
         return LogPosition(self.digest, self.epoch, self.last_sequence)
 
     @property
     def home_id(self) -> int:
-        """Its own id, or after a merge that of the thread which has its comments."""
+        """The thread's own id or, if it has been merged, the id of the merge's target."""
         return self.merged_into or self.id
 
     @property
@@ -47,7 +48,7 @@ class Thread(NamedTuple):
         return self.is_question and self.title is not None
 
     def forward(self, number: int) -> CommentId:
-        """Where one of its comments is now. A merge always points at a thread that is in use."""
+        """A comment's id after any merge. One step is enough: later merges update the target."""
         if (
             self.merged_into
             and self.merged_offset is not None
@@ -75,7 +76,7 @@ class Comment(NamedTuple):
     author: User | None
     thread_id: int
     number: int
-    # None for a top-level comment, which may be an answer, and for a question.
+    # The parent's number. It is None for a question and for a top-level comment or answer.
     parent: int | None
     depth: int
     path: str
@@ -94,11 +95,12 @@ class Comment(NamedTuple):
     reply_count: int
     upvotes: int
     downvotes: int
-    # As the indexes have it, for cursors. `with_vote` leaves it alone.
+    # The score as indexed. Cursors hold it, so `with_vote` leaves it alone.
     score: int
     best_rank: float
     hot_rank: float
     controversy: float
+    # The creation time in negative microseconds, so that an older comment has a larger value.
     seniority: int
 
     @property
@@ -114,7 +116,7 @@ class Comment(NamedTuple):
         return self.parent is None and not self.is_question
 
     def with_vote(self, vote: int, counted: int) -> "Comment":
-        """With one user's vote in place of what the counts have of it so far."""
+        """Replaces one user's already counted vote with their current one in the counts."""
         return self._replace(
             upvotes=self.upvotes + (vote > 0) - (counted > 0),
             downvotes=self.downvotes + (vote < 0) - (counted < 0),

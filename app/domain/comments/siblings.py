@@ -1,4 +1,4 @@
-"""Lists of siblings, slices of them, and the cursors between slices."""
+"""Lists of sibling comments, with their page requests, pages and cursors."""
 
 import struct
 import zlib
@@ -20,7 +20,7 @@ _TERM_FORMATS = {
     "seniority": "q",
     "number": "i",
 }
-# Format version, sort, how many siblings came before, and the sort key.
+# A cursor holds the format version, the sort, how many siblings came before, and the sort key.
 _CURSORS = {
     sort: struct.Struct("!BBI" + "".join(_TERM_FORMATS[term.lstrip("-")] for term in terms))
     for sort, terms in SORT_TERMS.items()
@@ -30,7 +30,7 @@ _CHECKSUM_BYTES = 4
 
 class SiblingCursor(NamedTuple):
     key: SortKey
-    # Only ever used to say how many remain: as an offset it would shift under new comments.
+    # This count only tells how many siblings remain. As an offset, new comments would shift it.
     came_before: int
 
 
@@ -38,7 +38,7 @@ class Siblings(NamedTuple):
     """The listed comments under one parent, in one order."""
 
     thread_id: int
-    # None for the top level.
+    # The parent's number, or None for the top level.
     parent: int | None
     sort: Sort
     total: int
@@ -55,16 +55,16 @@ class Siblings(NamedTuple):
     def parse_cursor(self, field: str, cursor: str | None) -> SiblingCursor | None:
         if cursor is None:
             return None
-        refusal = BadInput(field, "is not a cursor of this list in this sort")
+        error = BadInput(field, "is not a cursor of this list in this sort")
         try:
-            sealed = decode_opaque(cursor)
-            content, checksum = sealed[:-_CHECKSUM_BYTES], sealed[-_CHECKSUM_BYTES:]
+            decoded = decode_opaque(cursor)
+            content, checksum = decoded[:-_CHECKSUM_BYTES], decoded[-_CHECKSUM_BYTES:]
             version, sort, came_before, *key = _CURSORS[self.sort].unpack(content)
         except (ValueError, struct.error):
-            raise refusal from None
+            raise error from None
         expected = (_FORMAT_VERSION, self.sort, self._checksum(content))
         if (version, sort, checksum) != expected or came_before > LAST_NUMBER:
-            raise refusal
+            raise error
         return SiblingCursor(tuple(key), came_before)
 
     def _checksum(self, content: bytes) -> bytes:
@@ -74,7 +74,7 @@ class Siblings(NamedTuple):
 
 
 class SiblingPageRequest(NamedTuple):
-    """The first `size` siblings between two bookmarks, or the last."""
+    """A request for the first `size` siblings between two cursors, or with `from_end` the last."""
 
     siblings: Siblings
     size: int
@@ -84,23 +84,24 @@ class SiblingPageRequest(NamedTuple):
 
     @property
     def rows_needed(self) -> int:
-        """One more than asked for tells whether the list goes on, unless its total does."""
-        is_plain = not (self.after or self.before) and 0 < self.size < self.siblings.total
-        return self.size if is_plain else self.size + 1
+        """An extra row tells whether the list goes on, unless the list's total already does."""
+        total_suffices = not (self.after or self.before) and 0 < self.size < self.siblings.total
+        return self.size if total_suffices else self.size + 1
 
 
 class SiblingPage(NamedTuple):
-    slice: SiblingPageRequest
+    request: SiblingPageRequest
     comments: list[Comment]
+    # Whether the list goes on past the page, in the direction in which it was read.
     is_cut_short: bool
 
     @property
     def came_before(self) -> int:
         """How many siblings precede the page."""
-        siblings, _, after, before, from_end = self.slice
+        siblings, _, after, before, from_end = self.request
         if from_end:
             return (before.came_before if before else siblings.total) - len(self.comments)
         return after.came_before + 1 if after else 0
 
     def cursor(self, index: int) -> str:
-        return self.slice.siblings.cursor(self.comments[index], self.came_before + index)
+        return self.request.siblings.cursor(self.comments[index], self.came_before + index)

@@ -9,7 +9,7 @@ SortKey = tuple[float, ...]
 
 
 class Sort(IntEnum):
-    """Cursors hold these values."""
+    """Cursors store these numbers, so they must never change."""
 
     BEST = 1
     HOT = 2
@@ -19,7 +19,7 @@ class Sort(IntEnum):
     CONTROVERSIAL = 6
 
 
-# Largest first in every term, so that a cursor is one row comparison. Each has a matching index.
+# Every term sorts descending, so that a cursor is one row comparison. Each sort has its own index.
 SORT_TERMS = {
     Sort.BEST: ("pinned", "best_rank", "score", "seniority", "-number"),
     Sort.HOT: ("pinned", "hot_rank", "number"),
@@ -30,7 +30,7 @@ SORT_TERMS = {
 }
 
 
-_READERS = {
+_GETTERS = {
     sort: attrgetter(*(term.lstrip("-") for term in terms)) for sort, terms in SORT_TERMS.items()
 }
 _SIGNS = {
@@ -39,4 +39,4 @@ _SIGNS = {
 
 
 def sort_key(comment: Comment, sort: Sort) -> SortKey:
-    return tuple(map(mul, _SIGNS[sort], _READERS[sort](comment)))
+    return tuple(map(mul, _SIGNS[sort], _GETTERS[sort](comment)))

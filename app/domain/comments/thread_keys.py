@@ -22,6 +22,7 @@ _PERCENT = re.compile("%([0-9A-Fa-f]{2})?")
 
 
 def normal_key(key: str, field: str = "key") -> str:
+    """Normalises a key that is an http(s) URL. Any other key is returned unchanged."""
     check_text(field, key, limits.KEY_CHARACTERS)
     try:
         normal = _normal_url(key.strip())
@@ -32,7 +33,7 @@ def normal_key(key: str, field: str = "key") -> str:
 
 
 def key_digest(site_id: int, key: str) -> bytes:
-    """What is indexed in place of a key, which may be too long for a b-tree."""
+    """The hash that is indexed in place of a key, which may be too long for a b-tree."""
     return hashlib.sha256(f"{site_id}:{key}".encode()).digest()[:16]
 
 
@@ -55,7 +56,7 @@ def _normal_host(host: str) -> str:
     if ":" in host:
         return f"[{host}]"
     host = host.rstrip(".") or host
-    # As browsers do it. Python's own codec would take straße.de for strasse.de.
+    # Browsers use UTS 46 too. Python's own codec would take straße.de for strasse.de.
     with suppress(idna.IDNAError):
         host = idna.encode(host, uts46=True).decode()
     return host
@@ -83,7 +84,7 @@ def _normal_query(query: str) -> str:
 
 
 def _normal_escapes(part: str) -> str:
-    """Unreserved characters bare, delimiters as they came, all else escaped in upper case."""
+    """Unescapes unreserved characters, leaves delimiters, and escapes the rest in upper case."""
 
     def rewrite(match: re.Match[str]) -> str:
         byte = int(match[1], 16) if match[1] else ord("%")

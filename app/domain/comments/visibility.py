@@ -21,7 +21,7 @@ def is_author(viewer: Viewer | None, comment: Comment) -> bool:
 
 
 def can_find(viewer: Viewer | None, comment: Comment) -> bool:
-    """What was ever public stays addressable, if only as a placeholder."""
+    """Whether the viewer can look the comment up. Once public, it stays at least a placeholder."""
     return comment.was_public or is_author(viewer, comment) or sees_all_hidden(viewer)
 
 
@@ -39,10 +39,13 @@ def can_read_history(viewer: Viewer | None, comment: Comment) -> bool:
 
 
 def placeholder_state(comment: Comment) -> State:
-    """A shadowed comment is found only once a reply to it is approved, and then looks removed."""
+    """The state that a placeholder shows. A shadowed comment's placeholder looks removed.
+
+    Other users find a shadowed comment only once a reply to it has been approved.
+    """
     return State.REMOVED if comment.state is State.PUBLISHED else comment.state
 
 
 def sees_all_hidden(viewer: Viewer | None) -> bool:
-    """Everybody else sees what the public does, and their own hidden comments."""
+    """Only moderators see every hidden comment. Others see public comments and their own."""
     return viewer is not None and viewer.moderates

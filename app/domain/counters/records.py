@@ -1,4 +1,4 @@
-"""A thread's counters, and what is on its way to them."""
+"""A thread's counts, and the increments that wait to be added to them."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ class Counts(NamedTuple):
 
 
 class CountsSnapshot(NamedTuple):
-    """A thread's counts at one moment. Of two readings, the later has the higher version."""
+    """A thread's counts at one moment. Of two snapshots, the later has the higher version."""
 
     thread_id: int
     version: int
@@ -31,9 +31,10 @@ class CountsDelta:
     batch: int = 0
     views: int = 0
     shares: int = 0
-    # By the answer's number.
+    # Views of each answer, by the answer's number.
     answer_views: Counter[int] = field(default_factory=Counter)
 
 
 def saturated(count: int) -> int:
+    """Clamps a count to the range from 0 to GraphQL's largest Int."""
     return min(max(count, 0), MAX_COUNT)

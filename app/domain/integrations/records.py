@@ -18,16 +18,17 @@ class ApiKey(NamedTuple):
     id: int
     user_id: int
     name: str
+    # The last few characters of the secret, by which an admin tells keys apart.
     hint: str
     scopes: frozenset[Scope]
-    # Points a minute.
+    # The key's rate limit, in cost points a minute.
     budget: int
     created_at: datetime
     revoked_at: datetime | None
 
 
 class SiteEventKind(StrEnum):
-    """The kinds of a thread's events, with the same values."""
+    """The kinds of event that partners receive. Their values are those of `EventKind`."""
 
     COMMENT_ADDED = auto()
     COMMENT_CHANGED = auto()
@@ -52,6 +53,8 @@ class DeliveryStatus(StrEnum):
 
 
 class Delivery(NamedTuple):
+    """One event on its way to one webhook, with the outcome of the latest attempt."""
+
     id: int
     message_id: UUID
     kind: SiteEventKind

@@ -55,7 +55,7 @@ _Domains = Annotated[tuple[_Domain, ...], Field(max_length=limits.POLICY_LIST)]
 
 
 class Policy(BaseModel):
-    """Only the fields that were set are stored, so the others follow the defaults."""
+    """A site's moderation settings. Only fields that were set are stored; the rest are defaults."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -79,17 +79,17 @@ class Policy(BaseModel):
     scorer_token: Annotated[str, Field(pattern="^[!-~]{1,500}$")] | None = Field(None, repr=False)
 
     def with_changes(self, changes: Mapping[str, object]) -> "Policy":
-        """None returns a field to its default."""
+        """Returns a validated copy with the changes. None resets a field to its default."""
         fields = self.model_dump(exclude_unset=True) | dict(changes)
         try:
             policy = Policy.model_validate({k: v for k, v in fields.items() if v is not None})
         except ValidationError as error:
-            problem = error.errors()[0]
-            cause = problem.get("ctx", {}).get("error") or f"is not valid: {problem['msg']}"
-            raise BadInput(to_camel(str(problem["loc"][0])), str(cause)) from None
+            first_error = error.errors()[0]
+            cause = first_error.get("ctx", {}).get("error") or f"is not valid: {first_error['msg']}"
+            raise BadInput(to_camel(str(first_error["loc"][0])), str(cause)) from None
         thresholds = {name: getattr(policy, name) for name in _THRESHOLDS}
         if list(thresholds.values()) != sorted(thresholds.values()):
             result = ", ".join(f"{to_camel(name)} {value}" for name, value in thresholds.items())
-            culprit = next(name for name in _THRESHOLDS if name in changes)
-            raise BadInput(to_camel(culprit), f"leaves the thresholds out of order: {result}")
+            changed_field = next(name for name in _THRESHOLDS if name in changes)
+            raise BadInput(to_camel(changed_field), f"leaves the thresholds out of order: {result}")
         return policy

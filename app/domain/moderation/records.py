@@ -26,6 +26,8 @@ WAITING = (ReviewStatus.HELD, ReviewStatus.FLAGGED)
 
 
 class Review(NamedTuple):
+    """A comment's entry in the moderators' queue, which stays after they have decided."""
+
     id: int
     comment: CommentId
     status: ReviewStatus
@@ -35,7 +37,7 @@ class Review(NamedTuple):
     since: datetime
 
     def approves(self, comment: Comment) -> bool:
-        """Then nothing but a moderator, or another edit, can hide it."""
+        """Whether this revision is approved, so that only a moderator or an edit can hide it."""
         return self.status is ReviewStatus.APPROVED and self.decided_revision == comment.revision
 
 
@@ -56,6 +58,8 @@ class Report(NamedTuple):
 
 
 class CheckKind(StrEnum):
+    """The checks that run in the background, after a comment has been stored."""
+
     CLASSIFIER = auto()
     LINKS = auto()
     SITE_SCORER = auto()
@@ -68,6 +72,8 @@ class BrigadeStatus(StrEnum):
 
 
 class Brigade(NamedTuple):
+    """A burst of votes in one direction on one comment, cast by new accounts."""
+
     id: int
     comment: CommentId
     direction: Vote

@@ -8,5 +8,5 @@ LABELS = ("toxicity", "spam")
 class Example(NamedTuple):
     text: str
     is_positive: bool
-    # Where it comes from, such as a page. Examples of one source are held out together.
+    # The example's origin, such as a web page. Examples of one source are held out together.
     source: str = ""

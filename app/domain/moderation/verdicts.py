@@ -26,13 +26,15 @@ class SignalKind(StrEnum):
 
 
 class Signal(NamedTuple):
+    """One finding about a comment, with a score from 0 to 1."""
+
     kind: SignalKind
     score: float
     detail: str | None = None
 
 
 class Route(IntEnum):
-    """In order of severity."""
+    """What a verdict does with a comment, in order of severity. QUEUE publishes and flags it."""
 
     PUBLISH = auto()
     QUEUE = auto()
@@ -47,26 +49,26 @@ class Verdict(NamedTuple):
 
     @classmethod
     def of_all(cls, signals: Sequence[Signal], policy: Policy) -> "Verdict":
-        """Takes the scores as independent chances, so that weak signals add up."""
+        """Combines the scores as independent probabilities, so that weak signals add up."""
         score = round(1 - math.prod(1 - signal.score for signal in signals), 3)
         return cls(_route(score, policy), score, tuple(signals))
 
     @classmethod
     def of_worst(cls, signals: Sequence[Signal], policy: Policy) -> "Verdict":
-        """For scores that are each calibrated already."""
+        """Takes the highest score, which suits signals that are each calibrated already."""
         score = max((signal.score for signal in signals), default=0)
         notable = tuple(signal for signal in signals if signal.score >= policy.queue_from)
         return cls(_route(score, policy), score, notable)
 
     def at_least(self, route: Route, kind: SignalKind, detail: str | None = None) -> "Verdict":
-        """For a rule that routes whatever the score."""
+        """Raises the route whatever the score, and adds a signal that names the rule."""
         return Verdict(max(self.route, route), self.score, (*self.signals, Signal(kind, 0, detail)))
 
     def at_most(self, route: Route) -> "Verdict":
         return self._replace(route=min(self.route, route))
 
     def state_from(self, state: State) -> State:
-        """A check can hide a comment, but only a moderator brings one back."""
+        """The comment's next state. A check can hide it, but only a moderator restores it."""
         return {Route.HOLD: State.PENDING, Route.REMOVE: State.REMOVED}.get(self.route, state)
 
 

@@ -13,6 +13,7 @@ class NotificationKind(StrEnum):
 
 
 class Notification(NamedTuple):
+    # The notification's queue position, which is also the number in its public id.
     turn: int
     comment: CommentId
     kind: NotificationKind

@@ -10,7 +10,7 @@ from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.pagination import ListKey
 
-# So that one busy question does not fill a feed.
+# This limit keeps one busy question from filling a feed.
 MAX_ITEMS_PER_QUESTION = 3
 _RANK_SCALE = 10**9
 
@@ -21,7 +21,7 @@ class FollowKind(StrEnum):
     USER = auto()
 
 
-# They multiply an item's score, and a doubling is worth 12 hours.
+# The sum of an item's weights multiplies its score, and a doubling is worth 12 hours.
 _WEIGHTS = {FollowKind.TOPIC: 1, FollowKind.USER: 2, FollowKind.THREAD: 4}
 
 
@@ -33,37 +33,42 @@ class FollowTarget(NamedTuple):
 
 
 class FeedCandidate(NamedTuple):
-    """A question or an answer, in a source's index."""
+    """A question or an answer in the index of one follow target."""
 
     seniority: int
     comment: CommentId
 
 
 class FeedItem(NamedTuple):
+    """A question or an answer in a user's feed, with the kinds of follow that brought it."""
+
     comment: CommentId
     reasons: tuple[FollowKind, ...]
 
 
 def newest(recent: Mapping[FollowTarget, Sequence[FeedCandidate]]) -> list[FeedItem]:
-    """The candidates for a feed."""
+    """Merges the targets' indexes into the newest items, each of which appears once."""
     reasons: dict[FeedCandidate, set[FollowKind]] = defaultdict(set)
-    for source, activities in recent.items():
-        for activity in activities:
-            reasons[activity].add(source.kind)
+    for target, candidates in recent.items():
+        for candidate in candidates:
+            reasons[candidate].add(target.kind)
     return [
-        FeedItem(activity.comment, tuple(sorted(reasons[activity])))
-        for activity in sorted(reasons)[: limits.FEED_ITEMS]
+        FeedItem(candidate.comment, tuple(sorted(reasons[candidate])))
+        for candidate in sorted(reasons)[: limits.FEED_ITEMS]
     ]
 
 
 def ranked(hot_ranks: Sequence[tuple[FeedItem, float]]) -> list[tuple[ListKey, FeedItem]]:
-    """Best first. After a merge, one answer can come twice."""
+    """Sorts items best first, limits each question, and drops the repeats that a merge causes."""
     keyed = sorted((_key(item, hot_rank), item) for item, hot_rank in hot_ranks)
-    taken, seen = Counter[int](), set[CommentId]()
+    per_question, seen = Counter[int](), set[CommentId]()
     feed = []
     for key, item in keyed:
-        if item.comment not in seen and taken[item.comment.thread_id] < MAX_ITEMS_PER_QUESTION:
-            taken[item.comment.thread_id] += 1
+        if (
+            item.comment not in seen
+            and per_question[item.comment.thread_id] < MAX_ITEMS_PER_QUESTION
+        ):
+            per_question[item.comment.thread_id] += 1
             seen.add(item.comment)
             feed.append((key, item))
     return feed

@@ -1,6 +1,7 @@
-"""A question is a thread whose comment number 0 has a title in its first line, and details below.
+"""Questions, topics and answer requests.
 
-So whatever checks, hides, revises or erases a comment does the same to a title.
+A question is a thread whose comment number 0 has a title in its first line, and details below. So
+whatever checks, hides, revises or erases a comment does the same to a title.
 """
 
 import html
@@ -36,6 +37,8 @@ class QuestionState(StrEnum):
 
 
 class Closer(StrEnum):
+    """Who closed a question."""
+
     ASKER = auto()
     MODERATOR = auto()
 
@@ -64,6 +67,8 @@ class AnswerRequest(NamedTuple):
 
 
 class QuestionText(NamedTuple):
+    """A question's title and details, which are stored together as one comment body."""
+
     title: str
     details: str
 
@@ -84,7 +89,7 @@ class QuestionText(NamedTuple):
 
 
 def render_question(body: str) -> str:
-    """The title is plain text, and the first line of the HTML too."""
+    """Renders the title, as plain text, in the first line of the HTML, and then the details."""
     title, details = QuestionText.of(body)
     heading = f'<h2 dir="auto">{html.escape(title, quote=False)}</h2>'
     return f"{heading}\n{render_markdown(details)}" if details else heading
@@ -105,7 +110,7 @@ def new_key() -> str:
 
 
 def slug_of(first_key: str, title: str | None) -> str:
-    """The title's words and then a code. Only the code counts, so no slug is ever stored."""
+    """A slug is the title's words and the key's code. Only the code counts, so none is stored."""
     plain = unicodedata.normalize("NFKC", title or "").lower()
     words = "".join(
         character if unicodedata.category(character)[0] in "LMN" else " "
@@ -116,5 +121,6 @@ def slug_of(first_key: str, title: str | None) -> str:
 
 
 def key_in(slug: str) -> str | None:
+    """The thread key that a slug names, or None if the slug does not end in a code."""
     code = slug.rpartition("-")[2].lower()
     return _KEY_PREFIX + code if _CODE.fullmatch(code) else None

@@ -1,4 +1,4 @@
-"""What a reader of another system's file hands to the import action, and what comes of it."""
+"""The records that a parser of another system's export yields, and the summary of an import."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ class Skipped(NamedTuple):
 
 
 class ImportedAuthor(NamedTuple):
-    # Who they are to the provider. It must be the same in every export.
+    # The author's id at the provider. It must be the same in every export.
     subject: str
     name: str
     email: str | None = None
@@ -36,7 +36,7 @@ class ImportedAuthor(NamedTuple):
 
 class ImportedComment(NamedTuple):
     source_id: str
-    # Empty for a top-level comment.
+    # The parent's `source_id`, which is empty for a top-level comment.
     parent_source_id: str
     author: ImportedAuthor | None
     state: State
@@ -46,15 +46,16 @@ class ImportedComment(NamedTuple):
     upvotes: int = 0
     downvotes: int = 0
     is_spam: bool = False
-    # The `ref` of its thread, which can come earlier or later in the file.
+    # The `ref` of the comment's thread, which can come earlier or later in the file.
     thread: str = ""
 
 
 class ImportedThread(NamedTuple):
-    # The best first.
+    # The thread's keys, with the preferred one first.
     keys: tuple[str, ...]
     title: str | None = None
     url: str | None = None
+    # The name by which other records of the file refer to this thread.
     ref: str = ""
     # What top-level comments name as their parent, if they name one.
     source_id: str = ""
@@ -73,7 +74,7 @@ class ImportSource(NamedTuple):
 
 
 class Destination(NamedTuple):
-    """One of our threads, and what the file's threads that go into it say of it."""
+    """A thread to import into, with the details of the file's threads that go into it."""
 
     key: str
     other_keys: list[str]
@@ -85,7 +86,7 @@ class Destination(NamedTuple):
 @dataclass
 class ImportSummary:
     threads: int = 0
-    # Of the thread, if the file has only one.
+    # The thread's key, if the file has only one thread.
     key: str | None = None
     authors: int = 0
     readable: int = 0
@@ -94,9 +95,12 @@ class ImportSummary:
     placeholders: int = 0
     # Placeholders with nothing readable below them. They are stored, and no list shows them.
     unlisted: int = 0
+    # Comments imported as deleted, because their authors have been erased here.
     erased: int = 0
+    # Replies moved to the top level, because their parents are missing or form a cycle.
     orphans: int = 0
     too_deep: int = 0
     empty_threads: int = 0
+    # Keys that were not added, because another thread has them.
     taken_keys: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)

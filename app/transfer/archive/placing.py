@@ -1,4 +1,4 @@
-"""Works out what an archive does not say of its comments: paths, listing, counts and ranks."""
+"""Derives what an archive leaves out of its comments: paths, listing, counts and ranks."""
 
 from collections.abc import Iterator
 
@@ -17,19 +17,19 @@ from app.store.transfer import archive_import
 from app.store.transfer.archive_import import Placement, StagedComment
 from app.transfer.archive.reading import BadArchive
 
-_BATCH = 2_000
+_BATCH_COMMENTS = 2_000
 
 
 async def place_comments(db: Transaction) -> None:
-    """Holds the comments of one large thread at a time in memory, without their text."""
+    """Places the staged comments. Memory holds about one batch or large thread, without text."""
     threads: list[list[StagedComment]] = []
-    held = 0
+    buffered = 0
     async for comments in archive_import.comments_by_thread(db):
         threads.append(comments)
-        held += len(comments)
-        if held >= _BATCH:
+        buffered += len(comments)
+        if buffered >= _BATCH_COMMENTS:
             await _stage(db, threads)
-            threads, held = [], 0
+            threads, buffered = [], 0
     await _stage(db, threads)
 
 

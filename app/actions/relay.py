@@ -1,7 +1,8 @@
-"""Passes committed events on: to the site's feed, its webhooks, inboxes and personal feeds.
+"""Relays outbox entries to the site's event feed, webhooks, inboxes and personal feeds.
 
-They are numbered here, after their commit. Numbered in their own transactions, they would commit
-out of order, and a reader who had passed a number would never see the ones before it.
+Site events get their sequence numbers here, after their commit. Numbered in their own transactions,
+they would commit out of order, and a reader who had passed a number would never see the ones before
+it.
 """
 
 from app.actions.notifications.notify import announce_inbox_changes, notify_of
@@ -15,13 +16,13 @@ from app.store.integrations import webhooks
 from app.store.notifications import notifications
 from app.store.outbox import OutboxEntry
 
-_BATCH = 500
+_BATCH_SIZE = 500
 
 
 async def relay_events(services: Services) -> None:
     while await outbox.has_events(services.db):
         async with writing(services) as write:
-            if not (entries := await outbox.take(write.db, _BATCH)):
+            if not (entries := await outbox.take(write.db, _BATCH_SIZE)):
                 return
             for site_id, thread_id, kind, numbers, _ in entries:
                 write.log(site_id, SiteLog.EVENTS, SiteLogEntry(kind, numbers, about=thread_id))
@@ -31,11 +32,11 @@ async def relay_events(services: Services) -> None:
             changed = _comments_in(entries, EventKind.COMMENT_ADDED, EventKind.COMMENT_CHANGED)
             announce_inbox_changes(write, await notifications.unread_of(write.db, changed))
         await services.counters.refresh(
-            {each.thread_id for each in entries if each.kind is not EventKind.COUNTS_CHANGED}
+            {entry.thread_id for entry in entries if entry.kind is not EventKind.COUNTS_CHANGED}
         )
-        if len(entries) < _BATCH:
+        if len(entries) < _BATCH_SIZE:
             return
 
 
 def _comments_in(entries: list[OutboxEntry], *kinds: EventKind) -> list[CommentId]:
-    return [CommentId(each.thread_id, *each.numbers) for each in entries if each.kind in kinds]
+    return [CommentId(entry.thread_id, *entry.numbers) for entry in entries if entry.kind in kinds]

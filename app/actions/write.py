@@ -27,36 +27,39 @@ from app.store.comments import comments, threads
 from app.store.counters import thread_counts
 from app.store.moderation import audit
 
-_MAX_NOTICES = 20
+# A write with more events than this for the moderation log sends one RESYNC instead.
+_MAX_MODERATION_EVENTS = 20
 
 
 @dataclass
 class Write:
+    """An open transaction, and what is to be logged or announced when it ends."""
+
     db: Transaction
     writer: Viewer | None
     events: list[Event] = field(default_factory=list)
     # What to append to site logs, by site id and log.
-    entries: dict[tuple[int, SiteLog], list[SiteLogEntry]] = field(
+    site_log_entries: dict[tuple[int, SiteLog], list[SiteLogEntry]] = field(
         default_factory=lambda: defaultdict(list)
     )
-    # The threads whose packed counters must be read again.
-    recounted: set[int] = field(default_factory=set)
+    # The ids of threads whose counts in Redis must be refreshed after the commit.
+    stale_counts: set[int] = field(default_factory=set)
 
     async def emit(
         self,
         kind: EventKind,
         changes: Mapping[Thread, Sequence[int]],
-        in_name_of: User | None = None,
+        on_behalf_of: User | None = None,
     ) -> None:
-        """The writer's next read has the change, on any process."""
-        writer = in_name_of or (self.writer.user if self.writer else None)
+        """Logs an event in each thread. The writer's next read sees it, on any process."""
+        writer = on_behalf_of or (self.writer.user if self.writer else None)
         self.events += await events.append(self.db, kind, changes, writer.id if writer else None)
 
     def tell_moderators(self, site_id: int, kind: EventKind, id: int) -> None:
         self.log(site_id, SiteLog.MODERATION, SiteLogEntry(kind, (id,)))
 
     def log(self, site_id: int, log: SiteLog, entry: SiteLogEntry) -> None:
-        self.entries[site_id, log].append(entry)
+        self.site_log_entries[site_id, log].append(entry)
 
     async def audit(self, caller: Caller, entry: AuditEntry) -> None:
         await audit.add(
@@ -64,6 +67,7 @@ class Write:
         )
 
     async def lock_comment(self, caller: Caller, id: CommentId) -> tuple[Thread, Comment]:
+        """Locks a comment's thread and reads the comment, which the caller must be able to find."""
         return require_comment(caller, *await self.lock_any_comment(id))
 
     async def find_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
@@ -74,7 +78,7 @@ class Write:
         )
 
     async def lock_question(self, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
-        """One that has not been merged into another."""
+        """Locks a question's thread. A question that has been merged into another is refused."""
         found = await self.lock_any_comment(CommentId.of_question(thread_id))
         thread, question = require_comment(caller, *found, "question")
         check_not_duplicate(thread)
@@ -82,33 +86,34 @@ class Write:
 
     async def count_follows(self, thread_id: int, change: int) -> None:
         await thread_counts.add_follows(self.db, thread_id, change)
-        self.recounted.add(thread_id)
+        self.stale_counts.add(thread_id)
 
     async def lock_any_comment(self, id: CommentId) -> tuple[Thread | None, Comment | None]:
-        """After a merge, the comment has another id than the one asked for."""
-        while home := (await threads.resolve_merges(self.db, [id])).get(id):
-            before, now = home
-            thread = (await threads.lock(self.db, [before.id]))[before.id]
-            if thread.merged_into == before.merged_into:
-                return thread, (await comments.by_id(self.db, [now])).get(now)
+        """Locks a comment's thread, whoever asks. After a merge, the comment has a new id."""
+        while resolved := (await threads.resolve_merges(self.db, [id])).get(id):
+            unlocked, current_id = resolved
+            thread = (await threads.lock(self.db, [unlocked.id]))[unlocked.id]
+            if thread.merged_into == unlocked.merged_into:
+                return thread, (await comments.by_id(self.db, [current_id])).get(current_id)
         return None, None
 
 
 @asynccontextmanager
 async def writing(services: Services, writer: Viewer | None = None) -> AsyncIterator[Write]:
+    """Opens a write. After its commit, announces its events and refreshes stale counts."""
     async with services.db.transaction() as db:
         write = Write(db, writer)
         yield write
-        await _append_entries(write)
+        await _append_to_site_logs(write)
     await services.hub.announce(write.events)
-    await services.counters.refresh(write.recounted)
+    await services.counters.refresh(write.stale_counts)
 
 
-async def _append_entries(write: Write) -> None:
-    """Last of all, because a whole site shares a log's lock."""
-    for site_id, log in sorted(write.entries, key=lambda pair: (pair[0], pair[1].value)):
-        entries = write.entries[site_id, log]
-        if log is SiteLog.MODERATION and len(entries) > _MAX_NOTICES:
+async def _append_to_site_logs(write: Write) -> None:
+    """Runs last in the transaction, because a whole site shares each log's lock."""
+    for site_id, log in sorted(write.site_log_entries, key=lambda pair: (pair[0], pair[1].value)):
+        entries = write.site_log_entries[site_id, log]
+        if log is SiteLog.MODERATION and len(entries) > _MAX_MODERATION_EVENTS:
             entries = [SiteLogEntry(EventKind.RESYNC)]
         stored = await threads.lock_or_create(write.db, site_id, log)
         write.events += await events.append_to_log(write.db, stored, entries)
@@ -116,9 +121,9 @@ async def _append_entries(write: Write) -> None:
 
 @asynccontextmanager
 async def writing_as(services: Services, caller: Caller, thread: str | int) -> AsyncIterator[Write]:
-    """A user's write to the thread with this key or id."""
-    turn = services.write_queues.take((caller.site.id, thread))
-    async with turn, writing(services, caller.viewer) as write:
+    """Opens the caller's write, after waiting in the write queue of this thread key or id."""
+    queue_slot = services.write_queues.take((caller.site.id, thread))
+    async with queue_slot, writing(services, caller.viewer) as write:
         yield write
 
 
@@ -131,6 +136,7 @@ async def find_user(db: Session, caller: Caller, id: int) -> User:
 def require_comment(
     caller: Caller, thread: Thread | None, comment: Comment | None, noun: str = "comment"
 ) -> tuple[Thread, Comment]:
+    """Raises NotFound unless the comment is on the caller's site and the caller can find it."""
     if thread and comment and thread.site_id == caller.site.id and can_find(caller.viewer, comment):
         return thread, comment
     raise NotFound(f"There is no such {noun}.")

@@ -21,13 +21,13 @@ from app.store.accounts import erasure, sites, standings, user_data
 from app.store.comments import comments, threads
 from app.store.questions import follows
 
-_BATCH = 500
-# Most users are gone within this. For the others, the request ends and the job goes on.
-_TURN_SECONDS = 2
+_BATCH_SIZE = 500
+# Most erasures finish in one step this long. Otherwise the request returns and a job continues.
+_STEP_SECONDS = 2
 
 
 async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
-    """Returns whether it has finished."""
+    """Starts the erasure, and returns whether it finished within the request."""
     if require_owner(caller.viewer, user_id).role is Role.MODERATOR:
         raise Forbidden("Erasing a moderator clears their reasons in the audit log. Ask an admin.")
     await find_user(services.db, caller, user_id)
@@ -38,29 +38,30 @@ async def erase_user(services: Services, caller: Caller, user_id: int) -> bool:
             await sites.invalidate_viewers(write.db, caller.site.id)
             await write.audit(caller, AuditEntry(AuditAction.ERASE_USER, user_id))
     await services.auth.read_site(caller.site.slug)
-    return await _take_turn(services, user_id)
+    return await _continue_erasure(services, user_id)
 
 
 async def resume_erasures(services: Services) -> None:
     while user_ids := await erasure.unfinished(services.db):
         for user_id in user_ids:
-            # One process at a time. More would do no harm, but the same work.
+            # One process erases at a time. More would be safe, but would repeat its work.
             if not await job_runs.claim_run(
-                services.db, "erasure", timedelta(seconds=_TURN_SECONDS)
+                services.db, "erasure", timedelta(seconds=_STEP_SECONDS)
             ):
                 return
-            await _take_turn(services, user_id)
+            await _continue_erasure(services, user_id)
 
 
-async def _take_turn(services: Services, user_id: int) -> bool:
-    deadline = time.monotonic() + _TURN_SECONDS
-    while by_thread := await user_data.some_comments(services.db, user_id, _BATCH):
+async def _continue_erasure(services: Services, user_id: int) -> bool:
+    """Erases for about `_STEP_SECONDS`, and returns whether the erasure has finished."""
+    deadline = time.monotonic() + _STEP_SECONDS
+    while by_thread := await user_data.some_comments(services.db, user_id, _BATCH_SIZE):
         for thread_id, numbers in by_thread.items():
             if time.monotonic() > deadline:
                 return False
             if not await _erase_comments(services, user_id, thread_id, numbers):
                 return True
-    while await erasure.withdraw_some_votes(services.db, user_id, _BATCH):
+    while await erasure.withdraw_some_votes(services.db, user_id, _BATCH_SIZE):
         await flush_votes(services)
         if time.monotonic() > deadline:
             return False
@@ -74,12 +75,12 @@ async def _take_turn(services: Services, user_id: int) -> bool:
 
 
 async def _unfollow_a_thread(services: Services, user_id: int) -> bool:
-    """One at a time, because each is in a count. Returns whether there was any."""
-    for source in await follows.latest(services.db, user_id, most=1):
-        if source.kind is FollowKind.THREAD:
+    """Unfollows one thread, updating its follow count. Returns False if none was left."""
+    for target in await follows.latest(services.db, user_id, 1):
+        if target.kind is FollowKind.THREAD:
             async with writing(services) as write:
-                await threads.lock(write.db, [source.id])
-                await set_following(write, user_id, source, following=False)
+                await threads.lock(write.db, [target.id])
+                await set_following(write, user_id, target, following=False)
             return True
     return False
 
@@ -87,13 +88,13 @@ async def _unfollow_a_thread(services: Services, user_id: int) -> bool:
 async def _erase_comments(
     services: Services, user_id: int, thread_id: int, numbers: list[int]
 ) -> bool:
-    """Returns False if another process has finished, so that these are new ones."""
+    """Returns False, erasing nothing, if the erasure has ended: the comments are then new ones."""
     async with writing(services) as write:
         [thread] = (await threads.lock(write.db, [thread_id])).values()
         if (await standings.lock(write.db, user_id)).erasure is not Erasure.RUNNING:
             return False
         ids = [CommentId(thread_id, number) for number in numbers]
         found = (await comments.by_id(write.db, ids)).values()
-        if doomed := [comment for comment in found if comment.author]:
-            await transitions.erase(write, thread, doomed)
+        if to_erase := [comment for comment in found if comment.author]:
+            await transitions.erase(write, thread, to_erase)
     return True

@@ -12,11 +12,11 @@ from app.services import Services
 from app.store.accounts import standings, user_data
 from app.store.comments import threads
 
-_BATCH = 500
+_BATCH_SIZE = 500
 
 
 async def link_author(services: Services, caller: Caller, imported_id: int, user_id: int) -> int:
-    """Returns how many comments it moved. If it is cut short, asking again moves the rest."""
+    """Returns how many comments were moved. After an interruption, a retry moves the rest."""
     require_admin(caller.viewer)
     found = await user_data.by_id(services.db, caller.site.id, [imported_id, user_id])
     if imported_id not in found or user_id not in found:
@@ -31,7 +31,7 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
         await write.audit(caller, AuditEntry(AuditAction.LINK_AUTHOR, user_id))
 
     moved = 0
-    while by_thread := await user_data.some_comments(services.db, imported_id, _BATCH):
+    while by_thread := await user_data.some_comments(services.db, imported_id, _BATCH_SIZE):
         for thread_id, numbers in by_thread.items():
             async with writing(services) as write:
                 [thread] = (await threads.lock(write.db, [thread_id])).values()

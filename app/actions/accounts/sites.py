@@ -47,7 +47,7 @@ async def rotate_secret(services: Services, caller: Caller, grace_hours: int) ->
         await write.audit(
             caller, AuditEntry(AuditAction.ROTATE_SECRET, detail=f"{grace_hours} h of grace")
         )
-    # So that every process accepts it by the time that anybody can sign with it.
+    # Wait out the site caches, so that every process accepts the secret before anybody has it.
     await asyncio.sleep(SITE_CACHE_SECONDS)
     await services.auth.read_site(caller.site.slug)
     return secret

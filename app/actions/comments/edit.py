@@ -49,28 +49,30 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
         if not editable_until(viewer, comment, services.settings.edit_window):
             raise Forbidden("This comment can no longer be edited.")
         standing = await standings.lock(write.db, viewer.user.id)
-        is_in_shadow = check_standing(viewer, standing)
+        is_shadow_banned = check_standing(viewer, standing)
         check_open(viewer, thread, comment.path)
         check_not_duplicate(thread)
         id, now = comment.id, datetime.now(UTC)
-        if is_in_shadow and not comment.shadowed:
+        if is_shadow_banned and not comment.shadowed:
             await overlays.save_edit(write.db, id, ShadowEdit(body, text.html, now))
         elif body == comment.body:
             await overlays.drop_edit(write.db, id)
         else:
             await comments.revise(write.db, id, body, text.html, now)
-            is_checked = not (viewer.moderates or comment.shadowed)
+            needs_checks = not (viewer.moderates or comment.shadowed)
             verdict = (
-                await _judge(write, comment, text, standing, policy) if is_checked else Verdict()
+                await _judge_edit(write, comment, text, standing, policy)
+                if needs_checks
+                else Verdict()
             )
             state = verdict.state_from(comment.state)
             await transitions.change_state(write, thread, comment, state, comment.shadowed)
             await save_review(write, thread, comment, verdict, await reviews.of(write.db, id))
-            if is_checked:
+            if needs_checks:
                 await enqueue_checks(services, write, caller, id, comment.revision + 1, text)
 
 
-async def _judge(
+async def _judge_edit(
     write: Write, old: Comment, text: ScreenedText, standing: Standing, policy: Policy
 ) -> Verdict:
     assert old.author

@@ -13,16 +13,16 @@ from app.domain.ids import CommentId
 from app.services import Services
 from app.store.comments import merges, threads, votes
 
-# Keeps transactions short, and an event within what one subscription may load.
+# This size keeps transactions short, and an event within what one subscription may load.
 BATCH = 500
 _MAX_CLAIMS = 20
-_FEW_COMMENTS = 50
+_MAX_HOT_COMMENTS = 50
 
 log = logging.getLogger(__name__)
 
 
-class _Strayed(Exception):
-    """Votes were claimed in these threads, which have been merged into others."""
+class _VotesInMergedThreads(Exception):
+    """Rolls back a flush that claimed votes in merged threads. Its argument is their ids."""
 
 
 async def flush_votes(services: Services) -> None:
@@ -32,13 +32,14 @@ async def flush_votes(services: Services) -> None:
 
 
 async def _flush(services: Services, scope: int | None) -> None:
-    skipped: set[int] = set()
+    """Flushes the votes of the thread with the id `scope`, or of all threads if that is None."""
+    skipped_threads: set[int] = set()
     is_drained = False
     while not is_drained:
         changes: dict[CommentId, VoteTally] = defaultdict(VoteTally)
         try:
             async with writing(services) as write:
-                is_drained = await _claim(write, changes, skipped, scope)
+                is_drained = await _claim(write, changes, skipped_threads, scope)
                 if changes:
                     await threads.give_up_on_slow_locks(write.db)
                     locked = await _lock_threads(write, changes)
@@ -47,37 +48,40 @@ async def _flush(services: Services, scope: int | None) -> None:
                         for id in changes
                         if locked[id.thread_id].forward(id.number) != id
                     }:
-                        raise _Strayed(merged)
+                        raise _VotesInMergedThreads(merged)
                     await _apply(write, locked, changes)
-        except _Strayed as strayed:
-            await merges.forward_stray_votes(services.db, strayed.args[0])
+        except _VotesInMergedThreads as error:
+            await merges.forward_stray_votes(services.db, error.args[0])
             is_drained = False
         except LockTimeout:
             # An import holds a thread. Its votes wait for a later flush, and the others go on.
-            skipped |= await threads.locked_by_others(services.db, {id.thread_id for id in changes})
+            skipped_threads |= await threads.locked_by_others(
+                services.db, {id.thread_id for id in changes}
+            )
             is_drained = False
 
 
 async def _claim(
-    write: Write, changes: dict[CommentId, VoteTally], skipped: set[int], scope: int | None
+    write: Write, changes: dict[CommentId, VoteTally], skipped_threads: set[int], scope: int | None
 ) -> bool:
-    """Adds to `changes`, and returns whether that was the last of the votes."""
-    # While the votes are for a few hot comments, claim on, so that their rows are written once.
+    """Claims uncounted votes and adds them to `changes`. Returns whether none are left."""
+    # While the votes are for a few hot comments, claim more, so that each row is written once.
     for _ in range(_MAX_CLAIMS):
-        claim = await votes.claim_uncounted(write.db, BATCH, skipped, scope)
+        claim = await votes.claim_uncounted(write.db, BATCH, skipped_threads, scope)
         for id, change in claim.changes.items():
             changes[id] = changes[id].plus(change)
-        if claim.votes < BATCH or len(changes) > _FEW_COMMENTS:
+        if claim.votes < BATCH or len(changes) > _MAX_HOT_COMMENTS:
             break
     return claim.votes < BATCH
 
 
 async def recount(services: Services, ids: Collection[CommentId]) -> None:
-    # Looked for without locks, because there should be nothing to find.
-    if suspects := await votes.drift(services.db, ids):
+    """Corrects the comments whose vote counts differ from their vote rows."""
+    # The first check takes no locks, because it should find nothing.
+    if drifted := await votes.drift(services.db, ids):
         async with writing(services) as write:
-            locked = await _lock_threads(write, suspects)
-            corrections = await votes.drift(write.db, suspects)
+            locked = await _lock_threads(write, drifted)
+            corrections = await votes.drift(write.db, drifted)
             await _apply(write, locked, corrections)
         log.warning("Corrected the vote counts of %d comments", len(corrections))
 

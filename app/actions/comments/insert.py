@@ -23,11 +23,13 @@ async def insert_comment(db: Transaction, thread: Thread, parent_path: str, draf
 
 
 async def relist_ancestors(db: Transaction, thread: Thread, new: Sequence[ListingNode]) -> int:
-    """Lists new comments and their stored ancestors. Returns what the top level gains."""
+    """Lists new comments and their stored ancestors. Returns the change in the top-level count."""
     on_paths = {number for node in new for number in numbers_in(node.path)}
-    older = {number for number in on_paths if number <= thread.last_number}
-    relisting = relist([*await comments.listing_nodes(db, thread.id, older), *new])
+    stored_numbers = {number for number in on_paths if number <= thread.last_number}
+    changes = relist([*await comments.listing_nodes(db, thread.id, stored_numbers), *new])
     await comments.save_listing(
-        db, thread.id, (relisting.changed[number] for number in older & relisting.changed.keys())
+        db,
+        thread.id,
+        (changes.changed[number] for number in stored_numbers & changes.changed.keys()),
     )
-    return relisting.top_level_change
+    return changes.top_level_change

@@ -60,7 +60,7 @@ async def merge_threads(
             ):
                 raise Conflict(_TOO_LARGE)
             locked = await threads.lock(write.db, [source.id, target.id])
-            # Otherwise another merge came first, and the keys name other threads now.
+            # If another merge came first, the keys name other threads now, so the loop retries.
             if not any(thread.merged_into for thread in locked.values()):
                 await _merge(write, caller, locked[source.id], locked[target.id], reason)
                 return
@@ -69,7 +69,7 @@ async def merge_threads(
 async def merge_questions(
     services: Services, caller: Caller, id: int, into_id: int, reason: str | None
 ) -> None:
-    """Both are ids of threads."""
+    """Merges a duplicate question into another. Both ids are thread ids."""
     require_moderator(caller.viewer)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
     async with writing(services) as write:
@@ -95,11 +95,11 @@ async def _merge(
     await write.count_follows(
         target.id, await follows.move_followers(write.db, source.id, target.id)
     )
-    described = target._replace(title=target.title or source.title, url=target.url or source.url)
-    await threads.save_fields(write.db, described)
+    updated = target._replace(title=target.title or source.title, url=target.url or source.url)
+    await threads.save_fields(write.db, updated)
     detail = f"from {source.key} into {target.key}"
     await write.audit(caller, AuditEntry(AuditAction.MERGE, None, target.id, None, reason, detail))
-    # The source's readers get theirs when its key turns out to name another log.
+    # The source's subscribers get a RESYNC too, once its key turns out to name another log.
     await write.emit(EventKind.RESYNC, {target: []})
 
 

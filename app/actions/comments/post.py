@@ -47,9 +47,9 @@ async def post_comment(services: Services, caller: Caller, post: PostRequest) ->
     key = normal_key(post.thread_key, "threadKey")
     body = check_body(post.body)
     parent_id = comment_id(*post.parent) if post.parent else ""
-    attempt = idempotent_request(viewer, post.idempotency_key, key, parent_id, body)
-    # Before the rate limit, because a retry is not another post.
-    if attempt and (earlier := await earlier_result(services.db, attempt)):
+    request = idempotent_request(viewer, post.idempotency_key, key, parent_id, body)
+    # A retry is recognised before the rate limit applies, because it is not another post.
+    if request and (earlier := await earlier_result(services.db, request)):
         return earlier
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
     text = await asyncio.to_thread(screen_text, body, caller.site.policy)
@@ -57,10 +57,10 @@ async def post_comment(services: Services, caller: Caller, post: PostRequest) ->
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)
         id = CommentId(thread.id, thread.last_number + 1)
-        while attempt and not await idempotency_keys.claim(write.db, attempt, id):
-            if earlier := await earlier_result(write.db, attempt):
+        while request and not await idempotency_keys.claim(write.db, request, id):
+            if earlier := await earlier_result(write.db, request):
                 return earlier
-        parent = await _parent(write, caller, thread, post.parent)
+        parent = await _find_parent(write, caller, thread, post.parent)
         await submit(services, write, caller, thread, id, text, parent, post.idempotency_key)
     return id
 
@@ -82,8 +82,8 @@ async def submit(
         parent and parent.shadowed and not parent.was_public
     )
     check_open(viewer, thread, parent_path)
-    await _keep_slow_mode(write, viewer, thread)
-    await _note_author(write, viewer, standing, text)
+    await _enforce_slow_mode(write, viewer, thread)
+    await _update_author(write, viewer, standing, text)
 
     verdict = (
         Verdict() if viewer.moderates else judge(text, viewer.user, standing, caller.site.policy)
@@ -104,16 +104,17 @@ async def submit(
         await enqueue_checks(services, write, caller, id, 1, text)
 
 
-async def _keep_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
-    if (gap := thread.slow_mode_seconds) and not viewer.moderates:
-        wait = await standings.wait_to_post(write.db, thread.id, viewer.user.id, gap)
+async def _enforce_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
+    if (seconds := thread.slow_mode_seconds) and not viewer.moderates:
+        wait = await standings.wait_to_post(write.db, thread.id, viewer.user.id, seconds)
         if wait is not None:
             raise RateLimited(wait, "This thread is in slow mode")
 
 
-async def _note_author(
+async def _update_author(
     write: Write, viewer: Viewer, standing: Standing, text: ScreenedText
 ) -> None:
+    """Restores the profile of an erased user who posts again, and records the text's hash."""
     if standing.erasure and viewer.claims:
         await erasure.restore_profile(write.db, viewer.user.id, viewer.claims)
     await standings.remember_text(write.db, viewer.user.id, standing, text.fingerprint)
@@ -122,26 +123,27 @@ async def _note_author(
 async def _announce(
     write: Write, viewer: Viewer, thread: Thread, id: CommentId, verdict: Verdict
 ) -> None:
+    """Counts the comment in its author's standing, emits its event, and saves any review."""
     is_published, is_removed = verdict.route < Route.HOLD, verdict.route is Route.REMOVE
     await standings.adjust(write.db, viewer.user.id, published=is_published, removed=is_removed)
     if is_published:
         await write.emit(EventKind.COMMENT_ADDED, {thread: [id.number]})
     if verdict.route is not Route.PUBLISH:
-        as_sent = (await comments.by_id(write.db, [id]))[id]._replace(state=State.PUBLISHED)
-        await save_review(write, thread, as_sent, verdict, earlier=None)
+        before_verdict = (await comments.by_id(write.db, [id]))[id]._replace(state=State.PUBLISHED)
+        await save_review(write, thread, before_verdict, verdict, earlier=None)
 
 
-async def _parent(
+async def _find_parent(
     write: Write, caller: Caller, thread: Thread, id: CommentId | None
 ) -> Comment | None:
-    """That of an answer is its question."""
+    """Finds the parent and checks that it takes replies. An answer's parent is its question."""
     if id is None and not thread.is_question:
         return None
     id = id or CommentId.of_question(thread.id)
     if id.thread_id != thread.id and (
-        home := (await threads.resolve_merges(write.db, [id])).get(id)
+        resolved := (await threads.resolve_merges(write.db, [id])).get(id)
     ):
-        _, id = home
+        _, id = resolved
     if id.thread_id != thread.id:
         raise BadInput("parentId", "is not a comment of this thread")
     _, parent = require_comment(caller, thread, (await comments.by_id(write.db, [id])).get(id))

@@ -13,61 +13,72 @@ from app.store.comments import comments, threads
 from app.store.moderation import reviews
 from app.store.questions import questions
 
-_MAX_ANNOUNCED_SINGLY = 5
+# Erasing more comments than this in one thread emits one RESYNC instead of an event for each.
+_MAX_EVENTS_PER_ERASURE = 5
 
 
 async def change_state(
     write: Write, thread: Thread, comment: Comment, state: State, shadowed: bool
 ) -> None:
-    """Tells the comment's readers even if its state stays, as after an edit."""
-    gain = is_public(state, shadowed) - is_public(comment.state, comment.shadowed)
+    """Sets a comment's state. Readers get an event even if the state stays, as after an edit."""
+    public_change = is_public(state, shadowed) - is_public(comment.state, comment.shadowed)
     if (state, shadowed) != (comment.state, comment.shadowed):
         await comments.set_state(write.db, comment, state, shadowed)
-        await _settle(write, thread, [comment], 0 if comment.is_question else gain)
+        await _update_lists_and_counts(
+            write, thread, [comment], 0 if comment.is_question else public_change
+        )
         if comment.author:
             removed = (state is State.REMOVED) - (comment.state is State.REMOVED)
-            await standings.adjust(write.db, comment.author.id, published=gain, removed=removed)
+            await standings.adjust(
+                write.db, comment.author.id, published=public_change, removed=removed
+            )
     if comment.is_question:
-        await _retitle(write, thread)
-    if gain > 0 or comment.was_public:
-        kind = EventKind.COMMENT_ADDED if gain > 0 else EventKind.COMMENT_CHANGED
-        # Or an approved comment could vanish for its author, until the kept page has it.
-        await write.emit(kind, {thread: [comment.number]}, in_name_of=comment.author)
+        await _sync_title(write, thread)
+    if public_change > 0 or comment.was_public:
+        kind = EventKind.COMMENT_ADDED if public_change > 0 else EventKind.COMMENT_CHANGED
+        # Count this as the author's write, so their next read has it. Otherwise an approved comment
+        # could vanish for them until the cached response caught up.
+        await write.emit(kind, {thread: [comment.number]}, on_behalf_of=comment.author)
 
 
-async def erase(write: Write, thread: Thread, doomed: Sequence[Comment]) -> None:
-    numbers = [comment.number for comment in doomed]
+async def erase(write: Write, thread: Thread, to_erase: Sequence[Comment]) -> None:
+    numbers = [comment.number for comment in to_erase]
     await comments.erase(write.db, thread.id, numbers)
-    lost = sum(
-        is_public(comment.state, comment.shadowed) for comment in doomed if not comment.is_question
+    public_count = sum(
+        is_public(comment.state, comment.shadowed)
+        for comment in to_erase
+        if not comment.is_question
     )
-    await _settle(write, thread, doomed, -lost)
-    if any(comment.is_question for comment in doomed):
-        await _retitle(write, thread)
+    await _update_lists_and_counts(write, thread, to_erase, -public_count)
+    if any(comment.is_question for comment in to_erase):
+        await _sync_title(write, thread)
     for review_id in await reviews.withdraw(write.db, thread.id, numbers):
         write.tell_moderators(thread.site_id, EventKind.REVIEW_CHANGED, review_id)
 
-    known = [comment.number for comment in doomed if comment.was_public]
-    if len(known) > _MAX_ANNOUNCED_SINGLY:
+    once_public = [comment.number for comment in to_erase if comment.was_public]
+    if len(once_public) > _MAX_EVENTS_PER_ERASURE:
         await write.emit(EventKind.RESYNC, {thread: []})
     else:
-        for number in known:
+        for number in once_public:
             await write.emit(EventKind.COMMENT_CHANGED, {thread: [number]})
 
 
-async def _retitle(write: Write, thread: Thread) -> None:
+async def _sync_title(write: Write, thread: Thread) -> None:
+    """Gives a thread its question's title while the question is public, and none otherwise."""
     if await questions.note_change(write.db, thread.id):
         await write.emit(EventKind.THREAD_CHANGED, {thread: []})
 
 
-async def _settle(write: Write, thread: Thread, changed: Sequence[Comment], gain: int) -> None:
+async def _update_lists_and_counts(
+    write: Write, thread: Thread, changed: Sequence[Comment], public_change: int
+) -> None:
     on_paths = {number for comment in changed for number in numbers_in(comment.path)}
-    relisting = relist(await comments.listing_nodes(write.db, thread.id, on_paths))
-    await comments.save_listing(write.db, thread.id, relisting.changed.values())
+    changes = relist(await comments.listing_nodes(write.db, thread.id, on_paths))
+    await comments.save_listing(write.db, thread.id, changes.changed.values())
     await threads.adjust_counts(
         write.db,
         thread.id,
         added=0,
-        public_change=gain,
-        top_level_change=relisting.top_level_change,
+        public_change=public_change,
+        top_level_change=changes.top_level_change,
     )

@@ -18,7 +18,7 @@ from app.services import Services
 from app.store.comments import threads
 from app.store.counters import thread_counts
 
-_THREADS_A_TRANSACTION = 500
+_THREADS_PER_TRANSACTION = 500
 
 
 async def flush_views(services: Services) -> None:
@@ -27,9 +27,9 @@ async def flush_views(services: Services) -> None:
     with suppress(RedisAway, LockTimeout):
         with services.redis.attempt() as redis:
             batches = await pending.claim(redis, epoch)
-        gains = sorted(item for batch in batches for item in batch.gains.items())
-        for some in in_batches(gains, _THREADS_A_TRANSACTION):
-            changed = await _count(services, dict(some))
+        deltas = sorted(item for batch in batches for item in batch.gains.items())
+        for chunk in in_batches(deltas, _THREADS_PER_TRANSACTION):
+            changed = await _add_to_counts(services, dict(chunk))
             await services.counters.refresh(changed)
             if services.counters.is_behind(changed):
                 return
@@ -37,37 +37,41 @@ async def flush_views(services: Services) -> None:
             await pending.drop(redis, epoch, batches)
 
 
-async def _count(services: Services, gains: Mapping[int, CountsDelta]) -> set[int]:
-    """Returns the threads that have the gains now, whether by this flush or by an earlier one."""
-    found = await threads.by_id(services.db, gains.keys())
+async def _add_to_counts(services: Services, deltas: Mapping[int, CountsDelta]) -> set[int]:
+    """Adds the deltas that no earlier flush has added. Returns the ids of all threads concerned."""
+    found = await threads.by_id(services.db, deltas.keys())
     while True:
         async with services.db.transaction() as db:
             await threads.give_up_on_slow_locks(db)
-            last_batches = await thread_counts.lock(db, homes := _with_targets(found.values()))
+            last_batches = await thread_counts.lock(
+                db, locked_ids := _ids_with_merge_targets(found.values())
+            )
             # A merge takes these locks too, so what is read now holds until the commit.
-            found = await threads.by_id(db, gains.keys())
-            if _with_targets(found.values()) <= homes:
+            found = await threads.by_id(db, deltas.keys())
+            if _ids_with_merge_targets(found.values()) <= locked_ids:
                 new = [
-                    each for each in found.values() if gains[each.id].batch > last_batches[each.id]
+                    thread
+                    for thread in found.values()
+                    if deltas[thread.id].batch > last_batches[thread.id]
                 ]
-                await thread_counts.add(db, _forwarded(new, gains))
-                return homes
+                await thread_counts.add(db, _forward_to_merge_targets(new, deltas))
+                return locked_ids
 
 
-def _with_targets(found: Collection[Thread]) -> set[int]:
+def _ids_with_merge_targets(found: Collection[Thread]) -> set[int]:
     return {id for thread in found for id in (thread.id, thread.merged_into) if id}
 
 
-def _forwarded(
-    found: Collection[Thread], gains: Mapping[int, CountsDelta]
+def _forward_to_merge_targets(
+    found: Collection[Thread], deltas: Mapping[int, CountsDelta]
 ) -> dict[int, CountsDelta]:
-    """A merged thread's gain goes to its target, but its own row remembers the batch."""
+    """A merged thread's delta goes to its target, but its own row records the batch number."""
     sums: dict[int, CountsDelta] = defaultdict(CountsDelta)
     for thread in found:
-        gain, home = gains[thread.id], sums[thread.home_id]
-        sums[thread.id].batch = gain.batch
-        home.views += gain.views
-        home.shares += gain.shares
-        for number, views in gain.answer_views.items():
-            home.answer_views[thread.forward(number).number] += views
+        delta, target = deltas[thread.id], sums[thread.home_id]
+        sums[thread.id].batch = delta.batch
+        target.views += delta.views
+        target.shares += delta.shares
+        for number, views in delta.answer_views.items():
+            target.answer_views[thread.forward(number).number] += views
     return sums

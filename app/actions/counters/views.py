@@ -1,4 +1,4 @@
-"""Recording views and shares. They wait in Redis for the flush, and without Redis are let go."""
+"""Records views and shares in Redis, to wait for the flush. Without Redis they are dropped."""
 
 import hmac
 from collections.abc import Collection
@@ -44,7 +44,7 @@ async def _record(
 
 
 def _pseudonym(caller: Caller) -> str:
-    """Keyed, because there are few enough addresses to try them all against a plain hash."""
+    """Hashes the reader with a key, since a plain hash could be tried against every address."""
     message = f"reader {caller.site.id} {caller.rate_limit_key}".encode()
     return hmac.digest(caller.site.jwt_secret.encode(), message, "sha256")[:12].hex()
 
@@ -57,7 +57,7 @@ async def _find_or_create(services: Services, caller: Caller, key: str, reader: 
     [thread] = await threads.by_key(services.db, [(site.id, key)])
     if not thread.id:
         if not can_describe_threads(caller.viewer):
-            # In this order, so that one reader cannot use up the site's allowance.
+            # The reader's limit comes first, so that one reader cannot use up the site's.
             await services.rate_limits.hit(reader, LimitedAction.FIRST_VIEW)
             await services.rate_limits.hit(str(site.id), LimitedAction.FIRST_VIEW_ON_SITE)
         await threads.create(services.db, site.id, key)
@@ -69,7 +69,7 @@ async def _find_or_create(services: Services, caller: Caller, key: str, reader: 
 async def _public_answers(
     services: Services, thread_id: int, ids: Collection[CommentId]
 ) -> set[int]:
-    """Any other id is passed over in silence, so that nothing tells hidden from missing."""
+    """The numbers of the public answers among the ids. Hidden and missing ids are ignored alike."""
     found = await comments.with_threads(services.db, set(ids)) if ids else {}
     return {
         comment.number

@@ -1,4 +1,4 @@
-"""Partners' API keys."""
+"""Creates and revokes partners' API keys."""
 
 import secrets
 
@@ -20,7 +20,7 @@ from app.store.integrations import api_keys
 async def create_key(
     services: Services, caller: Caller, name: str, scopes: set[Scope], budget: int
 ) -> tuple[ApiKey, str]:
-    """Returns the secret too, which is not stored."""
+    """Returns the key and its secret. Only a hash and a hint of the secret are stored."""
     require_admin(caller.viewer)
     check_text("name", name, limits.NAME_CHARACTERS)
     limits.in_range("budget", budget, 1, limits.KEY_BUDGET)

@@ -19,7 +19,7 @@ from app.store.integrations.webhooks import WebhookChanges
 async def save_webhook(
     services: Services, caller: Caller, id: int | None, changes: WebhookChanges
 ) -> Webhook:
-    """Without an id, it is a new one."""
+    """Changes the webhook with this id, or creates one if the id is None."""
     require_admin(caller.viewer)
     if changes.url is not None:
         await check_endpoint("url", changes.url, services.settings.private_endpoints)
@@ -31,7 +31,7 @@ async def save_webhook(
                 raise Conflict(f"A site has at most {limits.WEBHOOKS} webhooks.")
         elif not (webhook := await webhooks.change(write.db, caller.site.id, id, changes)):
             raise NotFound("There is no such webhook.")
-        # Only the host: moderators read the log, and the path may be a secret.
+        # Only the host is logged: moderators read the audit log, and the path may be a secret.
         await write.audit(
             caller, AuditEntry(AuditAction.SAVE_WEBHOOK, detail=urlsplit(webhook.url).hostname)
         )

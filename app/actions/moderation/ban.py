@@ -1,3 +1,5 @@
+"""Bans a user, shadow-bans them, or lifts their ban."""
+
 from datetime import UTC, datetime, timedelta
 
 from app.actions.write import find_user, writing
@@ -11,7 +13,7 @@ from app.domain.text import check_note
 from app.services import Services
 from app.store.accounts import sites, standings
 
-_LONGEST_YEARS = 100
+_MAX_YEARS = 100
 _ACTIONS = {
     BanKind.BAN: AuditAction.BAN,
     BanKind.SHADOW: AuditAction.SHADOW_BAN,
@@ -25,8 +27,8 @@ async def ban_user(services: Services, caller: Caller, user_id: int, ban: Ban) -
     reason = check_note("reason", ban.reason)
     ban = NO_BAN if ban.kind is BanKind.NONE else ban._replace(reason=reason)
     now = datetime.now(UTC)
-    if ban.until and not now < ban.until < now + timedelta(days=366 * _LONGEST_YEARS):
-        raise BadInput("until", f"must be within the next {_LONGEST_YEARS} years")
+    if ban.until and not now < ban.until < now + timedelta(days=366 * _MAX_YEARS):
+        raise BadInput("until", f"must be within the next {_MAX_YEARS} years")
     user = await find_user(services.db, caller, user_id)
 
     async with writing(services) as write:

@@ -17,17 +17,19 @@ from app.store.comments import threads
 from app.store.moderation import brigades
 
 _WINDOW = timedelta(minutes=10)
-_ONE_WAY_SHARE = 0.8
+_MIN_ONE_WAY_SHARE = 0.8
 
 
 async def flag_brigades(services: Services, ids: Collection[CommentId]) -> None:
     bursts = await brigades.bursts(services.db, ids, since=datetime.now(UTC) - _WINDOW)
-    both_ways = Counter[CommentId]()
+    totals = Counter[CommentId]()
     for burst in bursts:
-        both_ways[burst.comment] += burst.votes
+        totals[burst.comment] += burst.votes
     for burst in bursts:
         site = await services.auth.site(burst.site_slug)
-        if burst.votes >= max(site.policy.brigade_votes, _ONE_WAY_SHARE * both_ways[burst.comment]):
+        if burst.votes >= max(
+            site.policy.brigade_votes, _MIN_ONE_WAY_SHARE * totals[burst.comment]
+        ):
             async with writing(services) as write:
                 if id := await brigades.flag(write.db, site.id, burst):
                     write.tell_moderators(site.id, EventKind.BRIGADE_CHANGED, id)

@@ -1,4 +1,4 @@
-"""A moderator's say on one comment: approving, removing, pinning, and locking its branch."""
+"""A moderator's actions on one comment: approving, removing, pinning, and locking its branch."""
 
 from typing import NamedTuple
 
@@ -33,16 +33,16 @@ class DecisionRequest(NamedTuple):
     revision: int | None
 
 
-async def moderate_comment(services: Services, caller: Caller, ruling: DecisionRequest) -> None:
+async def moderate_comment(services: Services, caller: Caller, request: DecisionRequest) -> None:
     require_moderator(caller.viewer)
-    reason = check_note("reason", ruling.reason)
-    state, status, action = _OUTCOMES[ruling.decision]
+    reason = check_note("reason", request.reason)
+    state, status, action = _OUTCOMES[request.decision]
 
-    async with writing_as(services, caller, ruling.comment.thread_id) as write:
-        thread, comment = await write.lock_comment(caller, ruling.comment)
+    async with writing_as(services, caller, request.comment.thread_id) as write:
+        thread, comment = await write.lock_comment(caller, request.comment)
         if comment.body is None:
             raise Conflict(f"This comment is {comment.state}, and has no text left to judge.")
-        if ruling.revision not in (None, comment.revision):
+        if request.revision not in (None, comment.revision):
             raise Conflict(
                 "This comment has been edited. Read it again.", revision=comment.revision
             )

@@ -1,3 +1,5 @@
+"""Changes a site's moderation policy."""
+
 from collections.abc import Mapping
 
 from pydantic.alias_generators import to_camel
@@ -15,7 +17,7 @@ from app.store.accounts import sites
 async def update_policy(
     services: Services, caller: Caller, changes: Mapping[str, object]
 ) -> Policy:
-    """By the names of Policy's fields. None returns one to its default."""
+    """Applies changes keyed by `Policy` field names. None resets a field to its default."""
     require_admin(caller.viewer)
     if isinstance(scorer_url := changes.get("scorer_url"), str):
         await check_endpoint("scorerUrl", scorer_url, services.settings.private_endpoints)

@@ -1,4 +1,4 @@
-"""A reader's report. Any one queues the comment, and enough from established accounts hold it."""
+"""Reports from readers. One queues a comment, and enough from established accounts hold it."""
 
 from app.access.rate_limits import LimitedAction
 from app.actions.moderation.verdicts import apply_verdict
@@ -30,22 +30,23 @@ async def report_comment(
         thread, comment = await write.lock_comment(caller, id)
         if is_author(viewer, comment):
             raise Forbidden("You cannot report your own comment.")
-        # Not locked: holding the comment locks its author's, and two users may report each other.
+        # The reporter's standing is not locked. Holding the comment locks its author's standing,
+        # so two users who reported each other could deadlock.
         standing = (await standings.of_writers(write.db, {viewer.user.id}))[viewer.user.id]
-        is_in_shadow = check_standing(viewer, standing)
+        is_shadow_banned = check_standing(viewer, standing)
         if comment.state in (State.DELETED, State.REMOVED):
             return
         review = await reviews.of(write.db, comment.id)
-        is_moot = is_in_shadow or bool(review and review.approves(comment))
+        is_settled = is_shadow_banned or bool(review and review.approves(comment))
         is_established = viewer.moderates or standing.is_established(policy)
-        report = NewReport(viewer.user.id, reason, note, is_established, is_moot)
-        if not await reports.add(write.db, comment.id, report) or is_moot:
+        report = NewReport(viewer.user.id, reason, note, is_established, is_settled)
+        if not await reports.add(write.db, comment.id, report) or is_settled:
             return
 
         tally = await reports.still_open(write.db, comment.id)
-        is_storm = tally.by_established >= policy.reports_to_hold
-        is_vouched_for = comment.pinned and not is_accepted(thread, comment)
-        route = Route.HOLD if is_storm and not is_vouched_for else Route.QUEUE
+        has_enough_reports = tally.by_established >= policy.reports_to_hold
+        is_pinned_by_moderator = comment.pinned and not is_accepted(thread, comment)
+        route = Route.HOLD if has_enough_reports and not is_pinned_by_moderator else Route.QUEUE
         detail = ", ".join(f"{reason.name}: {count}" for reason, count in tally.by_reason.items())
         await apply_verdict(
             write, thread, comment, Verdict().at_least(route, SignalKind.REPORTS, detail)

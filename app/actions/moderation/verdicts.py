@@ -1,4 +1,4 @@
-"""Sends a comment where a verdict says: to the review queue, and perhaps out of sight."""
+"""Queues a comment's checks, and applies verdicts by flagging, holding or removing it."""
 
 from app.actions.comments.transitions import change_state
 from app.actions.write import Write, writing
@@ -36,7 +36,7 @@ async def enqueue_checks(
     revision: int,
     text: ScreenedText,
 ) -> None:
-    """In the write's transaction, so that no comment escapes them."""
+    """Queues the background checks in the write's transaction, so that no comment escapes them."""
     policy = caller.site.policy
     wanted = {
         CheckKind.CLASSIFIER: services.settings.classifier and policy.uses_classifier,
@@ -48,6 +48,7 @@ async def enqueue_checks(
 
 
 async def conclude_check(services: Services, check: Check, verdict: Verdict) -> None:
+    """Applies a check's verdict, unless the comment was edited since, and finishes the check."""
     if verdict.route is not Route.PUBLISH:
         async with writing(services) as write:
             thread, comment = await write.lock_any_comment(check.comment)
@@ -57,10 +58,10 @@ async def conclude_check(services: Services, check: Check, verdict: Verdict) -> 
 
 
 async def apply_verdict(write: Write, thread: Thread, comment: Comment, verdict: Verdict) -> None:
-    """For a verdict that comes after the write, from a check or from reports."""
+    """Applies a verdict that comes after the write, from a background check or from reports."""
     review = await reviews.of(write.db, comment.id)
-    is_out_of_reach = comment.shadowed or comment.state in (State.DELETED, State.REMOVED)
-    if is_out_of_reach or (review and review.approves(comment)):
+    is_exempt = comment.shadowed or comment.state in (State.DELETED, State.REMOVED)
+    if is_exempt or (review and review.approves(comment)):
         return
     if (state := verdict.state_from(comment.state)) is not comment.state:
         await change_state(write, thread, comment, state, shadowed=False)
@@ -70,7 +71,10 @@ async def apply_verdict(write: Write, thread: Thread, comment: Comment, verdict:
 async def save_review(
     write: Write, thread: Thread, before: Comment, verdict: Verdict, earlier: Review | None
 ) -> None:
-    """Takes the comment as it was before the verdict. A waiting review keeps its signals."""
+    """Saves the review that a verdict calls for. A review that is waiting keeps its signals.
+
+    `before` is the comment as it was before the verdict changed its state.
+    """
     score, signals = verdict.score, {signal.kind: signal for signal in verdict.signals}
     if earlier and earlier.status in WAITING:
         score = max(score, earlier.score)

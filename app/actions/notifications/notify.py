@@ -15,24 +15,29 @@ from app.services import Services
 from app.store.comments import comments, threads
 from app.store.notifications import mail, notifications
 
-_BATCH = 500
+_BATCH_SIZE = 500
 # How long a notification waits for checks that are slow or down.
-_PATIENCE = timedelta(minutes=1)
+_CHECK_TIMEOUT = timedelta(minutes=1)
 
 
 async def notify_of(write: Write, ids: list[CommentId]) -> None:
-    """They are withheld until `release_notifications`, since a check may yet hide the comments."""
+    """Adds the notifications for new comments.
+
+    They are withheld until `release_notifications`, since a check may yet hide the comments.
+    """
     if not ids:
         return
-    homes = {id: thread for thread, id in (await threads.resolve_merges(write.db, ids)).values()}
-    found = await comments.by_id(write.db, homes)
-    for comment in filter(None, map(found.get, sorted(homes))):
-        mentioned = await _mentioned(write, homes[comment.id], comment)
-        if mentioned or comment.parent or homes[comment.id].is_question:
+    thread_of = {
+        id: thread for thread, id in (await threads.resolve_merges(write.db, ids)).values()
+    }
+    found = await comments.by_id(write.db, thread_of)
+    for comment in filter(None, map(found.get, sorted(thread_of))):
+        mentioned = await _mentioned_user_ids(write, thread_of[comment.id], comment)
+        if mentioned or comment.parent or thread_of[comment.id].is_question:
             await notifications.add(write.db, comment, mentioned)
 
 
-async def _mentioned(write: Write, thread: Thread, comment: Comment) -> set[int]:
+async def _mentioned_user_ids(write: Write, thread: Thread, comment: Comment) -> set[int]:
     if not (mentions := mentions_in(comment.body_html or "")):
         return set()
     users = await notifications.users_named(write.db, thread, set(chain(*mentions)))
@@ -46,10 +51,11 @@ def announce_inbox_changes(write: Write, inboxes: Collection[tuple[int, int]]) -
 
 
 async def release_notifications(services: Services) -> None:
+    """Moves withheld notifications into inboxes, once their checks have finished or timed out."""
     by_mail = bool(services.settings.smtp_url)
     while await notifications.are_withheld(services.db):
         async with writing(services) as write:
-            inboxes = await notifications.release(write.db, _BATCH, _PATIENCE, by_mail)
+            inboxes = await notifications.release(write.db, _BATCH_SIZE, _CHECK_TIMEOUT, by_mail)
             announce_inbox_changes(write, inboxes)
         if not inboxes:
             return

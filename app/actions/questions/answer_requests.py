@@ -19,20 +19,24 @@ async def request_answer(
 ) -> AnswerRequest:
     viewer = require_viewer(caller.viewer)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.REQUEST)
-    if not (asked := (await user_data.by_id(services.db, caller.site.id, [user_id])).get(user_id)):
+    if not (
+        recipient := (await user_data.by_id(services.db, caller.site.id, [user_id])).get(user_id)
+    ):
         raise NotFound("There is no such user.")
-    if user_id == viewer.user.id or asked.provider not in (SIGNED_IN, GUEST):
+    if user_id == viewer.user.id or recipient.provider not in (SIGNED_IN, GUEST):
         raise BadInput("userId", "must be somebody else, who signs in here")
 
     async with writing_as(services, caller, thread_id) as write:
         thread, question = await write.lock_question(caller, thread_id)
         shadowed = check_standing(viewer, await standings.lock(write.db, viewer.user.id))
-        made = await answer_requests.made_by(write.db, thread.id, viewer.user.id)
-        if (earlier := made.pop(user_id, None)) and earlier.status is not RequestStatus.EXPIRED:
+        own_requests = await answer_requests.made_by(write.db, thread.id, viewer.user.id)
+        if (
+            earlier := own_requests.pop(user_id, None)
+        ) and earlier.status is not RequestStatus.EXPIRED:
             return earlier
         check_open(viewer, thread, question.path)
         check_takes_answers(viewer, thread, question)
-        if len(made) >= limits.ANSWER_REQUESTS:
+        if len(own_requests) >= limits.ANSWER_REQUESTS:
             raise Conflict(f"You can ask at most {limits.ANSWER_REQUESTS} users one question.")
         shadowed |= question.shadowed
         if not shadowed:
@@ -43,7 +47,7 @@ async def request_answer(
 async def respond(
     services: Services, caller: Caller, thread_id: int, status: RequestStatus
 ) -> AnswerRequest:
-    """To all who have asked the viewer this question."""
+    """Accepts or declines the requests of everyone who asked the viewer to answer this question."""
     viewer = require_viewer(caller.viewer)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
     async with writing_as(services, caller, thread_id) as write:

@@ -30,38 +30,38 @@ class AskRequest(NamedTuple):
     idempotency_key: str | None
 
 
-class _Repeated(Exception):
-    """The same request got in first. Leaving the transaction this way drops the new thread."""
+class _DuplicateRequest(Exception):
+    """Another request claimed the idempotency key first. Raising this rolls back the new thread."""
 
 
-async def ask_question(services: Services, caller: Caller, asking: AskRequest) -> int:
-    """Returns the id of its thread."""
-    viewer, body = require_viewer(caller.viewer), asking.text.checked().body
-    attempt = idempotent_request(
-        viewer, asking.idempotency_key, "", repr(sorted(asking.topics)), body
+async def ask_question(services: Services, caller: Caller, request: AskRequest) -> int:
+    """Returns the id of the question's thread."""
+    viewer, body = require_viewer(caller.viewer), request.text.checked().body
+    idempotent = idempotent_request(
+        viewer, request.idempotency_key, "", repr(sorted(request.topics)), body
     )
-    if attempt and (earlier := await earlier_result(services.db, attempt)):
+    if idempotent and (earlier := await earlier_result(services.db, idempotent)):
         return earlier.thread_id
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
     text = await asyncio.to_thread(screen_text, body, caller.site.policy, is_question=True)
 
     while True:
-        with suppress(_Repeated):
+        with suppress(_DuplicateRequest):
             async with writing(services, viewer) as write:
-                chosen = await find_topics(write.db, caller, asking.topics)
+                chosen = await find_topics(write.db, caller, request.topics)
                 thread = await _new_thread(write, caller)
                 id = CommentId.of_question(thread.id)
-                if attempt and not await idempotency_keys.claim(write.db, attempt, id):
-                    raise _Repeated
+                if idempotent and not await idempotency_keys.claim(write.db, idempotent, id):
+                    raise _DuplicateRequest
                 await submit(
-                    services, write, caller, thread, id, text, None, asking.idempotency_key
+                    services, write, caller, thread, id, text, None, request.idempotency_key
                 )
                 question = (await comments.by_id(write.db, [id]))[id]
                 await topics.set_for_question(write.db, question, chosen)
-                source = FollowTarget(FollowKind.THREAD, thread.id)
-                await set_following(write, viewer.user.id, source, following=True)
+                target = FollowTarget(FollowKind.THREAD, thread.id)
+                await set_following(write, viewer.user.id, target, following=True)
             return thread.id
-        if attempt and (earlier := await earlier_result(services.db, attempt)):
+        if idempotent and (earlier := await earlier_result(services.db, idempotent)):
             return earlier.thread_id
 
 
@@ -69,8 +69,8 @@ async def _new_thread(write: Write, caller: Caller) -> Thread:
     while not await threads.create(write.db, caller.site.id, key := new_key()):
         pass
     thread = await threads.lock_or_create(write.db, caller.site.id, key)
-    if page := caller.site.policy.question_url:
-        # Without the title's words, which may have to be hidden.
-        thread = thread._replace(url=page.replace("{slug}", slug_of(key, None)))
+    if url_template := caller.site.policy.question_url:
+        # The URL leaves out the title's words, which may have to be hidden later.
+        thread = thread._replace(url=url_template.replace("{slug}", slug_of(key, None)))
         await threads.save_fields(write.db, thread)
     return thread

@@ -22,8 +22,8 @@ from app.store.comments import comments
 from app.store.questions import answer_requests, questions, topics
 
 
-class _InShadow(Exception):
-    """A shadow-banned user changes nothing that others see, and gets no error."""
+class _ShadowBanned(Exception):
+    """Rolls back a shadow-banned user's change, which others would see, and reports no error."""
 
 
 async def accept_answer(services: Services, caller: Caller, id: CommentId, accepted: bool) -> None:
@@ -31,11 +31,11 @@ async def accept_answer(services: Services, caller: Caller, id: CommentId, accep
         thread, answer = await write.lock_comment(caller, id)
         if not is_answer(thread, answer):
             raise BadInput("answerId", "is not an answer to a question")
-        _, question = await _own_question(write, caller, thread.id)
+        _, question = await _lock_for_curator(write, caller, thread.id)
         if accepted == answer.pinned:
             return
         if answer.shadowed and is_author(caller.viewer, answer):
-            raise _InShadow
+            raise _ShadowBanned
         if not is_public(answer.state, answer.shadowed):
             raise Conflict("Only a public answer can be accepted.")
         changed = await questions.unpin_answers(write.db, thread.id)
@@ -45,7 +45,7 @@ async def accept_answer(services: Services, caller: Caller, id: CommentId, accep
         for number in changed:
             await write.emit(EventKind.COMMENT_CHANGED, {thread: [number]})
         action = AuditAction.ACCEPT_ANSWER if accepted else AuditAction.UNACCEPT_ANSWER
-        await _audit(write, caller, question, AuditEntry.on(answer, action))
+        await _audit_unless_asker(write, caller, question, AuditEntry.on(answer, action))
 
 
 async def close_question(
@@ -53,7 +53,7 @@ async def close_question(
 ) -> None:
     reason = check_note("reason", reason)
     async with _curating(services, caller, thread_id) as write:
-        thread, question = await _own_question(write, caller, thread_id)
+        thread, question = await _lock_for_curator(write, caller, thread_id)
         closer = Closer.MODERATOR if require_viewer(caller.viewer).moderates else Closer.ASKER
         if thread.closed_by == Closer.MODERATOR and closer is Closer.ASKER:
             if closed:
@@ -65,44 +65,46 @@ async def close_question(
         await answer_requests.expire(write.db, thread.id)
         await write.emit(EventKind.THREAD_CHANGED, {thread: []})
         action = AuditAction.CLOSE_QUESTION if closed else AuditAction.REOPEN_QUESTION
-        await _audit(write, caller, question, AuditEntry.on(question, action, reason))
+        await _audit_unless_asker(write, caller, question, AuditEntry.on(question, action, reason))
 
 
 async def set_topics(
     services: Services, caller: Caller, thread_id: int, slugs: Sequence[str]
 ) -> None:
     async with _curating(services, caller, thread_id) as write:
-        thread, question = await _own_question(write, caller, thread_id)
+        thread, question = await _lock_for_curator(write, caller, thread_id)
         chosen = await find_topics(write.db, caller, slugs)
         if await topics.set_for_question(write.db, question, chosen):
             await write.emit(EventKind.THREAD_CHANGED, {thread: []})
             entry = AuditEntry.on(question, AuditAction.SET_TOPICS, detail=", ".join(slugs))
-            await _audit(write, caller, question, entry)
+            await _audit_unless_asker(write, caller, question, entry)
 
 
 @asynccontextmanager
 async def _curating(services: Services, caller: Caller, thread_id: int) -> AsyncIterator[Write]:
     require_viewer(caller.viewer)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.CURATE)
-    with suppress(_InShadow):
+    with suppress(_ShadowBanned):
         async with writing_as(services, caller, thread_id) as write:
             yield write
 
 
-async def _own_question(write: Write, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
+async def _lock_for_curator(write: Write, caller: Caller, thread_id: int) -> tuple[Thread, Comment]:
     viewer = require_viewer(caller.viewer)
     thread, question = await write.lock_question(caller, thread_id)
     if not is_curator(viewer, question):
         raise Forbidden("Only its asker or a moderator can do this to a question.")
-    is_in_shadow = not viewer.moderates and check_standing(
+    is_shadow_banned = not viewer.moderates and check_standing(
         viewer, await standings.lock(write.db, viewer.user.id)
     )
     check_open(viewer, thread, question.path)
-    if is_in_shadow and not question.shadowed:
-        raise _InShadow
+    if is_shadow_banned and not question.shadowed:
+        raise _ShadowBanned
     return thread, question
 
 
-async def _audit(write: Write, caller: Caller, question: Comment, entry: AuditEntry) -> None:
+async def _audit_unless_asker(
+    write: Write, caller: Caller, question: Comment, entry: AuditEntry
+) -> None:
     if not is_author(caller.viewer, question):
         await write.audit(caller, entry)

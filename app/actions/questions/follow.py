@@ -22,23 +22,23 @@ async def follow(services: Services, caller: Caller, id: NodeId, following: bool
             return
         await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.FIRST_VIEW)
     async with writing_as(services, caller, repr(id)) as write:
-        source = await _source(write, caller, id)
-        if source == (FollowKind.USER, viewer.user.id):
+        target = await _find_target(write, caller, id)
+        if target == (FollowKind.USER, viewer.user.id):
             raise BadInput("id", "is your own")
         shadowed = check_standing(viewer, await standings.lock(write.db, viewer.user.id))
-        await set_following(write, viewer.user.id, source, following, shadowed)
+        await set_following(write, viewer.user.id, target, following, shadowed)
 
 
 async def set_following(
-    write: Write, user_id: int, source: FollowTarget, following: bool, shadowed: bool = False
+    write: Write, user_id: int, target: FollowTarget, following: bool, shadowed: bool = False
 ) -> None:
-    """A thread must be locked, or a merge could leave its follower behind."""
+    """Adds or drops a follow. Lock a thread first, or a merge could leave its follower behind."""
     if following:
-        change = await follows.add(write.db, user_id, source, shadowed)
+        change = await follows.add(write.db, user_id, target, shadowed)
     else:
-        change = await follows.drop(write.db, user_id, source)
-    if change and source.kind is FollowKind.THREAD:
-        await write.count_follows(source.id, change)
+        change = await follows.drop(write.db, user_id, target)
+    if change and target.kind is FollowKind.THREAD:
+        await write.count_follows(target.id, change)
 
 
 async def _is_unstored(services: Services, caller: Caller, id: ThreadId) -> bool:
@@ -46,14 +46,14 @@ async def _is_unstored(services: Services, caller: Caller, id: ThreadId) -> bool
     return not (await threads.by_key(services.db, [key]))[0].id
 
 
-async def _source(write: Write, caller: Caller, id: NodeId) -> FollowTarget:
+async def _find_target(write: Write, caller: Caller, id: NodeId) -> FollowTarget:
     site_id = caller.site.id
     match id:
         case QuestionId(thread_id):
-            # Its key, because following a duplicate is following what it was merged into.
+            # Resolve it by key, so that following a duplicate follows the merge's target.
             thread, _ = await write.find_question(caller, thread_id)
-            return await _source(write, caller, ThreadId(site_id, thread.first_key))
-        case ThreadId(its_site_id, key) if its_site_id == site_id:
+            return await _find_target(write, caller, ThreadId(site_id, thread.first_key))
+        case ThreadId(thread_site_id, key) if thread_site_id == site_id:
             thread = await threads.lock_or_create(write.db, site_id, normal_key(key, "id"))
             return FollowTarget(FollowKind.THREAD, thread.id)
         case TopicId(number) if await topics.by_id(write.db, site_id, [number]):

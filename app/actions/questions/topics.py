@@ -1,4 +1,4 @@
-"""Topics are the site's own, like its rules: users choose among them, and name none."""
+"""Saves, deletes and finds topics. A site defines them, and its users only choose among them."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ from app.store.questions import follows, topics
 async def save_topic(
     services: Services, caller: Caller, slug: str, name: str, description: str | None
 ) -> Topic:
-    await _admit(services, caller, slug)
+    await _check_request(services, caller, slug)
     name = check_text("name", name, limits.NAME_CHARACTERS)
     description = check_note("description", description)
     async with writing(services) as write:
@@ -32,7 +32,7 @@ async def save_topic(
 
 
 async def delete_topic(services: Services, caller: Caller, slug: str) -> None:
-    await _admit(services, caller, slug)
+    await _check_request(services, caller, slug)
     async with writing(services) as write:
         if id := await topics.drop(write.db, caller.site.id, slug):
             await follows.drop_followers(write.db, FollowTarget(FollowKind.TOPIC, id))
@@ -50,7 +50,7 @@ async def find_topics(
     return list(found.values())
 
 
-async def _admit(services: Services, caller: Caller, slug: str) -> None:
+async def _check_request(services: Services, caller: Caller, slug: str) -> None:
     require_partner(caller.viewer, Scope.THREADS)
     if not SLUG.fullmatch(slug):
         raise BadInput("slug", "must be 1 to 63 lower-case letters, digits and hyphens")

@@ -32,15 +32,15 @@ from app.store.transfer.imports import ThreadGrowth
 from app.store.transfer.staging.batch import StagedBatch
 from app.store.transfer.staging.file import StagedFile
 
-# Small threads share a transaction, up to these. A larger thread has one to itself.
+# Small threads share a transaction, up to these limits. A larger thread has one to itself.
 _BATCH_THREADS = 200
 _BATCH_COMMENTS = 5_000
-_LOOKUPS_AT_ONCE = 5_000
+_LOOKUP_BATCH_SIZE = 5_000
 
 
 @contextmanager
 def stage(source: ImportSource, *, renders: bool = True) -> Iterator[StagedFile]:
-    """The keys of the source's threads must be in normal form."""
+    """Reads the source into a temporary staging file. Its thread keys must be in normal form."""
     with closing(StagedFile(source.provider)) as staged:
         for record in source.records:
             if isinstance(record, ImportedComment):
@@ -62,16 +62,19 @@ async def import_staged(
     dry_run: bool = False,
     advance: Callable[[int], None] = lambda comments: None,
 ) -> ImportSummary:
-    """A dry run only reads, and gives the same summary."""
+    """Imports a staged file. A dry run only reads, and gives the same summary.
+
+    `advance` reports progress: it is called with the number of comments just handled.
+    """
     summary = ImportSummary(empty_threads=staged.empty_threads, skipped=staged.skipped.copy())
-    run = _Run(site.id, staged, summary, dry_run, advance)
-    await run.settle_threads(services.db)
+    importer = _Importer(site.id, staged, summary, dry_run, advance)
+    await importer.choose_destinations(services.db)
     for index, (destinations, size) in enumerate(_batches(staged)):
         summary.key = destinations[0].key if index == 0 and len(destinations) == 1 else None
         async with writing(services) as write:
-            await run.import_batch(write, destinations, size)
+            await importer.import_batch(write, destinations, size)
     summary.authors = staged.count_authors()
-    await imports.note_bulk_load(services.db, run.written)
+    await imports.note_bulk_load(services.db, importer.written)
     return summary
 
 
@@ -89,7 +92,9 @@ def _batches(staged: StagedFile) -> Iterator[tuple[list[Destination], int]]:
 
 
 @dataclass
-class _Run:
+class _Importer:
+    """The state of one import, which lasts across its transactions."""
+
     site_id: int
     staged: StagedFile
     summary: ImportSummary
@@ -97,9 +102,9 @@ class _Run:
     advance: Callable[[int], None]
     written: int = 0
 
-    async def settle_threads(self, db: Session) -> None:
-        """Before any write, so that all that goes into one thread is in one batch."""
-        for keys_by_ref in self.staged.thread_keys(_LOOKUPS_AT_ONCE):
+    async def choose_destinations(self, db: Session) -> None:
+        """Picks where each thread of the file goes, so that each destination is in one batch."""
+        for keys_by_ref in self.staged.thread_keys(_LOOKUP_BATCH_SIZE):
             wanted = [(self.site_id, key) for keys in keys_by_ref.values() for key in keys]
             found = zip(wanted, await threads.by_key(db, wanted), strict=True)
             stored = {key: thread.first_key for (_, key), thread in found if thread.id != UNSTORED}
@@ -107,24 +112,25 @@ class _Run:
                 self.summary.taken_keys += self.staged.settle(ref, keys, stored)
 
     async def import_batch(self, write: Write, destinations: list[Destination], size: int) -> None:
-        targets = await self._open_threads(write.db, destinations)
+        targets = await self._prepare_threads(write.db, destinations)
         batch = StagedBatch(self.staged)
         async for paths in imports.stored_paths(write.db, targets):
             batch.note_stored(paths)
         imported_before = batch.take_fresh(destinations)
         await self._find_users(write.db, batch)
         self.summary.erased += batch.blank_erased()
-        outline = BulkPlacement(targets, batch.links())
+        placement = BulkPlacement(targets, batch.links())
 
         self.summary.skipped[Skip.IMPORTED_BEFORE] += imported_before
-        self.summary.skipped[Skip.REPEATED] += size - imported_before - len(outline)
-        self._count(batch, outline)
-        self.advance(size if self.dry_run else size - len(outline))
+        self.summary.skipped[Skip.REPEATED] += size - imported_before - len(placement)
+        self._add_to_summary(batch, placement)
+        self.advance(size if self.dry_run else size - len(placement))
         if not self.dry_run:
-            await self._add_comments(write.db, batch, outline)
-            await _update_threads(write, targets, destinations, outline)
+            await self._add_comments(write.db, batch, placement)
+            await _update_threads(write, targets, destinations, placement)
 
-    async def _open_threads(self, db: Transaction, wanted: list[Destination]) -> list[Thread]:
+    async def _prepare_threads(self, db: Transaction, wanted: list[Destination]) -> list[Thread]:
+        """Creates and locks the destination threads. A dry run only reads them."""
         keys = [(self.site_id, destination.key) for destination in wanted]
         if self.dry_run:
             return await threads.by_key(db, keys)
@@ -138,34 +144,34 @@ class _Run:
 
     async def _find_users(self, db: Transaction, batch: StagedBatch) -> None:
         scope = (db, self.site_id, self.staged.provider)
-        for authors in batch.authors(_LOOKUPS_AT_ONCE):
+        for authors in batch.authors(_LOOKUP_BATCH_SIZE):
             if self.dry_run:
                 batch.note_users(authors, {}, await imports.erased_authors(*scope, authors))
             else:
                 ids = await imports.add_authors(*scope, authors)
                 batch.note_users(authors, ids, {author.subject for author in authors} - ids.keys())
 
-    def _count(self, batch: StagedBatch, outline: BulkPlacement) -> None:
+    def _add_to_summary(self, batch: StagedBatch, placement: BulkPlacement) -> None:
         summary = self.summary
-        summary.threads += sum(map(bool, outline.added))
-        summary.readable += sum(outline.public)
-        summary.orphans += outline.orphans
-        summary.too_deep += outline.too_deep
+        summary.threads += sum(map(bool, placement.added))
+        summary.readable += sum(placement.public)
+        summary.orphans += placement.orphans
+        summary.too_deep += placement.too_deep
         for position, state, has_text, _ in batch.hidden():
             if has_text:
                 summary.held += state is State.PENDING
                 summary.removed += state is State.REMOVED
-            elif outline.at(position)[1].listed:
+            elif placement.at(position)[1].listed:
                 summary.placeholders += 1
             else:
                 summary.unlisted += 1
 
     async def _add_comments(
-        self, db: Transaction, batch: StagedBatch, outline: BulkPlacement
+        self, db: Transaction, batch: StagedBatch, placement: BulkPlacement
     ) -> None:
         def new_comments() -> Iterator[tuple[Thread, NewComment]]:
             for position, draft in enumerate(batch.drafts()):
-                thread, node = outline.at(position)
+                thread, node = placement.at(position)
                 # A comment that was deleted or removed had been public where it came from.
                 node.was_public = draft.state is not State.PENDING
                 yield thread, NewComment(draft, node)
@@ -174,33 +180,33 @@ class _Run:
         def to_review() -> Iterator[tuple[Thread, int, State, bool]]:
             for position, state, has_text, is_spam in batch.hidden():
                 if has_text:
-                    thread, node = outline.at(position)
+                    thread, node = placement.at(position)
                     yield thread, node.number, state, is_spam
 
         await imports.add_comments(db, new_comments())
         await imports.add_reviews(db, to_review())
-        self.written += len(outline)
+        self.written += len(placement)
 
 
 async def _update_threads(
     write: Write,
     targets: Sequence[Thread],
     destinations: Sequence[Destination],
-    outline: BulkPlacement,
+    placement: BulkPlacement,
 ) -> None:
-    gains = []
+    growths = []
     keys: dict[str, Thread] = {}
     for index, (thread, (_, other_keys, title, url, _)) in enumerate(
         zip(targets, destinations, strict=True)
     ):
         keys |= dict.fromkeys(other_keys, thread)
-        top_level = outline.top_level[index]
-        if index in outline.under_stored:
-            top_level += await relist_ancestors(write.db, thread, outline.under_stored[index])
-        gains_title = title and not (thread.title or thread.is_question)
-        if outline.added[index] or gains_title or (url and not thread.url):
-            counts = (outline.added[index], outline.public[index], top_level)
-            gains.append(ThreadGrowth(thread, *counts, title, url))
+        top_level = placement.top_level[index]
+        if index in placement.under_stored:
+            top_level += await relist_ancestors(write.db, thread, placement.under_stored[index])
+        gets_title = title and not (thread.title or thread.is_question)
+        if placement.added[index] or gets_title or (url and not thread.url):
+            counts = (placement.added[index], placement.public[index], top_level)
+            growths.append(ThreadGrowth(thread, *counts, title, url))
     await imports.add_keys(write.db, keys)
-    await imports.grow_threads(write.db, gains)
-    await write.emit(EventKind.RESYNC, {gain.thread: [] for gain in gains})
+    await imports.grow_threads(write.db, growths)
+    await write.emit(EventKind.RESYNC, {growth.thread: [] for growth in growths})

@@ -44,9 +44,9 @@ def posted_one_by_one(forest):
 
 def check_against_the_definition(nodes):
     for node in nodes:
-        branch = [other for other in nodes if other.path.startswith(node.path)]
-        assert node.listed == any(other.is_public for other in branch)
-        replies = [other for other in branch if other.parent == node.number]
+        subtree = [other for other in nodes if other.path.startswith(node.path)]
+        assert node.listed == any(other.is_public for other in subtree)
+        replies = [other for other in subtree if other.parent == node.number]
         assert node.reply_count == sum(reply.listed for reply in replies)
 
 
@@ -77,7 +77,7 @@ def test_a_merge_shifts_every_number_of_a_path():
 
 
 @given(forests(), st.data())
-def test_a_comment_is_listed_while_its_branch_has_a_public_one(forest, data):
+def test_a_comment_is_listed_while_its_subtree_has_a_public_one(forest, data):
     nodes = posted_one_by_one(forest)
     check_against_the_definition(nodes)
     for node in data.draw(st.lists(st.sampled_from(nodes), max_size=10)) if nodes else ():

@@ -1,3 +1,5 @@
+"""The stored ranks that votes and age give a comment."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest

@@ -7,7 +7,7 @@ from app.cli.environment import prepared, with_services
 from app.domain.errors import SetupError
 from app.services import Services
 from app.settings import Settings
-from app.store.moderation import checks
+from app.store.moderation import domain_lists
 from app.transfer.domain_list import read_domain_list
 
 
@@ -17,8 +17,8 @@ def run(settings: Settings, arguments: Namespace) -> None:
     async def report(services: Services) -> str:
         if domains or arguments.clear:
             async with services.db.transaction() as db:
-                await checks.replace_domain_list(db, arguments.list, domains)
-        sizes = await checks.domain_lists(services.db)
+                await domain_lists.replace(db, arguments.list, domains)
+        sizes = await domain_lists.sizes(services.db)
         return "\n".join(f"{size:>9,} domains in {name}" for name, size in sizes.items())
 
     with prepared(settings) as ready:

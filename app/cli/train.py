@@ -11,7 +11,7 @@ from app.domain.moderation.training_examples import LABELS, Example
 from app.domain.moderation.verdicts import Signal, SignalKind
 from app.services import Services
 from app.settings import Settings
-from app.store.moderation import checks, reviews
+from app.store.moderation import classifier_heads, reviews
 from app.store.moderation.reviews import DecidedText
 from app.transfer.labelled import read_labelled
 
@@ -33,7 +33,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
         raise SetupError("--reset has no dry run")
 
     async def reset(services: Services) -> None:
-        await checks.drop_heads(services.db, (await services.auth.site(arguments.site)).id)
+        await classifier_heads.drop_all(services.db, (await services.auth.site(arguments.site)).id)
         print(f"The site {arguments.site} uses the shipped heads.")
 
     async def refit(services: Services) -> None:
@@ -45,7 +45,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
             print("Nothing was saved.")
             return
         for label, head in heads.items():
-            await checks.save_head(db, site.id, label, head)
+            await classifier_heads.save(db, site.id, label, head)
         print(f"The site {site.slug} now uses its own head for {' and '.join(heads)}.")
 
     if not arguments.reset:

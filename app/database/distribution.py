@@ -1,4 +1,4 @@
-"""Spreads a database over the workers of a Citus cluster."""
+"""Distributes a database over the workers of a Citus cluster."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from app.database.tables import REFERENCE_TABLES, THREAD_TABLES
 from app.domain.errors import SetupError
 
 _SETTINGS = {
-    # One connection to each worker, or a transaction that has read comments cannot write a user.
+    # Uses one connection to each worker. Otherwise a transaction that has read comments cannot
+    # write a user.
     "citus.multi_shard_modify_mode": "sequential",
-    # So that a flush's lock timeout holds where the locks are.
+    # Sends a flush's lock timeout to the workers, where the locks are.
     "citus.propagate_set_commands": "local",
-    # Or a write to several shards would lock whole shards, and not its rows.
+    # With this on, a write to several shards would lock whole shards, and not just its rows.
     "citus.enable_deadlock_prevention": "off",
     # Hiding shards from the catalogs makes asyncpg take seconds to look up each type of array.
     "citus.override_table_visibility": "off",
@@ -24,31 +25,34 @@ _SETTINGS = {
 class Layout(NamedTuple):
     workers: int
     shards: int
-    # Those that this run has spread.
+    # The tables that this run has distributed.
     tables: list[str]
 
 
 async def distribute(database: Database, shards: int | None) -> Layout:
-    """All of it or nothing."""
+    """Distributes every table that is not distributed yet, in one transaction."""
     try:
         async with database.transaction() as db:
             workers = await _count_workers(db)
             await db.fetch(query("lock_distribution"))
-            spread = await _spread_tables(db)
-            if shards and spread.get("threads", shards) != shards:
+            existing = await _distributed_tables(db)
+            if shards and existing.get("threads", shards) != shards:
                 raise SetupError(
-                    f"the tables have {spread['threads']} shards already: "
+                    f"the tables have {existing['threads']} shards already: "
                     "change that with Citus's `alter_distributed_table`"
                 )
             await _configure(db)
-            if tables := [name for name in REFERENCE_TABLES + THREAD_TABLES if name not in spread]:
-                await _spread(db, tables, shards)
-            return Layout(workers, (await _spread_tables(db))["threads"], tables)
+            if tables := [
+                name for name in REFERENCE_TABLES + THREAD_TABLES if name not in existing
+            ]:
+                await _distribute_tables(db, tables, shards)
+            return Layout(workers, (await _distributed_tables(db))["threads"], tables)
     except asyncpg.PostgresError as error:
         raise SetupError(f"cannot distribute the database: {error}") from None
 
 
 async def _count_workers(db: Transaction) -> int:
+    """Raises SetupError unless the database is the coordinator of a usable cluster."""
     if not (await db.fetch(query("has_citus")))[0][0]:
         raise SetupError("the database has no Citus: run `CREATE EXTENSION citus` on every node")
     [(is_coordinator, has_address, workers)] = await db.fetch(query("citus_nodes"))
@@ -63,38 +67,39 @@ async def _count_workers(db: Transaction) -> int:
     return int(workers)
 
 
-async def _spread_tables(db: Transaction) -> dict[str, int]:
-    return dict(map(tuple, await db.fetch(query("spread_tables"))))
+async def _distributed_tables(db: Transaction) -> dict[str, int]:
+    """The number of shards of each distributed or reference table."""
+    return dict(map(tuple, await db.fetch(query("distributed_tables"))))
 
 
-async def _spread(db: Transaction, tables: list[str], shards: int | None) -> None:
-    # A process asks only once whether its database is sharded.
-    if (await db.fetch(query("other_processes")))[0][0]:
+async def _distribute_tables(db: Transaction, tables: list[str], shards: int | None) -> None:
+    # A running process would not notice: it asks only once whether its database is sharded.
+    if (await db.fetch(query("count_other_connections")))[0][0]:
         raise SetupError("Threadline is running on this database: stop it first")
     if "threads" in tables:
         await adapt_schema(db)
-    keys = await db.fetch(query("foreign_keys"), tables=tables)
-    for table, name, _ in keys:
+    foreign_keys = await db.fetch(query("foreign_keys"), tables=tables)
+    for table, name, _ in foreign_keys:
         await db.fetch(catalog_query("drop_constraint", table=table, constraint=name))
     for table in tables:
-        await _spread_table(db, table, shards)
-    for table, name, definition in keys:
+        await _distribute_table(db, table, shards)
+    for table, name, definition in foreign_keys:
         await db.fetch(
             catalog_query("add_constraint", table=table, constraint=name, definition=definition)
         )
 
 
 async def adapt_schema(db: Transaction) -> None:
-    """Makes the changes that Citus needs before it takes the tables. They need no Citus."""
+    """Makes the schema changes that Citus requires. They also work without Citus."""
     for step in ("create_author_type", "take_epochs_from_clock", "key_brigades_by_thread"):
         await db.fetch(query(step))
     await _replace_identity(db, "brigades")
     await _replace_identity(db, "reviews")
 
 
-async def _spread_table(db: Transaction, table: str, shards: int | None) -> None:
+async def _distribute_table(db: Transaction, table: str, shards: int | None) -> None:
     if table in REFERENCE_TABLES:
-        await db.fetch(query("copy_to_every_node"), table=table)
+        await db.fetch(query("create_reference_table"), table=table)
     elif table == "threads":
         await db.fetch(query("distribute_threads"), shards=shards)
     else:

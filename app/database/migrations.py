@@ -1,4 +1,4 @@
-"""Brings a database up to this version. The first contact with it, so errors are explained here."""
+"""Migrates a database. This is the first contact with it, so setup errors are explained here."""
 
 import asyncio
 import logging
@@ -15,8 +15,8 @@ from app.domain.errors import SetupError
 
 _MIGRATIONS = SQL_DIR / "migrations"
 OLDEST_POSTGRES = 15
-_TURN_SECONDS = 0.1
-_ALLOW_IDLING = variant("limit_idling", limit="0")
+_LOCK_RETRY_SECONDS = 0.1
+_NO_IDLE_TIMEOUT = variant("set_idle_timeout", timeout="0")
 _CONNECTION_ERRORS = (
     OSError,
     OverflowError,
@@ -24,7 +24,7 @@ _CONNECTION_ERRORS = (
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
 )
-# In place of the parser's words, which quote the part of the password that it stumbled on.
+# Replaces the URL parser's message, which can quote part of the password.
 _BAD_URL = "the URL is not valid: check its port, and percent-encode any / ? # in its password"
 
 # pogo reports each migration as a warning.
@@ -44,7 +44,7 @@ async def migrate_database(url: str) -> None:
         if connection.get_settings().server_encoding != "UTF8":
             raise SetupError("the database must have been created with ENCODING 'UTF8'")
         pending, later = await migration_gap(fetch)
-        # Otherwise it takes no turn, so that a process which froze in one holds nobody up.
+        # The lock is taken only if there is work, so that a frozen holder delays no ordinary start.
         if pending:
             async with _migration_lock(url):
                 await migrate.apply(connection, _MIGRATIONS, schema_name="public", logger=_log)
@@ -60,7 +60,7 @@ async def migrate_database(url: str) -> None:
 async def migration_gap(
     fetch: Callable[[Query], Awaitable[list[asyncpg.Record]]],
 ) -> tuple[set[str], set[str]]:
-    """Those that the database lacks, and those that only a later Threadline has."""
+    """The migrations that the database lacks, and those it has from a later Threadline."""
     known = {file.stem for file in _MIGRATIONS.iterdir()}
     applied = set()
     if await fetch(query("has_migrations")):
@@ -70,7 +70,7 @@ async def migration_gap(
 
 async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
     try:
-        # With no prepared statements, which a pooler would lose.
+        # The statement cache is off, because a pooler would lose prepared statements.
         return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
     except _CONNECTION_ERRORS as error:
         reason = _BAD_URL if type(error) is ValueError else str(error) or "no answer"
@@ -79,16 +79,16 @@ async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
 
 @asynccontextmanager
 async def _migration_lock(url: str) -> AsyncIterator[None]:
-    """In a transaction on a connection of its own: behind a pooler, a session holds no lock."""
+    """Holds the lock in a transaction on its own connection, as a pooler keeps no session lock."""
     holder = await _connect(url)
     try:
         while True:
             async with holder.transaction():
-                await holder.execute(_ALLOW_IDLING.text)
+                await holder.execute(_NO_IDLE_TIMEOUT.text)
                 if await holder.fetchval(query("lock_migrations").text):
                     yield
                     return
-            await asyncio.sleep(_TURN_SECONDS)
+            await asyncio.sleep(_LOCK_RETRY_SECONDS)
     finally:
         await holder.close()
 

@@ -21,23 +21,23 @@ from app.tasks import stop
 CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 2
 _RETRY_SECONDS = 0.5
-# Then PostgreSQL ends a transaction whose process has stopped, and frees its locks.
-_IDLE_TRANSACTION = "10s"
-_LIMIT_IDLING = variant("limit_idling", limit=_IDLE_TRANSACTION)
+# After this long, PostgreSQL ends a transaction whose process has stopped, and frees its locks.
+_IDLE_TIMEOUT = "10s"
+_SET_IDLE_TIMEOUT = variant("set_idle_timeout", timeout=_IDLE_TIMEOUT)
 _PROBE_SECONDS = 2
-_AWAY = "The database is not answering. Try again shortly."
+_UNAVAILABLE_MESSAGE = "The database is not answering. Try again shortly."
 _BATCH_ROWS = 500
-_KEPT_STATEMENTS = 300
-_OUTAGES = (
+_STATEMENT_CACHE_SIZE = 300
+_OUTAGE_ERRORS = (
     OSError,
     asyncpg.InterfaceError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
     asyncpg.IdleInTransactionSessionTimeoutError,
-    # From a connection that has had the server's farewell, and is yet to see it hang up.
+    # Raised by a connection that got the server's shutdown message, but is not closed yet.
     asyncpg.InternalClientError,
-    # After a failover, from the server that was the primary.
+    # Raised after a failover, by the server that was the primary.
     asyncpg.ReadOnlySQLTransactionError,
 )
 LockTimeout = asyncpg.LockNotAvailableError
@@ -54,6 +54,8 @@ class Session(Protocol):
 
 
 class Transaction:
+    """Runs statements on one connection, inside an open transaction."""
+
     def __init__(self, connection: PoolConnectionProxy[Record], is_sharded: bool) -> None:
         self._connection = connection
         self._is_sharded = is_sharded
@@ -65,7 +67,7 @@ class Transaction:
         return await _fetch(self._connection, query, parameters, self._is_sharded)
 
     async def batches(self, query: Query, **parameters: object) -> AsyncIterator[list[Record]]:
-        """For more rows than memory should hold. Other statements can run between batches."""
+        """Streams a result too large for memory. Other statements can run between batches."""
         arguments = [parameters[name] for name in query.parameters]
         cursor = await self._connection.cursor(query.text, *arguments)
         while rows := await cursor.fetch(_BATCH_ROWS):
@@ -76,15 +78,17 @@ class Transaction:
 
 
 class Database:
+    """A pool of connections to one server. An outage raises `Unavailable`."""
+
     def __init__(
-        self, pool: asyncpg.Pool[Record], watchdog: Watchdog, opening: Query | None
+        self, pool: asyncpg.Pool[Record], watchdog: Watchdog, preamble: Query | None
     ) -> None:
         self._pool = pool
         self._watchdog = watchdog
         # The first statement of each transaction.
-        self._opening = opening
+        self._preamble = preamble
         self._batchers = Batchers(lambda: self)
-        # Asked on the first connection.
+        # None until the first connection has asked the database.
         self._is_sharded: bool | None = None
 
     async def is_sharded(self) -> bool:
@@ -97,6 +101,7 @@ class Database:
         run: Callable[[Database, list[Item]], Awaitable[Sequence[T | Exception]]],
         item: Item,
     ) -> asyncio.Future[T]:
+        """Passes the item to `run` in a list with those of concurrent callers."""
         return self._batchers.submit(run, item)
 
     def give_up(self) -> None:
@@ -109,17 +114,17 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._connection() as connection, _begun(connection):
-            if self._opening:
-                await connection.execute(self._opening.text)
+        async with self._connection() as connection, _transaction(connection):
+            if self._preamble:
+                await connection.execute(self._preamble.text)
             yield Transaction(connection, bool(self._is_sharded))
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Transaction]:
-        """All of its statements read the same moment."""
+        """A read-only transaction whose statements all see the same snapshot."""
         async with (
             self._connection() as connection,
-            _begun(connection, isolation="repeatable_read", readonly=True),
+            _transaction(connection, isolation="repeatable_read", readonly=True),
         ):
             yield Transaction(connection, bool(self._is_sharded))
 
@@ -133,9 +138,9 @@ class Database:
                 if self._is_sharded is None:
                     self._is_sharded = await connection.fetchval(query("is_sharded").text)
                 yield connection
-                watchdog.has_heard = True
+                watchdog.has_responded = True
             except (TimeoutError, asyncpg.ReadOnlySQLTransactionError):
-                # Releasing it would wait for the same silence, or keep the old primary.
+                # Releasing the connection would hang too, or keep the old primary in the pool.
                 _discard(connection)
                 await self._pool.expire_connections()
                 raise
@@ -144,18 +149,18 @@ class Database:
                     await self._pool.release(connection)
                 finally:
                     watchdog.in_use.discard(connection)
-        except _OUTAGES as error:
+        except _OUTAGE_ERRORS as error:
             # A rollback that fails would take the place of the cancellation that caused it.
             if (task := asyncio.current_task()) and task.cancelling():
                 raise asyncio.CancelledError from error
-            raise Unavailable(_AWAY) from error
+            raise Unavailable(_UNAVAILABLE_MESSAGE) from error
 
     async def _acquire(self) -> PoolConnectionProxy[Record]:
         if self._watchdog.is_hanging:
             raise TimeoutError("it has gone silent")
         self._watchdog.waiting += 1
         try:
-            # Not the pool's own timeout, which costs two more tasks for every statement.
+            # The pool's own timeout would cost two more tasks for every statement.
             async with asyncio.timeout(CONNECT_SECONDS):
                 return await self._pool.acquire()
         finally:
@@ -166,32 +171,32 @@ class Database:
 async def open_database(
     url: str, connections: int, statement_seconds: float | None, has_pooler: bool = False
 ) -> AsyncIterator[Database]:
-    """Without a limit on statements, as for a command, it waits for as long as it takes."""
-    settings, opening = {"application_name": "threadline"}, None
+    """Opens a pool. Without `statement_seconds`, as for a command, statements have no timeout."""
+    settings, preamble = {"application_name": "threadline"}, None
     # A pooler lends a connection for one transaction, so nothing can be left on it for the next.
     if not has_pooler:
         settings["jit"] = "off"
     if statement_seconds and has_pooler:
-        opening = _LIMIT_IDLING
+        preamble = _SET_IDLE_TIMEOUT
     elif statement_seconds:
-        settings["idle_in_transaction_session_timeout"] = _IDLE_TRANSACTION
+        settings["idle_in_transaction_session_timeout"] = _IDLE_TIMEOUT
     pool = await asyncpg.create_pool(
         url,
         min_size=0,
         max_size=connections,
         timeout=CONNECT_SECONDS,
         command_timeout=statement_seconds,
-        reset=_leave_as_is,
+        reset=_skip_reset,
         server_settings=settings,
-        statement_cache_size=0 if has_pooler else _KEPT_STATEMENTS,
+        statement_cache_size=0 if has_pooler else _STATEMENT_CACHE_SIZE,
     )
-    watchdog = Watchdog(pool, partial(_answers, url))
-    watching = asyncio.create_task(watchdog.run()) if statement_seconds else None
+    watchdog = Watchdog(pool, partial(_responds, url))
+    watchdog_task = asyncio.create_task(watchdog.run()) if statement_seconds else None
     try:
-        yield Database(pool, watchdog, opening)
+        yield Database(pool, watchdog, preamble)
     finally:
-        if watching:
-            await stop(watching)
+        if watchdog_task:
+            await stop(watchdog_task)
         try:
             await asyncio.wait_for(pool.close(), 0 if watchdog.is_hanging else _CLOSE_SECONDS)
         except TimeoutError:
@@ -199,7 +204,9 @@ async def open_database(
 
 
 @asynccontextmanager
-async def _begun(connection: PoolConnectionProxy[Record], **options: Any) -> AsyncIterator[None]:
+async def _transaction(
+    connection: PoolConnectionProxy[Record], **options: Any
+) -> AsyncIterator[None]:
     try:
         async with connection.transaction(**options):
             yield
@@ -214,8 +221,8 @@ def _discard(connection: PoolConnectionProxy[Record]) -> None:
         connection.terminate()
 
 
-async def _answers(url: str) -> bool:
-    """A refusal is an answer too: then statements fail by themselves."""
+async def _responds(url: str) -> bool:
+    """Whether the server responds at all. A refusal counts, as statements then fail at once."""
     try:
         connection = await asyncpg.connect(url, timeout=_PROBE_SECONDS)
         try:
@@ -226,7 +233,7 @@ async def _answers(url: str) -> bool:
             connection.terminate()
     except TimeoutError:
         return False
-    except (*_OUTAGES, asyncpg.PostgresError):
+    except (*_OUTAGE_ERRORS, asyncpg.PostgresError):
         pass
     return True
 
@@ -240,7 +247,7 @@ async def retry_until_available(attempt: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def _leave_as_is(connection: object) -> None:
+async def _skip_reset(connection: object) -> None:
     """No statement leaves session state behind, so asyncpg's reset would be a wasted round trip."""
 
 
@@ -250,10 +257,12 @@ async def _fetch(
     parameters: dict[str, object],
     is_sharded: bool,
 ) -> list[Record]:
-    if is_sharded and (each := query.sharded):
+    if is_sharded and (sharded := query.sharded):
         return [
             row
-            for run in each.runs(parameters)
-            for row in await connection.fetch(each.text, *[run[name] for name in each.parameters])
+            for run in sharded.runs(parameters)
+            for row in await connection.fetch(
+                sharded.text, *[run[name] for name in sharded.parameters]
+            )
         ]
     return await connection.fetch(query.text, *[parameters[name] for name in query.parameters])

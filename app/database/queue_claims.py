@@ -11,7 +11,7 @@ _ONE_THREAD = "AND thread_id = :thread_id"
 
 
 class RowQueue:
-    """Two statements: `select` lists the due rows, and `claim` locks and changes them.
+    """A queue's statements: `select` lists the due rows, and `claim` locks and changes them.
 
     Create it at import, as it declares variants of both.
     """
@@ -21,19 +21,19 @@ class RowQueue:
         self._claim_any = variant(claim, queue=sql(select, scope=""))
         self._claim_in_thread = variant(claim, queue=sql(select, scope=_ONE_THREAD))
 
-    async def claim(self, db: Session, most: int, **params: object) -> list[Record]:
-        """Claims up to `most` rows, and returns what the claiming statement does.
+    async def claim(self, db: Session, limit: int, **params: object) -> list[Record]:
+        """Claims up to `limit` rows, and returns the rows of the claiming statement.
 
         Citus locks rows in one shard at a time. So there the queue is first read without locks,
         and then claimed in its order, for each run of rows of one thread.
         """
         if not await db.is_sharded():
-            return await db.fetch(self._claim_any, most=most, **params)
-        waiting = await db.fetch(self._select, most=most, **params)
+            return await db.fetch(self._claim_any, limit=limit, **params)
+        due = await db.fetch(self._select, limit=limit, **params)
         return [
             row
-            for thread_id, run in groupby(row["thread_id"] for row in waiting)
+            for thread_id, run in groupby(row["thread_id"] for row in due)
             for row in await db.fetch(
-                self._claim_in_thread, thread_id=thread_id, most=len(list(run)), **params
+                self._claim_in_thread, thread_id=thread_id, limit=len(list(run)), **params
             )
         ]

@@ -1,4 +1,4 @@
-"""Redis, as something that may be away. Whoever uses it has another way to do the job."""
+"""The Redis client. Redis may be unavailable, so every caller has another way to do its job."""
 
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -15,24 +15,26 @@ from app.tasks import reraising_cancellation
 
 REDIS_ERRORS = (RedisError, RedisClusterException, OSError)
 
-_CONNECTIONS = 50
-_SECONDS = 1
-# So that a Redis that hangs delays one request in a while, and not all of them.
+_MAX_CONNECTIONS = 50
+_TIMEOUT_SECONDS = 1
+# Redis is skipped for this long after a failure, so that a hang delays only an occasional request.
 _REST_SECONDS = 5
 
 
 class RedisAway(Exception):
-    pass
+    """Redis failed, or is being skipped because it failed a moment ago."""
 
 
 class OptionalRedis:
+    """A Redis client that backs off for a while after any failure."""
+
     def __init__(self, client: Redis) -> None:
         self.client = client
-        self._resting_until = 0.0
+        self._backoff_until = 0.0
 
     @property
     def is_resting(self) -> bool:
-        return time.monotonic() < self._resting_until
+        return time.monotonic() < self._backoff_until
 
     @contextmanager
     def attempt(self) -> Iterator[Redis]:
@@ -43,29 +45,29 @@ class OptionalRedis:
             with reraising_cancellation():
                 yield self.client
         except (*REDIS_ERRORS, StorageError) as error:
-            self._resting_until = time.monotonic() + _REST_SECONDS
+            self._backoff_until = time.monotonic() + _REST_SECONDS
             raise RedisAway from error
 
 
 def key_prefix(epoch: int) -> str:
-    """Keeps apart two databases that share a Redis, and a restored one from its own future."""
+    """Keeps apart two databases that share a Redis, and a database from its restored backup."""
     return f"threadline:{epoch}"
 
 
 @asynccontextmanager
 async def open_redis(url: str) -> AsyncIterator[OptionalRedis]:
     if seeds := cluster_seeds(url):
-        async with aclosing(Cluster(seeds, _CONNECTIONS, _SECONDS)) as cluster:
-            # It takes the same commands, as long as the keys of each share a slot.
+        async with aclosing(Cluster(seeds, _MAX_CONNECTIONS, _TIMEOUT_SECONDS)) as cluster:
+            # A cluster takes the same commands, as long as each command's keys share a slot.
             yield OptionalRedis(cast(Redis, cluster))
         return
     # The default pool raises when it runs out, where this one waits.
     pool = BlockingConnectionPool.from_url(
         url,
-        max_connections=_CONNECTIONS,
-        timeout=_SECONDS,
-        socket_timeout=_SECONDS,
-        socket_connect_timeout=_SECONDS,
+        max_connections=_MAX_CONNECTIONS,
+        timeout=_TIMEOUT_SECONDS,
+        socket_timeout=_TIMEOUT_SECONDS,
+        socket_connect_timeout=_TIMEOUT_SECONDS,
     )
     async with Redis.from_pool(pool) as client:
         yield OptionalRedis(client)

@@ -1,4 +1,4 @@
-"""redis-py's cluster client, made to wait its turn and to fail quickly, as the plain one does."""
+"""redis-py's cluster client, made to wait for a connection and fail fast like the plain one."""
 
 import asyncio
 import logging
@@ -11,10 +11,10 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import ClusterError
 
-# It reports every attempt to reach a cluster that is away, where Threadline reports the first.
+# redis-py logs every attempt to reach a cluster that is down. Threadline logs only the first.
 logging.getLogger("redis.asyncio.cluster").setLevel(logging.CRITICAL)
 
-# For finding out where the slots are.
+# These connections are left free for refreshing the slot map.
 _SPARE_CONNECTIONS = 5
 
 
@@ -38,14 +38,14 @@ class Cluster(RedisCluster):
         options |= {"host": None, "startup_nodes": nodes}
         super().__init__(**options)
         # A node's pool raises when it runs out. A pipeline follows a redirection by a single
-        # command, so the two kinds cannot wait in one line.
+        # command, so commands and pipelines cannot share one semaphore.
         self._command_slots = asyncio.Semaphore(connections // 2)
         self.pipeline_slots = asyncio.Semaphore(connections // 2)
-        # For a turn and then an answer, however many nodes are tried on the way.
-        self.patience = 2 * seconds
+        # Covers the wait for a connection and for the response, however many nodes are tried.
+        self.total_timeout = 2 * seconds
 
     async def execute_command(self, *args: Any, **kwargs: Any) -> Any:
-        async with asyncio.timeout(self.patience), self._command_slots:
+        async with asyncio.timeout(self.total_timeout), self._command_slots:
             return await super().execute_command(*args, **kwargs)
 
     def pipeline(self, transaction: Any = None, shard_hint: Any = None) -> ClusterPipeline:
@@ -66,7 +66,7 @@ class Cluster(RedisCluster):
         return self.nodes_manager.get_node_from_slot(slot)
 
     def connection_to(self, node: ClusterNode) -> Connection:
-        """One outside the pools, which the caller connects and closes."""
+        """A connection outside the pools, which the caller connects and closes."""
         return node.connection_class(**node.connection_kwargs)
 
 
@@ -81,5 +81,5 @@ class _Pipeline(ClusterPipeline):
         self, raise_on_error: bool = True, allow_redirections: bool = True
     ) -> list[Any]:
         cluster = self.cluster_client
-        async with asyncio.timeout(cluster.patience), cluster.pipeline_slots:
+        async with asyncio.timeout(cluster.total_timeout), cluster.pipeline_slots:
             return await super().execute(raise_on_error, allow_redirections)

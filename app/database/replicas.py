@@ -1,7 +1,7 @@
 """Reads from streaming replicas, as fresh as the primary's.
 
 A replica is used only once it has replayed all that the primary had committed when the reader came.
-So no promise depends on its lag, and a replica that lags or is away costs only its help.
+So no promise depends on its lag, and reads go to the primary if every replica lags or is down.
 """
 
 import asyncio
@@ -21,22 +21,22 @@ from app.single_flight import SingleFlight
 from app.telemetry import meters
 
 # Under steady writes a healthy replica is always a moment behind, so it is asked a few times.
-_PAUSES = (0, 0.001, 0.004, 0.015)
-_PATIENCE_SECONDS = 0.1
-_REST_SECONDS = 1
+_POLL_DELAYS = (0, 0.001, 0.004, 0.015)
+_CATCH_UP_SECONDS = 0.1
+_BACKOFF_SECONDS = 1
 
 T = TypeVar("T")
 BatchFunction = Callable[[Session, list[Item]], Awaitable[Sequence[T | Exception]]]
 
 
 class Reader(Session, Protocol):
-    """What it reads is no older than its first statement."""
+    """A read-only session that sees all that was committed before its first statement."""
 
     def batched(self, run: BatchFunction[Item, T], item: Item) -> asyncio.Future[T]: ...
 
 
 class WalPosition(NamedTuple):
-    """A place in a database's write-ahead log. The epoch tells whose log it is."""
+    """A position in a database's write-ahead log. The epoch tells whose log it is."""
 
     epoch: int
     position: int
@@ -47,71 +47,74 @@ async def primary_position(db: Session) -> WalPosition:
 
 
 async def replica_position(db: Session) -> WalPosition | None:
-    """None for a server that is no replica."""
+    """How far a replica has replayed, or None if the server is not a replica."""
     rows = await db.fetch(query("replayed_position"))
     return WalPosition(*rows[0]) if rows else None
 
 
 class Replicas:
+    """Sends reads to each up-to-date replica in rotation, or to the primary if there is none."""
+
     def __init__(self, primary: Database, replicas: Sequence[Database]) -> None:
         self._primary = primary
         self._rotation = deque(replicas)
-        self._resting_until = dict.fromkeys(replicas, 0.0)
+        self._backoff_until = dict.fromkeys(replicas, 0.0)
         self._catching_up = SingleFlight[Database, bool]()
         self._choices = Batcher[None, Database](self._choose_for_all)
         self._batchers = Batchers[Session](self.reader)
 
     def reader(self) -> Reader:
-        """For one operation."""
+        """A reader for one operation."""
         return _FreshReader(self, self._primary) if self._rotation else self._primary
 
     def batched(self, run: BatchFunction[Item, T], item: Item) -> asyncio.Future[T]:
-        """As `Database.together`, with a reader for each batch."""
+        """Works as `Database.batched` does, with a new reader for each batch."""
         return self._batchers.submit(run, item)
 
     def choose(self) -> asyncio.Future[Database]:
+        """Picks a replica that has caught up with the primary, or else the primary."""
         return self._choices.submit(None)
 
     def give_up(self) -> None:
-        """On the primary too."""
+        """Calls `Database.give_up` on the primary and on every replica."""
         for db in (self._primary, *self._rotation):
             db.give_up()
 
-    def rest(self, replica: Database) -> None:
-        self._resting_until[replica] = time.monotonic() + _REST_SECONDS
+    def back_off(self, replica: Database) -> None:
+        self._backoff_until[replica] = time.monotonic() + _BACKOFF_SECONDS
 
-    async def _choose_for_all(self, askers: list[None]) -> list[Database]:
+    async def _choose_for_all(self, callers: list[None]) -> list[Database]:
         chosen = await self._choose()
-        meters.counts["reads", "primary" if chosen is self._primary else "replica"] += len(askers)
-        return [chosen] * len(askers)
+        meters.counts["reads", "primary" if chosen is self._primary else "replica"] += len(callers)
+        return [chosen] * len(callers)
 
     async def _choose(self) -> Database:
         self._rotation.rotate()
-        mark = None
+        required = None
         for replica in self._rotation:
-            if replica in self._catching_up or time.monotonic() < self._resting_until[replica]:
+            if replica in self._catching_up or time.monotonic() < self._backoff_until[replica]:
                 continue
-            mark = mark or await primary_position(self._primary)
-            # Left to finish, because cancelling a statement waits for the server too.
-            asking = self._catching_up.start(replica, partial(_catches_up, replica, mark))
-            await asyncio.wait([asking], timeout=_PATIENCE_SECONDS)
-            if asking.done() and not asking.exception() and asking.result():
+            required = required or await primary_position(self._primary)
+            # The poll is never cancelled, because cancelling a statement waits for the server too.
+            catch_up = self._catching_up.start(replica, partial(_catches_up, replica, required))
+            await asyncio.wait([catch_up], timeout=_CATCH_UP_SECONDS)
+            if catch_up.done() and not catch_up.exception() and catch_up.result():
                 return replica
-            self.rest(replica)
+            self.back_off(replica)
         return self._primary
 
 
-async def _catches_up(replica: Database, wanted: WalPosition) -> bool:
-    for pause in _PAUSES:
-        await asyncio.sleep(pause)
-        mark = await replica_position(replica)
-        if mark and mark.epoch == wanted.epoch and mark.position >= wanted.position:
+async def _catches_up(replica: Database, required: WalPosition) -> bool:
+    for delay in _POLL_DELAYS:
+        await asyncio.sleep(delay)
+        replayed = await replica_position(replica)
+        if replayed and replayed.epoch == required.epoch and replayed.position >= required.position:
             return True
     return False
 
 
 class _FreshReader:
-    """Stays with one replica, or moves on to the primary: either way, time only goes forward."""
+    """Stays with one replica or fails over to the primary, so reads never go back in time."""
 
     def __init__(self, replicas: Replicas, primary: Database) -> None:
         self._replicas = replicas
@@ -131,8 +134,8 @@ class _FreshReader:
         if chosen is not self._primary and not self._has_failed_over:
             try:
                 return await chosen.fetch(query, **parameters)
-            # The second is a statement that a replica has cancelled, to go on replaying.
+            # SerializationError means that the replica cancelled the statement to go on replaying.
             except (Unavailable, SerializationError):
                 self._has_failed_over = True
-                self._replicas.rest(chosen)
+                self._replicas.back_off(chosen)
         return await self._primary.fetch(query, **parameters)

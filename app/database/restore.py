@@ -6,6 +6,7 @@ from app.database.statements import query
 
 
 async def prepare_restored(url: str) -> None:
+    """Migrates the database, gives it a new epoch, and rebuilds the planner's statistics."""
     await migrate_database(url)
     async with open_database(url, connections=1, statement_seconds=None) as db:
         await db.fetch(query("change_event_epoch"))

@@ -10,14 +10,11 @@ If it names `:thread_id` in a statement that takes `:thread_ids`, that runs once
 
 import re
 from collections import ChainMap, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from asyncpg import Record
-
 from app import FILES
-from app.domain.ids import CommentId
 
 SQL_DIR = FILES / "sql"
 
@@ -44,23 +41,26 @@ VARIANTS: list["Query"] = []
 
 
 class Query(NamedTuple):
+    """A statement with its parameters numbered for asyncpg."""
+
     name: str
     text: str
     parameters: tuple[str, ...]
+    # The form for a distributed database, if that differs.
     sharded: "Query | None" = None
-    # If it runs once for each thread: the arrays that have an item for each of `:thread_ids`.
-    columns: tuple[str, ...] = ()
+    # Set if the statement runs once for each thread: `thread_ids` and the arrays parallel to it.
+    per_thread_arrays: tuple[str, ...] = ()
 
-    def runs(self, given: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-        """The parameters of each, in order of thread id, which is the order of locks."""
-        if not self.columns:
-            return [given]
+    def runs(self, params: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+        """The parameters of each run, in order of thread id, which is the order of locks."""
+        if not self.per_thread_arrays:
+            return [params]
         by_thread = defaultdict(list)
-        for row in zip(*(given[name] for name in self.columns), strict=True):
+        for row in zip(*(params[name] for name in self.per_thread_arrays), strict=True):
             by_thread[row[0]].append(row)
         return [
-            {**given, "thread_id": id}
-            | dict(zip(self.columns, zip(*rows, strict=True), strict=True))
+            {**params, "thread_id": id}
+            | dict(zip(self.per_thread_arrays, zip(*rows, strict=True), strict=True))
             for id, rows in sorted(by_thread.items())
         ]
 
@@ -98,8 +98,10 @@ def _compile(name: str, text: str) -> Query:
         return plain
     sharded = _numbered(name, _SHARDED.sub(r"\1", text))
     if {"thread_id", "thread_ids"} <= set(sharded.parameters):
-        beside = _PARAMETER.findall(" ".join(_WITH_THREAD_IDS.findall(text)))
-        sharded = sharded._replace(columns=("thread_ids", *dict.fromkeys(beside)))
+        parallel_arrays = _PARAMETER.findall(" ".join(_WITH_THREAD_IDS.findall(text)))
+        sharded = sharded._replace(
+            per_thread_arrays=("thread_ids", *dict.fromkeys(parallel_arrays))
+        )
     return plain._replace(sharded=sharded)
 
 
@@ -107,16 +109,3 @@ def _numbered(name: str, text: str) -> Query:
     parameters = tuple(dict.fromkeys(_PARAMETER.findall(text)))
     numbered = _PARAMETER.sub(lambda match: f"${parameters.index(match[1]) + 1}", text)
     return Query(name, numbered, parameters)
-
-
-def id_columns(ids: Collection[CommentId]) -> dict[str, list[int]]:
-    return {"thread_ids": [id.thread_id for id in ids], "numbers": [id.number for id in ids]}
-
-
-def comment_id_in(row: Record) -> CommentId:
-    return CommentId(row["thread_id"], row["number"])
-
-
-def array_literal(numbers: Iterable[int]) -> str:
-    """For arrays of arrays of different lengths, which PostgreSQL takes only as text."""
-    return "{" + ",".join(map(str, numbers)) + "}"

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 
 class Sharding(Enum):
-    """Where a table's rows lie once `threadline distribute` has spread the database."""
+    """Where a table's rows lie once `threadline distribute` has sharded the database."""
 
-    # In the shard of their thread. Every unique index must include `thread_id`.
+    # Rows lie in the shard of their thread. Every unique index must include `thread_id`.
     BY_THREAD = auto()
-    # On every node, so that a shard can be joined with them.
+    # Rows are copied to every node, so that a shard can be joined with them.
     REFERENCE = auto()
+    # Rows stay on the coordinator only.
     COORDINATOR = auto()
 
 
@@ -42,7 +43,7 @@ class DeleteRows(NamedTuple):
 
 
 class Trim(NamedTuple):
-    """The trimming job repeats this statement, which deletes and counts up to `:most` old rows."""
+    """The trimming job repeats this statement, which deletes and counts up to `:limit` old rows."""
 
     statement: str
 
@@ -96,14 +97,14 @@ TABLES = {
     # Comments
     "threads": Table(
         sharding=Sharding.BY_THREAD,
-        merge=HandledBy("point_to_target"),
-        erasure=HandledBy("note_question"),
+        merge=HandledBy("redirect_to_target"),
+        erasure=HandledBy("sync_question_title"),
         trimming=_PERMANENT,
         export=Exported("thread"),
     ),
     "thread_keys": Table(
         sharding=Sharding.COORDINATOR,
-        merge=HandledBy("point_to_target"),
+        merge=HandledBy("redirect_to_target"),
         erasure=_NO_USER,
         trimming=_PERMANENT,
         export=Exported("thread"),

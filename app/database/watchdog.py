@@ -1,4 +1,4 @@
-"""Tells a database that hangs from one that is busy. A dead one refuses at once, and needs none."""
+"""Tells a database that hangs from one that is busy. A dead one refuses connections by itself."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,44 +8,46 @@ from asyncpg import InterfaceError, Pool, Record
 from asyncpg.pool import PoolConnectionProxy
 
 _TICK_SECONDS = 0.5
-# Counted in ticks, so that a pause of this process does not look like one of the database.
+# Silence is counted in ticks, so that a pause of this process is not blamed on the database.
 _SILENT_TICKS = 6
 
 
 class Watchdog:
+    """Probes a silent database while callers wait, and drops all connections if it stays silent."""
+
     def __init__(self, pool: "Pool[Record]", probe: Callable[[], Awaitable[bool]]) -> None:
-        """The probe says whether a new connection gets any answer."""
+        """The probe says whether a new connection gets any response."""
         self._pool = pool
         self._probe = probe
         self.in_use: set[PoolConnectionProxy[Record]] = set()
         self.waiting = 0
-        self.has_heard = False
+        self.has_responded = False
         self.is_hanging = False
         self.has_given_up = False
 
     async def run(self) -> None:
-        silent_ticks, probing = 0, None
+        silent_ticks, probe_task = 0, None
         try:
             while True:
-                self.has_heard = False
+                self.has_responded = False
                 await asyncio.sleep(_TICK_SECONDS)
-                if probing and probing.done():
-                    self.has_heard |= probing.result()
-                    probing = None
-                is_awaited = self.in_use or self.waiting or self.is_hanging
-                silent_ticks = silent_ticks + 1 if is_awaited and not self.has_heard else 0
+                if probe_task and probe_task.done():
+                    self.has_responded |= probe_task.result()
+                    probe_task = None
+                has_waiters = self.in_use or self.waiting or self.is_hanging
+                silent_ticks = silent_ticks + 1 if has_waiters and not self.has_responded else 0
                 self.is_hanging = silent_ticks >= _SILENT_TICKS or self.has_given_up
-                if silent_ticks and not probing:
-                    probing = asyncio.ensure_future(self._probe())
+                if silent_ticks and not probe_task:
+                    probe_task = asyncio.ensure_future(self._probe())
                 if self.is_hanging:
                     await self._drop_connections()
         finally:
-            if probing:
-                probing.cancel()
+            if probe_task:
+                probe_task.cancel()
 
     async def _drop_connections(self) -> None:
         while self.in_use:
             with suppress(InterfaceError):
                 self.in_use.pop().terminate()
-        # After a failover the idle ones would stay silent too, while new ones are answered.
+        # After a failover the idle connections would hang too, while new ones would work.
         await self._pool.expire_connections()

@@ -1,4 +1,4 @@
-"""Writers queue here, or those of one locked thread would take all the pool's connections."""
+"""Queues writers by thread, so that those of one locked thread cannot take the whole pool."""
 
 import asyncio
 from collections import Counter
@@ -11,9 +11,9 @@ from app.telemetry import meters
 
 class WriteQueues:
     def __init__(self, max_operations: int) -> None:
-        self._longest = max_operations // 4
+        self._max_length = max_operations // 4
         # A thread has a queue for its id and for each key, and an import can lock many threads.
-        self._most_waiting = max_operations // 2
+        self._max_waiting = max_operations // 2
         self._locks: dict[Hashable, asyncio.Lock] = {}
         self._lengths: Counter[Hashable] = Counter()
 
@@ -23,8 +23,9 @@ class WriteQueues:
 
     @asynccontextmanager
     async def take(self, thread: Hashable) -> AsyncIterator[None]:
+        """Waits for the thread's earlier writers. Raises Overloaded if too many are waiting."""
         length = self._lengths[thread]
-        if length >= self._longest or (length and self.waiting >= self._most_waiting):
+        if length >= self._max_length or (length and self.waiting >= self._max_waiting):
             meters.counts["shed", "thread"] += 1
             raise Overloaded("Too many writes are waiting for this thread.")
         self._lengths[thread] += 1

@@ -17,7 +17,7 @@ from app.domain.text import UNSTORABLE
 from app.screening.content import CommentContent
 from app.screening.model import LocalModel
 from app.services import Services
-from app.store.moderation import checks
+from app.store.moderation import classifier_heads, domain_lists
 from app.store.moderation.checks import Check
 
 _LISTED_SCORE = 0.9
@@ -34,7 +34,7 @@ class CheckedComment(NamedTuple):
 async def classify(
     services: Services, model: LocalModel, site: Site, items: list[CheckedComment]
 ) -> list[Verdict]:
-    site_heads = await checks.heads(services.db, site.id)
+    site_heads = await classifier_heads.of_site(services.db, site.id)
     texts = [item.comment.body or "" for item in items]
     # The model is wrong too often to remove anything, whatever a site's thresholds.
     return [
@@ -55,7 +55,7 @@ async def look_up_links(
             if not closest_listed(host, allowed)
             for domain in with_parents(host)
         }
-        listed = sorted((await checks.listed_among(services.db, domains)).items())
+        listed = sorted((await domain_lists.find(services.db, domains)).items())
         signals = [
             Signal(SignalKind.LISTED_DOMAIN, _LISTED_SCORE, f"{domain}, on the list {name}")
             for domain, name in listed[:1]

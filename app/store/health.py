@@ -23,6 +23,8 @@ class Backlog(NamedTuple):
 
 
 class Server(NamedTuple):
+    """The PostgreSQL server's version, settings and clock."""
+
     major: int
     encoding: str
     is_read_only: bool
@@ -33,18 +35,19 @@ class Server(NamedTuple):
 
 
 async def backlogs(db: Session) -> dict[str, Backlog]:
-    given = {
-        "most": MAX_COUNTED,
+    params = {
+        "limit": MAX_COUNTED,
         "site_ids": [id for (id,) in await db.fetch(query("ids_of_sites"))],
         "webhook_ids": [id for (id,) in await db.fetch(query("ids_of_active_webhooks"))],
     }
     return {
-        name: Backlog(*(await db.fetch(backlog, **given))[0]) for name, backlog in _BACKLOGS.items()
+        name: Backlog(*(await db.fetch(backlog, **params))[0])
+        for name, backlog in _BACKLOGS.items()
     }
 
 
 async def age_of_event(db: Session, event: Event) -> float | None:
-    """None for a Resync that was never logged."""
+    """An event's age in seconds, or None for a Resync that was never logged."""
     rows = await db.fetch(
         query("age_of_event"), thread_id=event.thread_id, sequence=event.position.sequence
     )
@@ -57,11 +60,11 @@ async def age_of_last_job_run(db: Session) -> float | None:
 
 
 async def server(db: Session) -> Server:
-    return Server(*(await db.fetch(query("facts_of_server")))[0])
+    return Server(*(await db.fetch(query("server_info")))[0])
 
 
 async def connections_in_use(db: Session) -> tuple[int, int]:
-    """By anybody, and by Threadline."""
+    """Counts the server's connections: all of them, and Threadline's."""
     [(everybody, ours)] = await db.fetch(query("connections_in_use"))
     return everybody, ours
 

@@ -1,4 +1,4 @@
-"""Idempotency keys."""
+"""Idempotency keys, which let a client repeat a request without repeating its effect."""
 
 from datetime import timedelta
 from typing import NamedTuple
@@ -21,14 +21,16 @@ class EarlierRequest(NamedTuple):
     result: CommentId
 
 
-async def earlier(db: Session, attempt: IdempotentRequest) -> EarlierRequest | None:
-    for request_hash, *result in await db.fetch(query("earlier_request"), **attempt._asdict()):
+async def earlier(db: Session, request: IdempotentRequest) -> EarlierRequest | None:
+    """The request that already used this user's key, unless the key has expired."""
+    for request_hash, *result in await db.fetch(query("earlier_request"), **request._asdict()):
         return EarlierRequest(request_hash, CommentId(*result))
     return None
 
 
-async def claim(db: Transaction, attempt: IdempotentRequest, result: CommentId) -> bool:
+async def claim(db: Transaction, request: IdempotentRequest, result: CommentId) -> bool:
+    """Records the request's result under its key. Returns False if the key is taken."""
     rows = await db.fetch(
-        query("claim_idempotency_key"), **attempt._asdict(), **result._asdict(), lifetime=_LIFETIME
+        query("claim_idempotency_key"), **request._asdict(), **result._asdict(), lifetime=_LIFETIME
     )
     return bool(rows)

@@ -1,3 +1,5 @@
+"""Lets one process in each interval run a periodic job, and records the time covered."""
+
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ class TimeSpan(NamedTuple):
 
 
 async def claim_run(db: Session, job: str, interval: timedelta) -> TimeSpan | None:
+    """The span of time that this run must cover, or None if one began within the interval."""
     rows = await db.fetch(query("claim_job_run"), job=job, interval=interval)
     return TimeSpan(*rows[0]) if rows else None
 

@@ -1,4 +1,4 @@
-"""Reads stretches of lists. Each statement gives its rows a first column `key`."""
+"""Reads pages of lists. A statement takes `:after` and `:limit`, and returns a column `key`."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -6,34 +6,41 @@ from typing import TypeVar
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import Query, comment_id_in, id_columns
+from app.database.statements import Query
 from app.domain.ids import CommentId
 from app.domain.pagination import ListKey, PageRequest
+from app.store.rows import id_columns, to_comment_id
 
 Item = TypeVar("Item")
-# One more than the stretch's size, if the list goes on.
+# A page's items, each with its sort key. There is one extra item if the list goes on.
 KeyedItems = list[tuple[ListKey, Item]]
 
 
 async def read(
     db: Session,
-    query: Query,
+    statement: Query,
     page_request: PageRequest,
     to_item: Callable[[Record], Item],
-    **given: object,
+    **params: object,
 ) -> KeyedItems[Item]:
-    rows = await db.fetch(query, **page_request.bounds, **given)
+    rows = await db.fetch(statement, **_bounds(page_request), **params)
     return [(tuple(row["key"]), to_item(row)) for row in rows]
 
 
 async def read_for_comments(
     db: Session,
-    query: Query,
+    statement: Query,
     page_request: PageRequest,
     to_item: Callable[[Record], Item],
     ids: Sequence[CommentId],
 ) -> dict[CommentId, KeyedItems[Item]]:
+    """Reads the same page of each comment's own list, in one statement."""
     found: dict[CommentId, KeyedItems[Item]] = {id: [] for id in ids}
-    for row in await db.fetch(query, **page_request.bounds, **id_columns(ids)):
-        found[comment_id_in(row)].append((tuple(row["key"]), to_item(row)))
+    for row in await db.fetch(statement, **_bounds(page_request), **id_columns(ids)):
+        found[to_comment_id(row)].append((tuple(row["key"]), to_item(row)))
     return found
+
+
+def _bounds(page_request: PageRequest) -> dict[str, object]:
+    """Asks for one row more than the page holds, which tells whether the list goes on."""
+    return {"after": page_request.bounds["after"], "limit": page_request.size + 1}

@@ -15,6 +15,6 @@ async def trim_tables(db: Session) -> None:
 
 
 async def delete_in_batches(db: Session, statement: Query, **params: object) -> None:
-    """Repeats a statement that deletes and counts `:most` rows. Each run commits by itself."""
-    while (await db.fetch(statement, **params, most=_ROWS_PER_DELETE))[0][0] >= _ROWS_PER_DELETE:
+    """Repeats a statement that deletes and counts `:limit` rows. Each run commits by itself."""
+    while (await db.fetch(statement, **params, limit=_ROWS_PER_DELETE))[0][0] >= _ROWS_PER_DELETE:
         pass

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import Query, array_literal, variant
+from app.database.statements import Query, variant
 from app.domain.comments.records import Thread, Vote
 from app.store.comments import threads
 from app.store.comments.votes import viewer_vote
+from app.store.rows import array_literal
 from app.store.viewer_facts import ViewerFact
 
 # A thread may have been unstored when it was read, and is then found by its key.
@@ -39,8 +40,8 @@ class VisibleComments:
             "digests": thread.digest,
             "numbers": array_literal(numbers),
             "sizes": len(numbers),
-            "lowests": min(numbers, default=1),
-            "highests": max(numbers, default=0),
+            "min_numbers": min(numbers, default=1),
+            "max_numbers": max(numbers, default=0),
         }
 
 
@@ -57,8 +58,10 @@ class Visible:
 
 
 class Lookup(NamedTuple):
+    """Asks for one viewer's state for some responses."""
+
     user_id: int
-    # Several, when a subscriber is sent several events at once.
+    # There are several when a subscriber is sent several events at once.
     visible: Sequence[Visible]
 
 
@@ -72,12 +75,12 @@ class ViewerState:
     has_overlay: bool = False
 
 
-# For an anonymous reader, and for a viewer of whom nothing was found. Nothing may change it.
+# The state of an anonymous reader, or of a viewer with nothing stored. It must not be mutated.
 NO_VIEWER_STATE = ViewerState()
 
 
 async def read(db: Session, lookups: Sequence[Lookup]) -> list[ViewerState]:
-    """The state for each lookup."""
+    """The viewer state for each lookup, in order."""
     states: dict[int, ViewerState] = defaultdict(ViewerState)
     await _read_threads(db, lookups, states)
     await _read_other_facts(db, lookups, states)
@@ -87,29 +90,29 @@ async def read(db: Session, lookups: Sequence[Lookup]) -> list[ViewerState]:
 async def _read_threads(
     db: Session, lookups: Sequence[Lookup], states: dict[int, ViewerState]
 ) -> None:
-    # The statement names each VisibleComments by its place, which counts from 1.
-    places: dict[VisibleComments, int] = {}
-    askers: dict[tuple[int, int], list[int]] = {}
+    # The statement names each VisibleComments by its ordinal, which counts from 1.
+    ordinals: dict[VisibleComments, int] = {}
+    lookup_indexes: dict[tuple[int, int], list[int]] = {}
     for index, (user_id, responses) in enumerate(lookups):
         for visible in responses:
             for comments in visible.comments:
-                place = places.setdefault(comments, len(places) + 1)
-                askers.setdefault((user_id, place), []).append(index)
-    if not (shown := list(places)):
+                ordinal = ordinals.setdefault(comments, len(ordinals) + 1)
+                lookup_indexes.setdefault((user_id, ordinal), []).append(index)
+    if not (shown := list(ordinals)):
         return
 
     if await db.is_sharded():
-        rows = await _fetch_by_thread(db, shown, askers)
+        rows = await _fetch_by_thread(db, shown, lookup_indexes)
     else:
-        rows = await _fetch(db, _IN_ANY_THREADS, shown, askers)
+        rows = await _fetch(db, _IN_ANY_THREADS, shown, lookup_indexes)
     up, down = Vote.UP, Vote.DOWN
-    for user_id, place, last_write, has_hidden, shadow_votes, signed_numbers in rows:
-        thread = shown[place - 1].thread
+    for user_id, ordinal, last_write, has_hidden, shadow_votes, signed_numbers in rows:
+        thread = shown[ordinal - 1].thread
         # Plain tuples are quicker to make than CommentIds, and equal to them.
         votes = {(thread.id, abs(n) - 1): up if n > 0 else down for n in signed_numbers if n}
         if shadow_votes:
             votes |= {(thread.id, number): Vote(value) for number, value in shadow_votes}
-        for index in askers[user_id, place]:
+        for index in lookup_indexes[user_id, ordinal]:
             state = states[index]
             if votes:
                 state.facts.setdefault(viewer_vote, {}).update(votes.items())
@@ -120,14 +123,14 @@ async def _read_threads(
 async def _read_other_facts(
     db: Session, lookups: Sequence[Lookup], states: dict[int, ViewerState]
 ) -> None:
-    askers: dict[AnyFact, set[int]] = defaultdict(set)
+    lookup_indexes: dict[AnyFact, set[int]] = defaultdict(set)
     showing: dict[AnyFact, set[Visible]] = defaultdict(set)
     for index, lookup in enumerate(lookups):
         for visible in lookup.visible:
             for fact in visible.other_keys:
-                askers[fact].add(index)
+                lookup_indexes[fact].add(index)
                 showing[fact].add(visible)
-    for fact, indexes in askers.items():
+    for fact, indexes in lookup_indexes.items():
         keys = {key for visible in showing[fact] for key in visible.other_keys[fact]}
         found = await fact.by_user(db, {lookups[index].user_id for index in indexes}, keys)
         for index in indexes:
@@ -144,13 +147,13 @@ async def _fetch_by_thread(
         stored = await threads.ids_by_digest(db, [comments.thread.digest for comments in shown])
         ids = [known or found for known, found in zip(ids, stored, strict=True)]
     by_thread = defaultdict(list)
-    for user_id, place in pairs:
-        if id := ids[place - 1]:
-            by_thread[id].append((user_id, place))
+    for user_id, ordinal in pairs:
+        if id := ids[ordinal - 1]:
+            by_thread[id].append((user_id, ordinal))
     return [
         row
-        for id, its_pairs in by_thread.items()
-        for row in await _fetch(db, _IN_ONE_THREAD, shown, its_pairs, thread_id=id)
+        for id, thread_pairs in by_thread.items()
+        for row in await _fetch(db, _IN_ONE_THREAD, shown, thread_pairs, thread_id=id)
     ]
 
 
@@ -161,11 +164,11 @@ async def _fetch(
     pairs: Collection[tuple[int, int]],
     **params: int,
 ) -> list[Record]:
-    """Runs the statement for each pair of a user id and a place in `shown`."""
+    """Runs the statement for each pair of a user id and an ordinal in `shown`."""
     return await db.fetch(
         statement,
         user_ids=[user_id for user_id, _ in pairs],
-        places=[place for _, place in pairs],
+        ordinals=[ordinal for _, ordinal in pairs],
         **{name: [comments.params[name] for comments in shown] for name in shown[0].params},
         **params,
     )

@@ -1,11 +1,11 @@
 -- name: earlier_request
--- What a user's idempotency key stands for.
+-- The request that a user's idempotency key was used for, unless the key has expired.
 SELECT request_hash, thread_id, number
 FROM idempotency_keys
 WHERE user_id = :user_id AND key = :key AND expires_at > now();
 
 -- name: claim_idempotency_key
--- Returns nothing if the key is taken. Waits for a transaction that is taking it.
+-- Claims a key, waiting for any transaction that is claiming it. Returns nothing if it is taken.
 INSERT INTO idempotency_keys AS earlier (user_id, key, request_hash, thread_id, number, expires_at)
 VALUES (:user_id, :key, :request_hash, :thread_id, :number, now() + :lifetime::interval)
 ON CONFLICT (user_id, key) DO UPDATE SET
@@ -15,10 +15,10 @@ WHERE earlier.expires_at <= now()
 RETURNING key;
 
 -- name: trim_idempotency_keys
--- Forgets some expired keys. The expiry is asked twice, because a key can be claimed meanwhile.
+-- Deletes a batch of expired keys. Expiry is tested twice, because a key can be claimed meanwhile.
 WITH dropped AS (
     DELETE FROM idempotency_keys WHERE expires_at <= now() AND (user_id, key) IN (
-        SELECT user_id, key FROM idempotency_keys WHERE expires_at <= now() ORDER BY expires_at LIMIT :most
+        SELECT user_id, key FROM idempotency_keys WHERE expires_at <= now() ORDER BY expires_at LIMIT :limit
     )
     RETURNING 1
 )

@@ -1,16 +1,16 @@
 -- name: lock_relay
--- One relay at a time, or a thread's events could pass each other.
+-- Tries the relay's lock. With two relays at once, a thread's events could pass each other.
 SELECT pg_try_advisory_xact_lock(hashtext('threadline relay'));
 
 -- name: outbox_has_events
--- Asked before a transaction is begun.
+-- Whether the outbox has any entry. It is a cheap test before a transaction is begun.
 SELECT EXISTS (SELECT 1 FROM outbox);
 
 -- name: take_from_outbox
--- The oldest that have committed. One that commits late is simply taken later.
+-- Deletes and returns the oldest committed entries. One that commits late is simply taken later.
 WITH taken AS (
     DELETE FROM outbox WHERE (thread_id, sequence) IN (
-        SELECT thread_id, sequence FROM outbox ORDER BY created_at, sequence LIMIT :most
+        SELECT thread_id, sequence FROM outbox ORDER BY created_at, sequence LIMIT :limit
     )
     RETURNING *
 )

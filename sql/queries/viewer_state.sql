@@ -3,13 +3,13 @@
 -- comments, their shadow votes, and their votes on the visible comments, each as
 -- (number + 1) * value. A pair with none of these has no row.
 WITH shown AS MATERIALIZED (
-    SELECT place, numbers, size, lowest, highest, {id} AS id
+    SELECT ordinal, numbers, size, min_number, max_number, {id} AS id
     FROM unnest(
         :ids::bigint[], :digests::bytea[], :numbers::text[],
-        :sizes::integer[], :lowests::integer[], :highests::integer[]
-    ) WITH ORDINALITY AS given (id, key_digest, numbers, size, lowest, highest, place)
+        :sizes::integer[], :min_numbers::integer[], :max_numbers::integer[]
+    ) WITH ORDINALITY AS params (id, key_digest, numbers, size, min_number, max_number, ordinal)
 ), found AS MATERIALIZED (
-    SELECT viewer.user_id, viewer.place,
+    SELECT viewer.user_id, viewer.ordinal,
         (
             SELECT last_sequence FROM thread_writers
             WHERE thread_id = shown.id AND user_id = viewer.user_id /* sharded: AND thread_id = :thread_id */
@@ -34,18 +34,18 @@ WITH shown AS MATERIALIZED (
             )
             FROM unnest(numbers::integer[]) AS visible (number)
         ) END AS votes
-    FROM unnest(:user_ids::bigint[], :places::bigint[]) AS viewer (user_id, place)
-    JOIN shown USING (place)
+    FROM unnest(:user_ids::bigint[], :ordinals::bigint[]) AS viewer (user_id, ordinal)
+    JOIN shown USING (ordinal)
     CROSS JOIN LATERAL (
         SELECT ARRAY(
             SELECT (number + 1) * value FROM votes
             WHERE user_id = viewer.user_id AND thread_id = shown.id
-                AND number BETWEEN lowest AND highest /* sharded: AND thread_id = :thread_id */
+                AND number BETWEEN min_number AND max_number /* sharded: AND thread_id = :thread_id */
             LIMIT size + 1
         ) AS votes
         OFFSET 0
     ) AS scanned
 )
-SELECT user_id, place, last_write, has_hidden, shadow_votes, votes
+SELECT user_id, ordinal, last_write, has_hidden, shadow_votes, votes
 FROM found
 WHERE last_write IS NOT NULL OR has_hidden OR shadow_votes IS NOT NULL OR votes <> '{}';

@@ -29,7 +29,7 @@ COMMENTS = [
 ROW = "state text, shadowed boolean, author_id bigint, body text, shadow_body text"
 
 
-async def holds(sql, fragment, comment, viewer=None):
+async def sql_matches(sql, fragment, comment, viewer=None):
     """Whether a WHERE clause of the fragment would keep the comment's row."""
     condition = statements.sql(fragment).replace(":viewer_id", "$6").replace(":sees_all", "$7")
     columns = ", ".join(
@@ -46,26 +46,26 @@ async def holds(sql, fragment, comment, viewer=None):
 async def test_is_public(sql):
     for comment in COMMENTS:
         expected = visibility.is_public(comment.state, comment.shadowed)
-        assert await holds(sql, "is_public", comment) == expected, comment
+        assert await sql_matches(sql, "is_public", comment) == expected, comment
 
 
 async def test_is_readable(sql):
     for comment, viewer in product(COMMENTS, VIEWERS):
         expected = comment.body is not None and visibility.can_read(viewer, comment)
-        assert await holds(sql, "is_readable", comment, viewer) == expected, (comment, viewer)
+        assert await sql_matches(sql, "is_readable", comment, viewer) == expected, (comment, viewer)
 
 
 async def test_author_can_read(sql):
     for comment in (comment for comment in COMMENTS if comment.author):
         expected = visibility.can_read(Viewer(AUTHOR, Role.MEMBER, 0), comment)
-        assert await holds(sql, "author_can_read", comment) == expected, comment
+        assert await sql_matches(sql, "author_can_read", comment) == expected, comment
 
 
 async def test_is_in_overlay(sql):
     for comment in COMMENTS:
         is_public = visibility.is_public(comment.state, comment.shadowed)
         expected = not is_public or comment.shadow_body is not None
-        assert await holds(sql, "is_in_overlay", comment) == expected, comment
+        assert await sql_matches(sql, "is_in_overlay", comment) == expected, comment
 
 
 STORABLE = st.characters(codec="utf-8", exclude_characters="\0")

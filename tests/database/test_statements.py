@@ -27,7 +27,7 @@ import_every_store_module()
 
 # These call Citus's own functions or read its catalog, so only `test_citus.py` can run them.
 NEED_CITUS = {
-    *("citus_nodes", "spread_tables", "copy_to_every_node", "distribute_threads"),
+    *("citus_nodes", "distributed_tables", "create_reference_table", "distribute_threads"),
     *("distribute_with_threads", "drop_coordinators_copy"),
 }
 # `threadline distribute` fills these with names that it reads from the catalog.
@@ -49,8 +49,8 @@ DISTRIBUTION_DDL = [
 ]
 
 
-async def refusals(db, queries):
-    """What PostgreSQL says against the plain and the sharded form of each query."""
+async def prepare_errors(db, queries):
+    """PostgreSQL's errors on preparing the plain and the sharded form of each query."""
     found = []
     for form in (form for each in queries for form in (each, each.sharded) if form):
         try:
@@ -68,13 +68,13 @@ async def test_every_variant_of_every_statement_can_be_prepared(stores):
             # Sharded forms need the schema as Citus gets it, and an archive's need its staging.
             await adapt_schema(db)
             await archive_import.create_staging(db, 0, RECORD_TYPES)
-            await db.fetch(query("note_user_ids"), site_id=0)
+            await db.fetch(query("create_user_ids"), site_id=0)
 
             templated = [*VARIANTS, *DISTRIBUTION_DDL, *await moves_between_shards(db)]
             plain = STATEMENT_NAMES - {each.name for each in templated} - NEED_CITUS
-            found = await refusals(db, [*templated, *map(query, sorted(plain))])
+            found = await prepare_errors(db, [*templated, *map(query, sorted(plain))])
             assert not found, "\n\n".join(found)
-            assert len(await refusals(db, map(query, NEED_CITUS))) == len(NEED_CITUS)
+            assert len(await prepare_errors(db, map(query, NEED_CITUS))) == len(NEED_CITUS)
 
 
 def sources():
@@ -82,7 +82,7 @@ def sources():
 
 
 def test_no_variant_is_made_while_the_server_runs():
-    """The test above would not know of it."""
+    """A variant that is made after import would be missing from VARIANTS, and go untested."""
     late = [
         f"{path}:{call.lineno}"
         for path, source in sources().items()

@@ -48,11 +48,11 @@ def test_every_table_is_declared(columns):
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_a_declaration_has_all_five_answers_and_its_statements_use_the_table(name):
+def test_a_table_declares_all_five_operations_and_their_statements_use_it(name):
     assert Table._fields == ("sharding", "merge", "erasure", "trimming", "export")
-    for operation, answer in TABLES[name]._asdict().items():
-        assert isinstance(answer, Table.__annotations__[operation]), operation
-        match answer:
+    for operation, declaration in TABLES[name]._asdict().items():
+        assert isinstance(declaration, Table.__annotations__[operation]), operation
+        match declaration:
             case HandledBy(statement) | Trim(statement):
                 assert re.search(rf"\b{name}\b", text_of(statement)), operation
             case Exported(record_type):
@@ -63,19 +63,21 @@ def test_a_declaration_has_all_five_answers_and_its_statements_use_the_table(nam
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_declaration_fits_the_columns_of_its_table(columns, name):
-    table, has = TABLES[name], columns[name]
+    table, column_names = TABLES[name], columns[name]
     if table.sharding is Sharding.BY_THREAD:
-        assert "thread_id" in has or name == "threads"
+        assert "thread_id" in column_names or name == "threads"
     if isinstance(table.merge, MoveRows):
-        assert {"thread_id", "number"} <= has
+        assert {"thread_id", "number"} <= column_names
     if isinstance(table.erasure, DeleteRows):
         assert ":user_id" in table.erasure.condition
     # The stock reasons must be true.
     if table.merge == ("It names no thread.",):
-        assert "thread_id" not in has
+        assert "thread_id" not in column_names
     if table.erasure == ("It names no user.",):
         assert not [
-            column for column in has if re.search("(user|author|actor|requester)_id", column)
+            column
+            for column in column_names
+            if re.search("(user|author|actor|requester)_id", column)
         ]
 
 

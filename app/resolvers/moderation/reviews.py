@@ -30,7 +30,7 @@ from app.schema.moderation.brigade import Brigade
 from app.schema.moderation.events import ModerationEvent, wrap_moderation_event
 from app.schema.moderation.review import Review, ReviewConnection
 from app.schema.pagination import After, Connection, Size
-from app.store.moderation import audit, brigades, reviews
+from app.store.moderation import audit, brigades, hourly_activity, reviews
 
 
 @strawberry.type
@@ -103,7 +103,7 @@ class ModerationQueries:
         context = info.context
         require_moderator(context.viewer)
         context.budget.spend_rows(limits.in_range("hours", hours, 1, limits.ACTIVITY_HOURS))
-        found = await audit.by_hour(context.db, context.caller.site.id, hours)
+        found = await hourly_activity.by_hour(context.db, context.caller.site.id, hours)
         return [ActivityHour(**hour._asdict()) for hour in found]
 
 

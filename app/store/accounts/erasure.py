@@ -1,3 +1,5 @@
+"""The steps of erasing a user, and of restoring one who posts again."""
+
 from app.database.pool import Session, Transaction
 from app.database.queue_claims import RowQueue
 from app.database.statements import query, sql, variant
@@ -19,18 +21,19 @@ _FINISH = variant(
 
 
 async def begin(db: Transaction, user_id: int) -> None:
-    """The user's standing must be locked."""
+    """Clears the user's profile and marks the erasure as running. Their standing must be locked."""
     await db.fetch(_BEGIN, user_id=user_id)
     await db.fetch(query("mark_erasure"), user_id=user_id)
 
 
 async def unfinished(db: Session) -> list[int]:
+    """The ids of the users whose erasure is still running."""
     return [row["user_id"] for row in await db.fetch(query("users_being_erased"))]
 
 
-async def withdraw_some_votes(db: Session, user_id: int, most: int) -> bool:
-    """Returns whether there were any. A flush must follow before their rows can go."""
-    rows = await _VOTES_TO_WITHDRAW.claim(db, most, user_id=user_id)
+async def withdraw_some_votes(db: Session, user_id: int, limit: int) -> bool:
+    """Returns whether the user had votes left. Their rows can be deleted only after a flush."""
+    rows = await _VOTES_TO_WITHDRAW.claim(db, limit, user_id=user_id)
     return any(row[0] for row in rows)
 
 

@@ -1,3 +1,5 @@
+"""Sites, with their secrets and moderation policies."""
+
 import secrets
 from dataclasses import fields, replace
 from datetime import timedelta
@@ -15,7 +17,7 @@ from app.store import pagination
 
 
 class SiteChanges(NamedTuple):
-    """None leaves a value as it is."""
+    """Changes to a site's settings. None leaves a value as it is."""
 
     jwt_secret: str | None = None
     jwks_url: str | None = None
@@ -34,6 +36,7 @@ async def slugs(db: Session) -> list[str]:
 
 
 async def save(db: Session, slug: str, changes: SiteChanges) -> Site:
+    """Creates or changes a site. A new site gets a random secret unless one is given."""
     [row] = await db.fetch(
         query("save_site"),
         slug=slug,
@@ -70,7 +73,7 @@ def _site(row: Record) -> Site:
     return replace(Site(*row[-len(fields(Site)) :]), allowed_origins=origins, policy=policy)
 
 
-# Sites are read again every few seconds, and their lists can be long.
+# Sites are read again every few seconds, and a policy's lists can be long.
 @lru_cache(maxsize=256)
 def _policy(stored: str) -> Policy:
     return Policy.model_validate_json(stored)

@@ -1,3 +1,5 @@
+"""Users' standings (their ban, record and latest texts' fingerprints) and slow-mode waits."""
+
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
@@ -9,20 +11,20 @@ from app.domain.accounts.standing import NO_BAN, Ban, BanKind, Erasure, Standing
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_TEXTS_REMEMBERED = 20
+_MAX_FINGERPRINTS = 20
 
 
 async def by_user(db: Session, user_ids: Collection[int]) -> dict[int, Standing]:
-    """Of those who have written anything."""
+    """The standings of some users. A user who has never written has none."""
     rows = await db.fetch(query("standings_by_user"), user_ids=user_ids)
     return {row["user_id"]: _standing(row) for row in rows}
 
 
 async def of_writers(db: Session, user_ids: set[int]) -> dict[int, Standing]:
-    """Begins those that are missing, and takes no lock."""
+    """The standings of some users, creating those that are missing. It takes no lock."""
     found = await by_user(db, user_ids)
     if missing := user_ids - found.keys():
-        await db.fetch(query("begin_standings"), user_ids=missing)
+        await db.fetch(query("create_standings"), user_ids=missing)
     return found | dict.fromkeys(missing, Standing(datetime.now(UTC)))
 
 
@@ -42,8 +44,8 @@ async def remember_text(
     db: Transaction, user_id: int, standing: Standing, fingerprint: int | None
 ) -> None:
     if fingerprint is not None:
-        latest = (*standing.fingerprints, fingerprint)[-_TEXTS_REMEMBERED:]
-        await db.fetch(query("remember_texts"), user_id=user_id, fingerprints=latest)
+        latest = (*standing.fingerprints, fingerprint)[-_MAX_FINGERPRINTS:]
+        await db.fetch(query("save_fingerprints"), user_id=user_id, fingerprints=latest)
 
 
 async def set_ban(db: Transaction, user_id: int, ban: Ban) -> None:
@@ -53,6 +55,7 @@ async def set_ban(db: Transaction, user_id: int, ban: Ban) -> None:
 async def banned(
     db: Session, site_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
+    """A page of the ids of the users whose ban is in force."""
     return await pagination.read(
         db, query("banned_users"), page_request, lambda row: row[1], site_id=site_id
     )
@@ -66,7 +69,7 @@ async def wait_to_post(db: Transaction, thread_id: int, user_id: int, gap: int) 
     return rows[0][0] if rows else None
 
 
-def ban_in(row: Record) -> Ban:
+def to_ban(row: Record) -> Ban:
     return Ban(BanKind(row["ban"]), row["ban_until"], row["ban_reason"]) if row["ban"] else NO_BAN
 
 
@@ -76,6 +79,6 @@ def _standing(row: Record) -> Standing:
         row["published"],
         row["removed"],
         tuple(row["fingerprints"] or ()),
-        ban_in(row),
+        to_ban(row),
         Erasure(row["erasure"]) if row["erasure"] else None,
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, query
+from app.database.statements import query
 from app.domain.accounts.identity import GUEST, User
 from app.domain.accounts.standing import Standing
 from app.domain.comments.records import Vote
@@ -13,12 +13,13 @@ from app.domain.ids import CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.accounts import standings
+from app.store.rows import to_comment_id
 
 
 class Account(NamedTuple):
     user: User
     provider: str
-    # None once erased.
+    # None once the user is erased.
     subject: str | None
     email: str | None
     created_at: datetime
@@ -51,13 +52,13 @@ async def comments(
     db: Session, user_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[CommentId]:
     return await pagination.read(
-        db, query("comments_of_user"), page_request, comment_id_in, user_id=user_id
+        db, query("comments_of_user"), page_request, to_comment_id, user_id=user_id
     )
 
 
-async def some_comments(db: Session, user_id: int, most: int) -> dict[int, list[int]]:
-    """Their numbers, by thread id."""
-    rows = await db.fetch(query("some_comments_of_user"), user_id=user_id, most=most)
+async def some_comments(db: Session, user_id: int, limit: int) -> dict[int, list[int]]:
+    """The numbers of up to `limit` of the user's comments, by thread id."""
+    rows = await db.fetch(query("comment_batch_of_user"), user_id=user_id, limit=limit)
     return {row["thread_id"]: row["numbers"] for row in rows}
 
 
@@ -68,19 +69,20 @@ async def votes(
         db,
         query("votes_cast_by_user"),
         page_request,
-        lambda row: CastVote(comment_id_in(row), Vote(row["value"]), row["voted_at"]),
+        lambda row: CastVote(to_comment_id(row), Vote(row["value"]), row["voted_at"]),
         user_id=user_id,
     )
 
 
 async def link(db: Transaction, imported_id: int, user_id: int) -> bool:
+    """Links an imported author to a user. Returns False if they are linked to somebody else."""
     return bool(await db.fetch(query("link_author"), imported_id=imported_id, user_id=user_id))
 
 
 async def reassign_comments(
     db: Transaction, thread_id: int, numbers: list[int], imported_id: int, user_id: int
 ) -> list[str]:
-    """Returns the states of the comments."""
+    """Gives an imported author's comments to a user, and returns the comments' states."""
     authors = {"imported_id": imported_id, "user_id": user_id}
     rows = await db.fetch(
         query("reassign_comments"), thread_id=thread_id, numbers=numbers, **authors

@@ -1,10 +1,12 @@
+"""Finds, creates and updates users."""
+
 from asyncpg import Record
 
 from app.database.pool import Database, Session
 from app.database.statements import query, sql, variant
 from app.domain.accounts.identity import GUEST, Claims, Role, User
 from app.domain.accounts.standing import NO_BAN, Ban
-from app.store.accounts.standings import ban_in
+from app.store.accounts.standings import to_ban
 
 _BY_SUBJECT = variant(
     "users_by_subject",
@@ -14,9 +16,9 @@ _BY_SUBJECT = variant(
 
 async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban]:
     """The user that a token names. Writes only if they are new or their profile has changed."""
-    # So that sockets which all reconnect at once leave the pool to others.
+    # The lookup is batched, so that sockets which all reconnect at once do not exhaust the pool.
     row = await db.batched(_by_subject, (site_id, claims.provider, claims.subject))
-    ban = ban_in(row) if row else NO_BAN
+    ban = to_ban(row) if row else NO_BAN
     is_guest = claims.provider == GUEST
     if row and row["is_erased"]:
         # A tab that was left open must not store the profile again. Their next post does.
@@ -35,8 +37,8 @@ async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban
 async def _by_subject(db: Session, wanted: list[tuple[int, str, str]]) -> list[Record | None]:
     site_ids, providers, subjects = zip(*wanted, strict=True)
     rows = await db.fetch(_BY_SUBJECT, site_ids=site_ids, providers=providers, subjects=subjects)
-    by_place = {row["place"]: row for row in rows}
-    return [by_place.get(place + 1) for place in range(len(wanted))]
+    by_ordinal = {row["ordinal"]: row for row in rows}
+    return [by_ordinal.get(index + 1) for index in range(len(wanted))]
 
 
 async def by_id(db: Session, site_id: int, ids: list[int]) -> dict[int, User]:

@@ -1,3 +1,5 @@
+"""Reads and writes comments and their revisions."""
+
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
@@ -6,7 +8,7 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Database, Session, Transaction
-from app.database.statements import id_columns, query, variant
+from app.database.statements import query, variant
 from app.domain.accounts.identity import User
 from app.domain.comments.listing import ListingNode
 from app.domain.comments.ranks import Ranks, VoteTally, rank
@@ -16,6 +18,7 @@ from app.domain.ids import QUESTION_NUMBER, CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.comments import threads
+from app.store.rows import id_columns
 
 _PLAIN_COLUMNS = slice(2, len(Comment._fields))
 _STATES = {state.value: state for state in State}
@@ -56,7 +59,7 @@ _ADD = variant(
 
 
 def to_comment(row: Record) -> Comment:
-    """Runs for every row of every page, so it takes the shortest way to a named tuple."""
+    """Converts a row of `comment_columns`. It runs for every row, so it skips the constructors."""
     author = row[1] and tuple.__new__(User, row[1])
     return tuple.__new__(Comment, (_STATES[row[0]], author) + row[_PLAIN_COLUMNS])
 
@@ -69,15 +72,15 @@ async def by_id(db: Session, ids: Collection[CommentId]) -> dict[CommentId, Comm
 async def with_threads(
     db: Database, ids: Collection[CommentId]
 ) -> dict[CommentId, tuple[Thread, Comment]]:
-    """By the ids asked for, which may be from before a merge."""
-    homes, found = await asyncio.gather(threads.resolve_merges(db, ids), by_id(db, ids))
-    # What is missing does not exist, or a merge has moved it, perhaps between two statements.
-    sought: set[CommentId] = set()
-    while (wanted := {id for _, id in homes.values()}) != sought and not wanted <= found.keys():
-        found, sought = await by_id(db, wanted), wanted
+    """Each comment with its thread, by the id asked for, which may be from before a merge."""
+    resolved, found = await asyncio.gather(threads.resolve_merges(db, ids), by_id(db, ids))
+    # A missing comment does not exist, or a merge has moved it, perhaps between two statements.
+    tried: set[CommentId] = set()
+    while (wanted := {id for _, id in resolved.values()}) != tried and not wanted <= found.keys():
+        found, tried = await by_id(db, wanted), wanted
         if len(found) < len(wanted):
-            homes = await threads.resolve_merges(db, ids)
-    return {old: (thread, found[id]) for old, (thread, id) in homes.items() if id in found}
+            resolved = await threads.resolve_merges(db, ids)
+    return {old: (thread, found[id]) for old, (thread, id) in resolved.items() if id in found}
 
 
 async def listing_nodes(
@@ -97,7 +100,7 @@ async def add(db: Transaction, thread: Thread, comment: NewComment) -> None:
 
 
 def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
-    """The values of NEW_COLUMNS."""
+    """A new comment's values for NEW_COLUMNS."""
     draft, node = comment
     tally = VoteTally.of_full_votes(draft.base_upvotes, draft.base_downvotes)
     return (
@@ -107,7 +110,7 @@ def new_row(thread: Thread, comment: NewComment) -> tuple[object, ...]:
 
 
 def tree_values(node: ListingNode) -> tuple[object, ...]:
-    """The values of TREE_COLUMNS. A question is in no list, so its parent is NULL."""
+    """A node's values for TREE_COLUMNS. A question is in no list, so its parent is NULL."""
     parent = None if node.number == QUESTION_NUMBER else stored_parent(node.parent)
     return parent, node.depth, node.path, node.has_been_public, node.listed, node.reply_count
 
@@ -154,8 +157,9 @@ async def set_state(db: Transaction, comment: Comment, state: State, shadowed: b
 
 
 async def set_marks(db: Transaction, id: CommentId, *, pinned: bool, locked: bool) -> None:
-    await db.fetch(query("set_comment_marks"), **id._asdict(), pinned=pinned, locked=locked)
+    await db.fetch(query("set_comment_flags"), **id._asdict(), pinned=pinned, locked=locked)
 
 
 async def erase(db: Transaction, thread_id: int, numbers: Collection[int]) -> None:
+    """Turns comments into placeholders with no text, author or revisions."""
     await db.fetch(query("erase_comments"), thread_id=thread_id, numbers=numbers)

@@ -1,3 +1,5 @@
+"""Merges one thread into another, by moving and renumbering its rows."""
+
 from collections.abc import Collection, Mapping
 
 from app.database.pool import Session, Transaction
@@ -9,7 +11,7 @@ from app.store.comments import threads
 from app.store.counters import thread_counts
 
 _MOVED_TABLES = [name for name, table in TABLES.items() if isinstance(table.merge, MoveRows)]
-# What becomes of the columns of a row that moves.
+# The SQL expression for each column that changes when a row moves.
 _CHANGES = {"thread_id": ":target::bigint", "number": "number + :offset"}
 _COMMENT_CHANGES = _CHANGES | {
     "parent": "CASE WHEN parent = 0 THEN 0 ELSE parent + :offset END",
@@ -17,7 +19,7 @@ _COMMENT_CHANGES = _CHANGES | {
     "source_id": "new_source_id",
     "version": "version + 1",
 }
-_PLACES = """unnest(:numbers::integer[], :paths::text[], :source_ids::text[])
+_NEW_VALUES = """unnest(:numbers::integer[], :paths::text[], :source_ids::text[])
     AS moved (old_number, new_path, new_source_id)"""
 
 
@@ -30,34 +32,35 @@ _MOVES_IN_PLACE = [
         "move_comments",
         move_revisions=sql("move_rows", table="revisions", changes=_assignments(_CHANGES)),
         changes=_assignments(_COMMENT_CHANGES),
-        places=_PLACES,
+        new_values=_NEW_VALUES,
     ),
     *(variant("move_rows", table=table, changes=_assignments(_CHANGES)) for table in _MOVED_TABLES),
 ]
 
 
-async def lock_votes(db: Transaction, thread_id: int, most: int) -> int:
+async def lock_votes(db: Transaction, thread_id: int, limit: int) -> int:
+    """Locks a thread's brigades and up to `limit` of its votes. Returns the number of votes."""
     await db.fetch(query("lock_brigades_of_thread"), source=thread_id)
-    [row] = await db.fetch(query("lock_votes_of_thread"), source=thread_id, most=most)
+    [row] = await db.fetch(query("lock_votes_of_thread"), source=thread_id, limit=limit)
     return int(row[0])
 
 
 async def merge(db: Transaction, source: Thread, target: Thread) -> None:
-    """The source's comments take the numbers after the target's. Both must be locked."""
-    move = {"source": source.id, "target": target.id, "offset": target.last_number}
-    rows = await db.fetch(query("paths_of_thread"), **move)
+    """Renumbers the source's comments to follow the target's. Both threads must be locked."""
+    params = {"source": source.id, "target": target.id, "offset": target.last_number}
+    rows = await db.fetch(query("paths_of_thread"), **params)
     source_ids = [row["source_id"] for row in rows]
     taken = {
-        row[0] for row in await db.fetch(query("taken_source_ids"), **move, source_ids=source_ids)
+        row[0] for row in await db.fetch(query("taken_source_ids"), **params, source_ids=source_ids)
     }
-    places = {
+    new_values = {
         "numbers": [row["number"] for row in rows],
         "paths": [shifted(row["path"], target.last_number) for row in rows],
         "source_ids": [None if id in taken else id for id in source_ids],
     }
     for statement in await moves_between_shards(db) if await db.is_sharded() else _MOVES_IN_PLACE:
-        await db.fetch(statement, **move, **places)
-    await db.fetch(query("point_to_target"), **move)
+        await db.fetch(statement, **params, **new_values)
+    await db.fetch(query("redirect_to_target"), **params)
     await threads.adjust_counts(
         db,
         target.id,
@@ -76,7 +79,11 @@ async def moves_between_shards(db: Session) -> list[Query]:
         columns = [row[0] for row in await db.fetch(query("stored_columns"), table=table)]
         values = [changes.get(column, column) for column in columns]
         return catalog_query(
-            name, table=table, columns=", ".join(columns), values=", ".join(values), places=_PLACES
+            name,
+            table=table,
+            columns=", ".join(columns),
+            values=", ".join(values),
+            new_values=_NEW_VALUES,
         )
 
     return [
@@ -90,4 +97,5 @@ async def moves_between_shards(db: Session) -> list[Query]:
 
 
 async def forward_stray_votes(db: Session, merged_ids: Collection[int]) -> None:
+    """Moves votes that landed in merged threads to the threads that have their comments now."""
     await db.fetch(query("forward_stray_votes"), thread_ids=merged_ids)

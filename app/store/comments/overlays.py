@@ -1,3 +1,5 @@
+"""Reads and writes overlays: the hidden comments, votes and edits that only their owner sees."""
+
 from collections.abc import Collection, Sequence
 
 from app.database.pool import Session, Transaction
@@ -11,9 +13,9 @@ from app.store.comments import comments
 
 
 async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
-    """For each (thread id, user id). Nearly always there is none, so this is asked first."""
+    """Whether each (thread id, user id) has an overlay. Few do, so ask this before `read`."""
     rows = await db.fetch(
-        query("overlaid_threads"),
+        query("threads_with_overlay"),
         thread_ids=[thread_id for thread_id, _ in pairs],
         user_ids=[user_id for _, user_id in pairs],
     )
@@ -22,11 +24,12 @@ async def exist(db: Session, pairs: Sequence[tuple[int, int]]) -> list[bool]:
 
 
 async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[int, Overlay]:
+    """A user's overlay in each of some threads."""
     overlays = {thread_id: Overlay() for thread_id in thread_ids}
-    whose = {"user_id": user_id, "thread_ids": thread_ids}
+    params = {"user_id": user_id, "thread_ids": thread_ids}
     on_paths: set[CommentId] = set()
     hidden = query("own_hidden_comments")
-    for row in await db.fetch(hidden, **whose, most=limits.OWN_HIDDEN_COMMENTS):
+    for row in await db.fetch(hidden, **params, limit=limits.OWN_HIDDEN_COMMENTS):
         thread_id, number, path, state, shadowed, *edit = row
         on_paths.update(
             CommentId(thread_id, number) for number in numbers_in(path) or [QUESTION_NUMBER]
@@ -38,7 +41,7 @@ async def read(db: Session, user_id: int, thread_ids: Collection[int]) -> dict[i
             overlays[thread_id].edits[number] = ShadowEdit(*edit)
     for comment in (await comments.by_id(db, on_paths)).values():
         overlays[comment.thread_id].add_to_lists(comment)
-    for thread_id, number, vote, counted in await db.fetch(query("own_shadow_votes"), **whose):
+    for thread_id, number, vote, counted in await db.fetch(query("own_shadow_votes"), **params):
         overlays[thread_id].votes[number] = ShadowVote(Vote(vote), Vote(counted))
     return overlays
 

@@ -4,13 +4,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from app.database.pool import Session
-from app.database.statements import comment_id_in, query, variant
+from app.database.statements import query, variant
 from app.domain import limits
 from app.domain.accounts.identity import Viewer
 from app.domain.comments.visibility import sees_all_hidden
 from app.domain.ids import CommentId
 from app.domain.pagination import PageRequest
 from app.store import pagination
+from app.store.rows import to_comment_id
 
 # The condition that each field of a SearchScope adds when it is set.
 _CONDITIONS = {
@@ -36,6 +37,8 @@ _SEARCH = {
 
 
 class SearchScope(NamedTuple):
+    """Which comments a list or search covers, and for which viewer."""
+
     site_id: int
     viewer: Viewer | None
     thread_id: int | None = None
@@ -45,7 +48,7 @@ class SearchScope(NamedTuple):
 
     @property
     def filters(self) -> tuple[str, ...]:
-        """The names of the fields that narrow the scope. An unstored thread's id of 0 does too."""
+        """The names of the fields that narrow the scope. An unstored thread's id of 0 counts."""
         values = self._asdict() | {"only_questions": self.only_questions or None}
         return tuple(name for name in _CONDITIONS if values[name] is not None)
 
@@ -56,18 +59,18 @@ class SearchScope(NamedTuple):
 
 
 async def recent_comments(
-    db: Session, among: SearchScope, page_request: PageRequest
+    db: Session, scope: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[CommentId]:
-    reading = _RECENT[among.filters]
-    return await pagination.read(db, reading, page_request, comment_id_in, **among.parameters)
+    statement = _RECENT[scope.filters]
+    return await pagination.read(db, statement, page_request, to_comment_id, **scope.parameters)
 
 
 async def search(
-    db: Session, text: str, among: SearchScope, page_request: PageRequest
+    db: Session, text: str, scope: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[CommentId]:
-    searching = _SEARCH[among.filters]
-    given = {"text": text, "most_ranked": limits.RANKED_MATCHES, **among.parameters}
-    return await pagination.read(db, searching, page_request, comment_id_in, **given)
+    statement = _SEARCH[scope.filters]
+    params = {"text": text, "max_ranked": limits.RANKED_MATCHES, **scope.parameters}
+    return await pagination.read(db, statement, page_request, to_comment_id, **params)
 
 
 async def recent_threads(
@@ -81,7 +84,7 @@ async def recent_threads(
 async def users_named(
     db: Session, site_id: int, name: str, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
-    given = {"site_id": site_id, "name": name}
+    params = {"site_id": site_id, "name": name}
     return await pagination.read(
-        db, query("users_by_name"), page_request, lambda row: row["id"], **given
+        db, query("users_by_name"), page_request, lambda row: row["id"], **params
     )

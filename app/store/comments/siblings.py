@@ -13,7 +13,9 @@ from app.domain.comments.siblings import SiblingCursor, SiblingPage, SiblingPage
 from app.domain.comments.sorts import SORT_TERMS, Sort
 from app.store.comments import comments
 
+# The sort, the cursors `after` and `before`, and whether to read from the end.
 _Scan = tuple[Sort, SiblingCursor | None, SiblingCursor | None, bool]
+# A thread id and a comment number, which is None for the top level.
 _Parent = tuple[int, int | None]
 _PARENT_OF = attrgetter("thread_id", "parent")
 
@@ -40,34 +42,35 @@ _STATEMENTS = {
 async def read(
     db: Session,
     slices: Sequence[SiblingPageRequest],
-    most_rows: int,
+    max_rows: int,
     spend_rows: Callable[[int], None],
     overlays: Mapping[int, Overlay],
 ) -> list[SiblingPage]:
-    """One statement for all slices that differ only in their parent and size.
+    """Reads a page for each slice. Slices that differ only in parent and size share a statement.
 
-    `spend_rows` hears of every statement's rows, and must raise once they pass `most_rows`.
+    `spend_rows` is called with each statement's row count, and must raise once the total passes
+    `max_rows`.
     """
     sizes: dict[_Scan, dict[_Parent, int]] = defaultdict(dict)
-    asked = []
+    requests = []
     for slice in slices:
         (thread_id, number, sort, total), _, after, before, from_end = slice
         scan, parent = (sort, after, before, from_end), (thread_id, number)
         needed = slice.rows_needed
-        asked.append((slice, scan, parent, needed))
+        requests.append((slice, scan, parent, needed))
         if total:
             sizes[scan][parent] = max(needed, sizes[scan].get(parent, 0))
 
     found: dict[_Scan, dict[_Parent, list[Comment]]] = defaultdict(dict)
     for scan, wanted in sizes.items():
-        rows = await _fetch(db, scan, wanted, most_rows + 1)
+        rows = await _fetch(db, scan, wanted, max_rows + 1)
         spend_rows(len(rows))
-        most_rows -= len(rows)
+        max_rows -= len(rows)
         found[scan] = {parent: list(siblings) for parent, siblings in groupby(rows, _PARENT_OF)}
 
     return [
         _page(slice, found[scan].get(parent, []), needed, overlays.get(parent[0]))
-        for slice, scan, parent, needed in asked
+        for slice, scan, parent, needed in requests
     ]
 
 
@@ -76,11 +79,11 @@ def _page(
 ) -> SiblingPage:
     if overlay:
         scanned = overlay.over_scan(slice, scanned)
-    kept = scanned[: slice.size]
-    return SiblingPage(slice, kept[::-1] if slice.from_end else kept, len(scanned) >= needed)
+    shown = scanned[: slice.size]
+    return SiblingPage(slice, shown[::-1] if slice.from_end else shown, len(scanned) >= needed)
 
 
-async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int) -> list[Comment]:
+async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], limit: int) -> list[Comment]:
     sort, after, before, from_end = scan
     bounds = {
         f"{name}{index}": value
@@ -93,7 +96,7 @@ async def _fetch(db: Session, scan: _Scan, sizes: dict[_Parent, int], most: int)
         thread_ids=[thread_id for thread_id, _ in sizes],
         parents=[comments.stored_parent(parent) for _, parent in sizes],
         sizes=list(sizes.values()),
-        most=most,
+        limit=limit,
         **bounds,
     )
     return list(map(comments.to_comment, rows))

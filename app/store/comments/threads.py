@@ -1,3 +1,5 @@
+"""Finds, creates, locks and updates threads and their keys."""
+
 from collections.abc import Collection, Sequence
 
 from asyncpg import Record
@@ -15,7 +17,7 @@ async def by_key(db: Session, log_keys: Sequence[tuple[int, LogKey]]) -> list[Th
     keys = [(site_id, _stored_key(key)) for site_id, key in log_keys]
     digests = [key_digest(site_id, key) for site_id, key in keys]
     if await db.is_sharded():
-        rows = await _by_way_of_ids(db, digests)
+        rows = await _by_digest_sharded(db, digests)
     else:
         rows = await db.fetch(query("threads_by_digest"), digests=digests)
     return [
@@ -24,8 +26,8 @@ async def by_key(db: Session, log_keys: Sequence[tuple[int, LogKey]]) -> list[Th
     ]
 
 
-async def _by_way_of_ids(db: Session, digests: Sequence[bytes]) -> list[Record]:
-    """Again if a merge comes between the two statements."""
+async def _by_digest_sharded(db: Session, digests: Sequence[bytes]) -> list[Record]:
+    """Reads the ids and then the threads, and retries if a merge comes between the two."""
     while True:
         keys = await db.fetch(query("thread_ids_by_digest"), digests=digests)
         ids = {key["thread_id"] for key in keys} - {None}
@@ -52,8 +54,8 @@ async def resolve_merges(
     found = await by_id(db, {id.thread_id for id in ids})
     if targets := {thread.merged_into for thread in found.values() if thread.merged_into}:
         found = await by_id(db, targets) | found
-    now = {id: found[id.thread_id].forward(id.number) for id in ids if id.thread_id in found}
-    return {old: (found[new.thread_id], new) for old, new in now.items()}
+    current = {id: found[id.thread_id].forward(id.number) for id in ids if id.thread_id in found}
+    return {old: (found[new.thread_id], new) for old, new in current.items()}
 
 
 async def lock(db: Transaction, ids: Collection[int]) -> dict[int, Thread]:
@@ -80,17 +82,17 @@ async def _lock_by_digest(db: Transaction, digest: bytes) -> list[Record]:
 
 
 async def create(db: Session, site_id: int, key: str) -> bool:
-    """Returns False if the key is taken."""
+    """Creates a thread. Returns False if the key is taken."""
     digest = key_digest(site_id, key)
     return bool(await db.fetch(query("create_thread"), site_id=site_id, key=key, digest=digest))
 
 
 async def give_up_on_slow_locks(db: Transaction) -> None:
-    await db.fetch(query("give_up_on_slow_locks"))
+    await db.fetch(query("set_short_lock_timeout"))
 
 
 async def locked_by_others(db: Session, ids: set[int]) -> set[int]:
-    return ids - {row["id"] for row in await db.fetch(query("free_threads"), thread_ids=ids)}
+    return ids - {row["id"] for row in await db.fetch(query("unlocked_threads"), thread_ids=ids)}
 
 
 async def adjust_counts(
@@ -110,14 +112,14 @@ async def save_fields(db: Transaction, thread: Thread) -> None:
 
 
 async def add_key(db: Transaction, thread: Thread, key: str) -> bool:
-    """Returns whether the key is the thread's now."""
+    """Gives a thread another key. Returns False if the key belongs to a different thread."""
     digest = key_digest(thread.site_id, key)
     [row] = await db.fetch(query("add_thread_key"), id=thread.id, key=key, digest=digest)
     return bool(row["thread_id"] == thread.id)
 
 
 async def note_locked_branches(db: Transaction, thread_id: int) -> None:
-    await db.fetch(query("note_locked_branches"), id=thread_id)
+    await db.fetch(query("refresh_locked_paths"), id=thread_id)
 
 
 def _stored_key(key: LogKey) -> str:
@@ -125,5 +127,5 @@ def _stored_key(key: LogKey) -> str:
 
 
 def _thread(row: Record) -> Thread:
-    # The paths come last, and as a list, which has no hash.
+    # `locked_paths` comes last, as a list. It becomes a tuple so that a Thread is hashable.
     return Thread._make((*row[:-1], tuple(row[-1])))

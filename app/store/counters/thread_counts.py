@@ -6,55 +6,56 @@ from collections.abc import Collection, Mapping
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query
+from app.database.statements import query
 from app.domain.comments.records import Thread
 from app.domain.counters.records import Counts, CountsDelta, CountsSnapshot, saturated
 from app.domain.ids import CommentId
+from app.store.rows import id_columns, to_comment_id
 
 
 async def by_digest(db: Session, digests: Collection[bytes]) -> dict[bytes, CountsSnapshot]:
     rows = await db.fetch(query("counts_by_digest"), digests=digests)
-    return {row["digest"]: _reading(row) for row in rows}
+    return {row["digest"]: _snapshot(row) for row in rows}
 
 
 async def by_thread(db: Session, ids: Collection[int]) -> list[CountsSnapshot]:
-    """With the threads that were merged into these."""
-    return list(map(_reading, await db.fetch(query("counts_by_thread"), ids=ids)))
+    """The counts of some threads, and of the threads that were merged into them."""
+    return list(map(_snapshot, await db.fetch(query("counts_by_thread"), ids=ids)))
 
 
 async def epoch(db: Session) -> int:
-    return int((await db.fetch(query("epoch_of_counts")))[0][0])
+    return int((await db.fetch(query("current_epoch")))[0][0])
 
 
 async def views_of_answers(db: Session, ids: Collection[CommentId]) -> dict[CommentId, int]:
     rows = await db.fetch(query("views_of_answers"), **id_columns(ids))
-    return {comment_id_in(row): saturated(row["views"]) for row in rows}
+    return {to_comment_id(row): saturated(row["views"]) for row in rows}
 
 
 async def add_follows(db: Transaction, thread_id: int, change: int) -> None:
-    """The thread must be locked. After the commit, call `services.counters.refresh`."""
+    """Changes a locked thread's follow count. After commit, call `services.counters.refresh`."""
     await db.fetch(query("add_follows"), thread_id=thread_id, change=change)
 
 
 async def lock(db: Transaction, ids: Collection[int]) -> dict[int, int]:
-    """Returns the last batch that each thread has counted."""
+    """Locks threads' count rows, and returns the last flush batch that each has counted."""
     await db.fetch(query("lock_counts"), thread_ids=ids)
     return {row[0]: row[1] for row in await db.fetch(query("last_batches"), ids=ids)}
 
 
-async def add(db: Transaction, gains: Mapping[int, CountsDelta]) -> None:
-    """The threads' counts must be locked."""
+async def add(db: Transaction, deltas: Mapping[int, CountsDelta]) -> None:
+    """Adds views and shares to threads, whose count rows must be locked."""
     await db.fetch(
         query("add_views_and_shares"),
-        ids=list(gains),
-        views=[gain.views for gain in gains.values()],
-        shares=[gain.shares for gain in gains.values()],
-        batches=[gain.batch for gain in gains.values()],
+        ids=list(deltas),
+        views=[delta.views for delta in deltas.values()],
+        shares=[delta.shares for delta in deltas.values()],
+        batches=[delta.batch for delta in deltas.values()],
     )
     if answers := {
         CommentId(id, number): views
-        for id, gain in gains.items()
-        for number, views in gain.answer_views.items()
+        for id, delta in deltas.items()
+        for number, views in delta.answer_views.items()
     }:
         await db.fetch(
             query("add_answer_views"), **id_columns(answers), views=list(answers.values())
@@ -76,6 +77,6 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
     )
 
 
-def _reading(row: Record) -> CountsSnapshot:
+def _snapshot(row: Record) -> CountsSnapshot:
     counts = Counts._make(saturated(row[name] or 0) for name in Counts._fields)
     return CountsSnapshot(row["id"], row["version"], row["merged_into"] is not None, counts)

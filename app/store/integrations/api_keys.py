@@ -1,3 +1,5 @@
+"""API keys. Only a hash and the last few characters of each secret are stored."""
+
 import hashlib
 
 from asyncpg import Record
@@ -38,6 +40,7 @@ async def of_site(
 
 
 async def revoke(db: Transaction, id: int) -> bool:
+    """Returns False if the key was revoked already."""
     return bool(await db.fetch(query("revoke_api_key"), id=id))
 
 

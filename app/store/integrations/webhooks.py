@@ -1,3 +1,5 @@
+"""Webhooks and their queues of deliveries."""
+
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -5,16 +7,17 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import array_literal, query
+from app.database.statements import query
 from app.domain import limits
 from app.domain.integrations.records import Delivery, DeliveryStatus, SiteEventKind, Webhook
 from app.domain.pagination import PageRequest
 from app.store import pagination
 from app.store.outbox import OutboxEntry
+from app.store.rows import array_literal
 
 
 class WebhookChanges(NamedTuple):
-    """None leaves a value as it is."""
+    """Changes to a webhook. None leaves a value as it is."""
 
     url: str | None = None
     kinds: Collection[SiteEventKind] | None = None
@@ -22,9 +25,9 @@ class WebhookChanges(NamedTuple):
 
 
 async def add(db: Session, site_id: int, secret: str, fields: WebhookChanges) -> Webhook | None:
-    """None if the site has too many."""
-    given = {"site_id": site_id, "secret": secret, "most": limits.WEBHOOKS, **fields._asdict()}
-    return next(map(_webhook, await db.fetch(query("add_webhook"), **given)), None)
+    """Creates a webhook. Returns None if the site has too many."""
+    params = {"site_id": site_id, "secret": secret, "limit": limits.WEBHOOKS, **fields._asdict()}
+    return next(map(_webhook, await db.fetch(query("add_webhook"), **params)), None)
 
 
 async def of_site(db: Session, site_id: int) -> list[Webhook]:
@@ -41,7 +44,7 @@ async def drop(db: Session, site_id: int, id: int) -> bool:
 
 
 async def active(db: Session, id: int) -> tuple[Webhook, str] | None:
-    """With its site's slug."""
+    """A webhook and its site's slug, or None if the webhook is inactive or gone."""
     rows = await db.fetch(query("active_webhook"), id=id)
     return (_webhook(rows[0]), rows[0]["slug"]) if rows else None
 
@@ -59,11 +62,14 @@ async def enqueue_deliveries(db: Transaction, entries: Sequence[OutboxEntry]) ->
 
 
 async def with_work(db: Session) -> list[int]:
-    return [row["id"] for row in await db.fetch(query("webhooks_with_work"))]
+    return [row["id"] for row in await db.fetch(query("webhooks_with_due_deliveries"))]
 
 
-async def claim(db: Session, webhook_id: int, most: int, lease: timedelta) -> list[Delivery]:
-    rows = await db.fetch(query("claim_deliveries"), webhook_id=webhook_id, most=most, lease=lease)
+async def claim(db: Session, webhook_id: int, limit: int, lease: timedelta) -> list[Delivery]:
+    """Claims due deliveries. They come due again after `lease` unless an attempt is recorded."""
+    rows = await db.fetch(
+        query("claim_deliveries"), webhook_id=webhook_id, limit=limit, lease=lease
+    )
     return sorted(map(_delivery, rows))
 
 
@@ -80,9 +86,9 @@ async def redeliver(db: Session, site_id: int, id: int) -> Delivery | None:
 async def deliveries(
     db: Session, webhook_id: int, status: DeliveryStatus | None, page_request: PageRequest
 ) -> pagination.KeyedItems[Delivery]:
-    reading = query("deliveries_of_webhook")
+    statement = query("deliveries_of_webhook")
     return await pagination.read(
-        db, reading, page_request, _delivery, webhook_id=webhook_id, status=status
+        db, statement, page_request, _delivery, webhook_id=webhook_id, status=status
     )
 
 

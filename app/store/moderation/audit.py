@@ -1,5 +1,4 @@
-from datetime import datetime
-from typing import NamedTuple
+"""The audit log of a site's moderation."""
 
 from asyncpg import Record
 
@@ -9,23 +8,8 @@ from app.domain.moderation.records import AuditAction, AuditEntry, StoredAuditEn
 from app.domain.pagination import PageRequest
 from app.store import pagination
 
-_OF_SITE = variant("audit_entries", about="")
-_ABOUT_USER = variant("audit_entries", about="AND user_id = :user_id")
-
-
-class Hour(NamedTuple):
-    start: datetime
-    posted: int
-    held: int
-    approved: int
-    removed: int
-
-
-async def by_hour(db: Session, site_id: int, hours: int) -> list[Hour]:
-    return [
-        Hour(*row)
-        for row in await db.fetch(query("activity_by_hour"), site_id=site_id, hours=hours)
-    ]
+_OF_SITE = variant("audit_entries", scope="")
+_ABOUT_USER = variant("audit_entries", scope="AND user_id = :user_id")
 
 
 async def add(db: Transaction, site_id: int, actor_id: int | None, entry: AuditEntry) -> None:
@@ -35,9 +19,9 @@ async def add(db: Transaction, site_id: int, actor_id: int | None, entry: AuditE
 async def entries(
     db: Session, site_id: int, user_id: int | None, page_request: PageRequest
 ) -> pagination.KeyedItems[StoredAuditEntry]:
-    reading = _OF_SITE if user_id is None else _ABOUT_USER
+    statement = _OF_SITE if user_id is None else _ABOUT_USER
     return await pagination.read(
-        db, reading, page_request, _entry, site_id=site_id, user_id=user_id
+        db, statement, page_request, _entry, site_id=site_id, user_id=user_id
     )
 
 

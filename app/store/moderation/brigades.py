@@ -1,3 +1,5 @@
+"""Brigades: bursts of new accounts' votes on one comment, which a moderator can void."""
+
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
@@ -5,12 +7,13 @@ from typing import NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query
+from app.database.statements import query
 from app.domain.comments.records import Vote
 from app.domain.ids import CommentId
 from app.domain.moderation.records import Brigade, BrigadeStatus
 from app.domain.pagination import PageRequest
 from app.store import pagination
+from app.store.rows import id_columns, to_comment_id
 
 
 class Burst(NamedTuple):
@@ -26,11 +29,11 @@ class Burst(NamedTuple):
 
 async def bursts(db: Session, ids: Collection[CommentId], since: datetime) -> list[Burst]:
     rows = await db.fetch(query("newcomers_votes"), **id_columns(ids), since=since)
-    return [Burst(comment_id_in(row), *row[2:]) for row in rows]
+    return [Burst(to_comment_id(row), *row[2:]) for row in rows]
 
 
 async def flag(db: Transaction, site_id: int, burst: Burst) -> int | None:
-    """The id of the brigade that is new or has grown."""
+    """Opens or extends a brigade, and returns its id. Returns None if nothing changed."""
     columns = {**burst.comment._asdict(), **burst._asdict()}
     rows = await db.fetch(query("flag_brigade"), site_id=site_id, **columns)
     return rows[0]["id"] if rows else None
@@ -44,16 +47,15 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Br
 async def of_site(
     db: Session, site_id: int, status: BrigadeStatus, page_request: PageRequest
 ) -> pagination.KeyedItems[Brigade]:
-    reading = query("brigades_of_site")
+    statement = query("brigades_of_site")
     return await pagination.read(
-        db, reading, page_request, _brigade, site_id=site_id, status=status
+        db, statement, page_request, _brigade, site_id=site_id, status=status
     )
 
 
 async def decide(db: Transaction, site_id: int, id: int, status: BrigadeStatus) -> Brigade | None:
-    """None if it has that status already."""
-    deciding = query("decide_brigade")
-    rows = await db.fetch(deciding, site_id=site_id, id=id, status=status)
+    """Sets a brigade's status. Returns None if it has that status already, or does not exist."""
+    rows = await db.fetch(query("decide_brigade"), site_id=site_id, id=id, status=status)
     return _brigade(rows[0]) if rows else None
 
 
@@ -67,4 +69,4 @@ async def restore_votes(db: Transaction, id: int, comment: CommentId, weight: in
 
 def _brigade(row: Record) -> Brigade:
     id, _, _, direction, status, *rest = row[-len(Brigade._fields) - 1 :]
-    return Brigade(id, comment_id_in(row), Vote(direction), BrigadeStatus(status), *rest)
+    return Brigade(id, to_comment_id(row), Vote(direction), BrigadeStatus(status), *rest)

@@ -1,14 +1,17 @@
+"""Users' reports on comments."""
+
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, query
+from app.database.statements import query
 from app.domain.ids import CommentId
 from app.domain.moderation.records import Report, ReportReason
 from app.domain.pagination import PageRequest
 from app.store import pagination
+from app.store.rows import to_comment_id
 
 
 class NewReport(NamedTuple):
@@ -20,11 +23,15 @@ class NewReport(NamedTuple):
 
 
 class OpenReports(NamedTuple):
+    """Counts of the reports on a comment since its last decision."""
+
     by_reason: dict[ReportReason, int]
+    # How many of the reports come from established users.
     by_established: int
 
 
 async def add(db: Transaction, id: CommentId, report: NewReport) -> bool:
+    """Returns False if the user has reported the comment already."""
     return bool(await db.fetch(query("add_report"), **id._asdict(), **report._asdict()))
 
 
@@ -41,17 +48,17 @@ async def settle(db: Transaction, id: CommentId) -> None:
 async def on_comments(
     db: Session, ids: Sequence[CommentId], page_request: PageRequest
 ) -> dict[CommentId, pagination.KeyedItems[Report]]:
-    reading = query("reports_on_comments")
-    return await pagination.read_for_comments(db, reading, page_request, _report, ids)
+    statement = query("reports_on_comments")
+    return await pagination.read_for_comments(db, statement, page_request, _report, ids)
 
 
 async def by_user(
     db: Session, user_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[Report]:
-    reading = query("reports_by_user")
-    return await pagination.read(db, reading, page_request, _report, user_id=user_id)
+    statement = query("reports_by_user")
+    return await pagination.read(db, statement, page_request, _report, user_id=user_id)
 
 
 def _report(row: Record) -> Report:
     reason = ReportReason(row["reason"])
-    return Report(comment_id_in(row), row["user_id"], reason, row["note"], row["created_at"])
+    return Report(to_comment_id(row), row["user_id"], reason, row["note"], row["created_at"])

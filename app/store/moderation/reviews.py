@@ -1,3 +1,5 @@
+"""The moderators' review queue, and the texts from it that train the classifier."""
+
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -5,17 +7,18 @@ import orjson
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query, sql, variant
+from app.database.statements import query, sql, variant
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.moderation.records import WAITING, Review, ReviewStatus
 from app.domain.moderation.verdicts import Signal, SignalKind
 from app.domain.pagination import PageRequest
 from app.store import pagination
+from app.store.rows import id_columns, to_comment_id
 
-_OLDEST_FIRST = {"sign": "+", "beyond": ">", "direction": "ASC"}
-_NEWEST_FIRST = {"sign": "-", "beyond": "<", "direction": "DESC"}
-# By how many statuses are asked for, and whether the newest comes first.
+_OLDEST_FIRST = {"sign": "+", "comparison": ">", "direction": "ASC"}
+_NEWEST_FIRST = {"sign": "-", "comparison": "<", "direction": "DESC"}
+# A statement for each number of statuses asked for, and for whether the newest comes first.
 _QUEUES = {
     (statuses, newest_first): variant(
         "review_queue",
@@ -63,6 +66,7 @@ async def save(db: Transaction, site_id: int, id: CommentId, outcome: ReviewOutc
 
 
 async def withdraw(db: Transaction, thread_id: int, numbers: Collection[int]) -> list[int]:
+    """Withdraws the comments' reviews, deletes their reports, and returns the reviews' ids."""
     rows = await db.fetch(query("withdraw_reviews"), thread_id=thread_id, numbers=numbers)
     return [row["id"] for row in rows]
 
@@ -83,27 +87,28 @@ async def queue(
 
 async def count(db: Session, site_id: int, statuses: set[ReviewStatus]) -> int:
     [row] = await db.fetch(
-        query("count_reviews"), site_id=site_id, statuses=statuses, most=limits.QUEUE_COUNT
+        query("count_reviews"), site_id=site_id, statuses=statuses, limit=limits.QUEUE_COUNT
     )
     return int(row[0])
 
 
-async def decided_texts(db: Session, site_id: int, most: int) -> list[DecidedText]:
-    rows = await db.fetch(query("decided_texts"), site_id=site_id, most=most)
+async def decided_texts(db: Session, site_id: int, limit: int) -> list[DecidedText]:
+    """The latest texts that a moderator has judged, oldest first."""
+    rows = await db.fetch(query("decided_texts"), site_id=site_id, limit=limit)
     return [
         DecidedText(body, status == ReviewStatus.REMOVED, _signals(signals))
         for body, status, signals in reversed(rows)
     ]
 
 
-async def ordinary_texts(db: Session, site_id: int, most: int) -> list[str]:
-    return [row[0] for row in await db.fetch(query("ordinary_texts"), site_id=site_id, most=most)]
+async def ordinary_texts(db: Session, site_id: int, limit: int) -> list[str]:
+    return [row[0] for row in await db.fetch(query("unjudged_texts"), site_id=site_id, limit=limit)]
 
 
 def _review(row: Record) -> Review:
     return Review(
         row["id"],
-        comment_id_in(row),
+        to_comment_id(row),
         ReviewStatus(row["status"]),
         row["score"],
         _signals(row["signals"]),

@@ -1,3 +1,5 @@
+"""Users' notifications. Each is withheld until its comment has passed its checks."""
+
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
@@ -6,27 +8,28 @@ from asyncpg import Record
 
 from app.database.pool import Session, Transaction
 from app.database.queue_claims import RowQueue
-from app.database.statements import comment_id_in, id_columns, query
+from app.database.statements import query
 from app.domain import limits
 from app.domain.comments.records import Comment, Thread
 from app.domain.ids import QUESTION_NUMBER, CommentId
 from app.domain.notifications.records import Notification, NotificationKind
 from app.domain.pagination import PageRequest
 from app.store import pagination
+from app.store.rows import id_columns, to_comment_id
 
 _READY = RowQueue(select="ready_notifications", claim="release_notifications")
 
 
 async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
-    """Those of a name who have commented in the thread or, failing that, the site's only one."""
+    """Resolves mentions to the thread's commenters of that name, or else to the site's only one."""
     rows = await db.fetch(
-        query("users_named"), site_id=thread.site_id, thread_id=thread.id, names=names
+        query("mention_candidates"), site_id=thread.site_id, thread_id=thread.id, names=names
     )
-    here: dict[str, list[int]] = defaultdict(list)
-    anywhere: dict[str, list[int]] = defaultdict(list)
-    for name, id, is_here in rows:
-        (here if is_here else anywhere)[name].append(id)
-    return {name: ids if len(ids) == 1 else [] for name, ids in anywhere.items()} | here
+    in_thread: dict[str, list[int]] = defaultdict(list)
+    elsewhere: dict[str, list[int]] = defaultdict(list)
+    for name, id, is_in_thread in rows:
+        (in_thread if is_in_thread else elsewhere)[name].append(id)
+    return {name: ids if len(ids) == 1 else [] for name, ids in elsewhere.items()} | in_thread
 
 
 async def add(db: Transaction, comment: Comment, mentioned: Collection[int]) -> None:
@@ -51,7 +54,7 @@ async def add_request(db: Transaction, thread_id: int, user_id: int) -> None:
 
 async def unread_of(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
     """The (site id, user id) of each inbox where one of the comments is unread."""
-    return set(map(tuple, await db.fetch(query("unread_of_comments"), **id_columns(ids))))
+    return set(map(tuple, await db.fetch(query("inboxes_with_unread"), **id_columns(ids))))
 
 
 async def are_withheld(db: Session) -> bool:
@@ -59,30 +62,31 @@ async def are_withheld(db: Session) -> bool:
 
 
 async def release(
-    db: Transaction, most: int, patience: timedelta, by_mail: bool
+    db: Transaction, limit: int, max_wait: timedelta, by_mail: bool
 ) -> set[tuple[int, int]]:
-    """Returns the (site id, user id) of each inbox that has grown."""
-    rows = await _READY.claim(db, most, patience=patience, by_mail=by_mail)
+    """Releases ready notifications. Returns the (site id, user id) of each inbox that grew."""
+    rows = await _READY.claim(db, limit, max_wait=max_wait, by_mail=by_mail)
     return {(row["site_id"], row["user_id"]) for row in rows}
 
 
 async def of_user(
     db: Session, user_id: int, page_request: PageRequest
 ) -> pagination.KeyedItems[Notification]:
-    reading = query("inbox_of_user")
-    return await pagination.read(db, reading, page_request, _notification, user_id=user_id)
+    statement = query("inbox_of_user")
+    return await pagination.read(db, statement, page_request, _notification, user_id=user_id)
 
 
 async def count_unread(db: Session, user_id: int) -> int:
-    counting = query("count_unread")
-    return int((await db.fetch(counting, user_id=user_id, most=limits.UNREAD_COUNT))[0][0])
+    statement = query("count_unread")
+    return int((await db.fetch(statement, user_id=user_id, limit=limits.UNREAD_COUNT))[0][0])
 
 
 async def mark_read(db: Transaction, user_id: int, positions: Collection[int] | None) -> bool:
+    """Marks some notifications as read, or all if given None. Returns whether any was unread."""
     return bool((await db.fetch(query("mark_read"), user_id=user_id, positions=positions))[0][0])
 
 
 def _notification(row: Record) -> Notification:
     return Notification(
-        row["turn"], comment_id_in(row), NotificationKind(row["kind"]), row["is_read"]
+        row["turn"], to_comment_id(row), NotificationKind(row["kind"]), row["is_read"]
     )

@@ -1,3 +1,5 @@
+"""Requests from one user to another to answer a question."""
+
 from datetime import timedelta
 
 from asyncpg import Record
@@ -9,12 +11,14 @@ from app.domain.pagination import PageRequest
 from app.domain.questions.records import AnswerRequest, RequestStatus
 from app.store import pagination
 
-_SENT = variant("answer_requests_of_user", whose="requester_id = :user_id", other="user_id")
+_SENT = variant(
+    "answer_requests_of_user", condition="requester_id = :user_id", other_user="user_id"
+)
 # A question's thread has a title for as long as the question is public.
 _RECEIVED = variant(
     "answer_requests_of_user",
-    whose="user_id = :user_id AND NOT shadowed AND title IS NOT NULL",
-    other="requester_id",
+    condition="user_id = :user_id AND NOT shadowed AND title IS NOT NULL",
+    other_user="requester_id",
 )
 
 
@@ -33,15 +37,15 @@ async def add(
 
 
 async def made_by(db: Session, thread_id: int, requester_id: int) -> dict[int, AnswerRequest]:
-    """By the id of whom each asks."""
-    given = {"thread_id": thread_id, "requester_id": requester_id}
-    rows = await db.fetch(query("own_answer_requests"), **given)
+    """A user's requests for one question, by the id of the user who is asked."""
+    params = {"thread_id": thread_id, "requester_id": requester_id}
+    rows = await db.fetch(query("own_answer_requests"), **params)
     return {row["user_id"]: _request(row) for row in rows}
 
 
 async def settle(db: Transaction, thread_id: int, user_id: int, status: RequestStatus) -> None:
-    given = {"thread_id": thread_id, "user_id": user_id, "status": status}
-    await db.fetch(query("settle_answer_requests"), **given)
+    params = {"thread_id": thread_id, "user_id": user_id, "status": status}
+    await db.fetch(query("settle_answer_requests"), **params)
 
 
 async def latest(db: Session, thread_id: int, user_id: int) -> AnswerRequest | None:
@@ -56,9 +60,9 @@ async def expire(db: Transaction, thread_id: int) -> None:
 async def of_user(
     db: Session, user_id: int, sent: bool, status: RequestStatus | None, page_request: PageRequest
 ) -> pagination.KeyedItems[AnswerRequest]:
-    reading = _SENT if sent else _RECEIVED
-    given = {"user_id": user_id, "status": status, "before": page_request.before}
-    return await pagination.read(db, reading, page_request, _request, **given)
+    statement = _SENT if sent else _RECEIVED
+    params = {"user_id": user_id, "status": status, "before": page_request.before}
+    return await pagination.read(db, statement, page_request, _request, **params)
 
 
 def _request(row: Record) -> AnswerRequest:

@@ -1,11 +1,11 @@
-"""What happened lately in topics, questions and users' names: the truth behind Redis's indexes."""
+"""The recent activity of topics, questions and users, from which Redis's indexes are built."""
 
 from collections.abc import Collection
 
 from asyncpg import Record
 
 from app.database.pool import Session, Transaction
-from app.database.statements import comment_id_in, id_columns, query, sql, variant
+from app.database.statements import query, sql, variant
 from app.domain.ids import CommentId
 from app.domain.questions.feed import (
     MAX_ITEMS_PER_QUESTION,
@@ -13,14 +13,16 @@ from app.domain.questions.feed import (
     FollowKind,
     FollowTarget,
 )
+from app.store.rows import id_columns, to_comment_id
 
-# Of a user's comments, so that one who only writes under articles costs no more than another.
+# How many of a user's latest comments are searched for questions and answers. It bounds the cost
+# for a user who only comments under articles.
 _MAX_SEARCHED = 500
 
 _OF_MANY = {
     kind: variant(
         "activity_of_sources",
-        one=sql(
+        activity=sql(
             f"activity_of_{kind}",
             id="wanted.source_id",
             active=f"({sql('active_questions', id='wanted.source_id')})",
@@ -36,26 +38,30 @@ _ACTIVE_QUESTIONS = variant("active_questions", id=":id")
 
 
 async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
-    await db.fetch(query("note_topic_activity"), thread_ids=thread_ids)
+    await db.fetch(query("touch_question_topics"), thread_ids=thread_ids)
 
 
 async def recent(
-    db: Session, sources: Collection[FollowTarget], most: int
+    db: Session, sources: Collection[FollowTarget], limit: int
 ) -> dict[FollowTarget, list[FeedCandidate]]:
-    """Newest first, by one short index scan for each."""
+    """Each source's latest questions and answers, newest first, by a short index scan for each."""
     found: dict[FollowTarget, list[FeedCandidate]] = {source: [] for source in sources}
-    bounds = {"most": most, "most_of_one": MAX_ITEMS_PER_QUESTION, "most_searched": _MAX_SEARCHED}
-    read = _read_one_by_one if await db.is_sharded() else _read_together
+    bounds = {
+        "limit": limit,
+        "max_per_question": MAX_ITEMS_PER_QUESTION,
+        "max_searched": _MAX_SEARCHED,
+    }
+    read = _read_one_by_one if await db.is_sharded() else _read_in_one_statement
     for kind in FollowKind:
         if ids := [source.id for source in sources if source.kind is kind]:
             for id, row in await read(db, kind, ids, bounds):
                 found[FollowTarget(kind, id)].append(
-                    FeedCandidate(row["seniority"], comment_id_in(row))
+                    FeedCandidate(row["seniority"], to_comment_id(row))
                 )
-    return {source: sorted(activities)[:most] for source, activities in found.items()}
+    return {source: sorted(activities)[:limit] for source, activities in found.items()}
 
 
-async def _read_together(
+async def _read_in_one_statement(
     db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
 ) -> list[tuple[int, Record]]:
     rows = await db.fetch(_OF_MANY[kind], ids=ids, **bounds)
@@ -65,7 +71,7 @@ async def _read_together(
 async def _read_one_by_one(
     db: Session, kind: FollowKind, ids: list[int], bounds: dict[str, int]
 ) -> list[tuple[int, Record]]:
-    """Citus runs no lateral join that looks across shards."""
+    """Reads each source separately, because Citus runs no lateral join across shards."""
     found = []
     for id in ids:
         thread_ids = []
@@ -80,6 +86,6 @@ async def _read_one_by_one(
 async def hot_ranks(
     db: Session, ids: Collection[CommentId], user_id: int
 ) -> dict[CommentId, float]:
-    """Of those that are public, and not the user's own."""
+    """The hot ranks of some comments, leaving out hidden ones and the user's own."""
     rows = await db.fetch(query("ranks_for_feed"), user_id=user_id, **id_columns(ids))
-    return {comment_id_in(row): row["hot_rank"] for row in rows}
+    return {to_comment_id(row): row["hot_rank"] for row in rows}

@@ -1,3 +1,5 @@
+"""Which topics, threads and users each user follows."""
+
 from collections.abc import Collection
 
 from app.database.pool import Session, Transaction
@@ -8,24 +10,24 @@ from app.store import pagination
 from app.store.viewer_facts import viewer_fact
 
 
-async def add(db: Transaction, user_id: int, source: FollowTarget, shadowed: bool) -> int:
-    """Returns by how much the source's count of followers changes."""
-    given = {"user_id": user_id, "shadowed": shadowed, **source._asdict()}
-    return sum(not row["shadowed"] for row in await db.fetch(query("add_follow"), **given))
+async def add(db: Transaction, user_id: int, target: FollowTarget, shadowed: bool) -> int:
+    """Returns by how much the target's count of followers changes."""
+    params = {"user_id": user_id, "shadowed": shadowed, **target._asdict()}
+    return sum(not row["shadowed"] for row in await db.fetch(query("add_follow"), **params))
 
 
-async def drop(db: Transaction, user_id: int, source: FollowTarget) -> int:
-    """Returns by how much the source's count of followers changes."""
-    rows = await db.fetch(query("drop_follow"), user_id=user_id, **source._asdict())
+async def drop(db: Transaction, user_id: int, target: FollowTarget) -> int:
+    """Returns by how much the target's count of followers changes."""
+    rows = await db.fetch(query("drop_follow"), user_id=user_id, **target._asdict())
     return -sum(not row["shadowed"] for row in rows)
 
 
-async def drop_followers(db: Transaction, source: FollowTarget) -> None:
-    await db.fetch(query("drop_followers"), **source._asdict())
+async def drop_followers(db: Transaction, target: FollowTarget) -> None:
+    await db.fetch(query("drop_followers"), **target._asdict())
 
 
 async def move_followers(db: Transaction, source_id: int, target_id: int) -> int:
-    """From one thread to another. Returns how many the target gains."""
+    """Moves a thread's followers to another thread. Returns how many the target gains."""
     [row] = await db.fetch(query("move_followers"), source=source_id, target=target_id)
     return int(row[0])
 
@@ -43,15 +45,15 @@ async def viewer_follows(
 async def of_user(
     db: Session, user_id: int, kind: FollowKind, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
-    given = {"user_id": user_id, "kind": kind, "before": page_request.before}
+    params = {"user_id": user_id, "kind": kind, "before": page_request.before}
     return await pagination.read(
-        db, query("follows_of_user"), page_request, lambda row: row[1], **given
+        db, query("follows_of_user"), page_request, lambda row: row[1], **params
     )
 
 
 async def latest(db: Session, user_id: int, most: int) -> list[FollowTarget]:
-    """At most so many of each kind."""
+    """A user's latest follows. The limit applies to each kind."""
     rows = await db.fetch(
-        query("latest_follows"), user_id=user_id, kinds=list(FollowKind), most=most
+        query("latest_follows"), user_id=user_id, kinds=list(FollowKind), limit=most
     )
     return [FollowTarget(FollowKind(kind), id) for kind, id in rows]

@@ -1,3 +1,5 @@
+"""Stores, lists and finds questions. A question's text is comment 0 of its thread."""
+
 from app.database.pool import Session, Transaction
 from app.database.statements import query, sql, variant
 from app.domain.comments.listing import ListingNode
@@ -12,18 +14,18 @@ from app.store.comments.comments import Draft, NewComment
 from app.store.comments.search import SearchScope
 
 _MAX_WORDS = 12
-_CANDIDATES_EACH = 100
-_MATCHES_OF_ALL, _MATCHES_OF_ONE = 10_000, 300
-_SHORTEST_PREFIX = 3
-# By the number of words in the title.
+_CANDIDATES_PER_TERM = 100
+_MAX_MATCHES_OF_ALL_WORDS, _MAX_MATCHES_OF_ONE_WORD = 10_000, 300
+_MIN_PREFIX_LENGTH = 3
+# A statement for each number of words in the title.
 _SIMILAR = {
     words: variant(
         "similar_questions",
         candidates=" UNION ".join(
-            sql("titles_with_term", term=term, most_matches=str(matches))
+            sql("titles_with_term", term=term, max_matches=str(matches))
             for term, matches in [
-                (":all_words", _MATCHES_OF_ALL),
-                *((f":word{index}", _MATCHES_OF_ONE) for index in range(words)),
+                (":all_words", _MAX_MATCHES_OF_ALL_WORDS),
+                *((f":word{index}", _MAX_MATCHES_OF_ONE_WORD) for index in range(words)),
             ]
         ),
     )
@@ -39,9 +41,8 @@ async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
 
 
 async def note_change(db: Transaction, thread_id: int) -> bool:
-    """Returns whether the thread's title changed."""
-    noting = query("note_question")
-    return bool(await db.fetch(noting, thread_id=thread_id))
+    """Updates the thread's copy of its question's title. Returns whether the title changed."""
+    return bool(await db.fetch(query("sync_question_title"), thread_id=thread_id))
 
 
 async def close(db: Transaction, thread_id: int, closed_by: Closer | None) -> None:
@@ -49,6 +50,7 @@ async def close(db: Transaction, thread_id: int, closed_by: Closer | None) -> No
 
 
 async def duplicate(db: Session, target: Thread, key: str) -> int | None:
+    """The id of the question that had this key and was merged into `target`, if any."""
     digest = key_digest(target.site_id, key)
     rows = await db.fetch(query("duplicate_by_digest"), target=target.id, digest=digest)
     return rows[0]["id"] if rows else None
@@ -59,22 +61,26 @@ async def unpin_answers(db: Transaction, thread_id: int) -> list[int]:
 
 
 async def newest(
-    db: Session, among: SearchScope, page_request: PageRequest
+    db: Session, scope: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
-    name = "questions_of_site" if among.topic_id is None else "questions_of_topic"
-    reading = query(name)
-    return await pagination.read(db, reading, page_request, lambda row: row[1], **among.parameters)
+    """A page of questions' thread ids, newest first."""
+    name = "questions_of_site" if scope.topic_id is None else "questions_of_topic"
+    statement = query(name)
+    return await pagination.read(
+        db, statement, page_request, lambda row: row[1], **scope.parameters
+    )
 
 
 async def similar(
-    db: Session, title: str, among: SearchScope, page_request: PageRequest
+    db: Session, title: str, scope: SearchScope, page_request: PageRequest
 ) -> pagination.KeyedItems[int]:
-    stems = [row[0] for row in await db.fetch(query("words_of_title"), title=title)][:_MAX_WORDS]
+    """A page of the thread ids of the questions whose titles are like this one, best first."""
+    stems = [row[0] for row in await db.fetch(query("stems_of_title"), title=title)][:_MAX_WORDS]
     if not stems:
         return []
     words = ["'{}'".format(stem.replace("\\", "\\\\").replace("'", "''")) for stem in stems]
-    if title[-1].isalnum() and len(stems[-1]) >= _SHORTEST_PREFIX:
-        words[-1] += ":*"  # It may still be being typed.
+    if title[-1].isalnum() and len(stems[-1]) >= _MIN_PREFIX_LENGTH:
+        words[-1] += ":*"  # The last word may be unfinished, so match it as a prefix.
     terms = {"all_words": " & ".join(words)} | {f"word{n}": word for n, word in enumerate(words)}
     return await pagination.read(
         db,
@@ -82,7 +88,7 @@ async def similar(
         page_request,
         lambda row: row[1],
         any_word=" | ".join(words),
-        most_each=_CANDIDATES_EACH,
+        max_per_term=_CANDIDATES_PER_TERM,
         **terms,
-        **among.parameters,
+        **scope.parameters,
     )

@@ -1,3 +1,5 @@
+"""Topics, and which questions are in them."""
+
 from collections import defaultdict
 from collections.abc import Collection
 
@@ -14,7 +16,7 @@ from app.store import pagination
 async def save(
     db: Transaction, site_id: int, slug: str, name: str, description: str | None
 ) -> bool:
-    """Returns whether anything changed."""
+    """Creates or updates a topic. Returns whether anything changed."""
     fields = {"slug": slug, "name": name, "description": description}
     return bool(await db.fetch(query("save_topic"), site_id=site_id, **fields))
 
@@ -25,8 +27,8 @@ async def drop(db: Transaction, site_id: int, slug: str) -> int | None:
 
 
 async def by_slug(db: Session, site_id: int, slugs: Collection[str]) -> dict[str, Topic]:
-    """In a transaction, they stay until it ends."""
-    name = "hold_topics" if isinstance(db, Transaction) else "topics_by_slug"
+    """Finds topics. In a transaction, nobody can delete them until it ends."""
+    name = "lock_topics_by_slug" if isinstance(db, Transaction) else "topics_by_slug"
     rows = await db.fetch(query(name), site_id=site_id, slugs=slugs)
     return {row["slug"]: _topic(row) for row in rows}
 
@@ -50,10 +52,10 @@ async def of_questions(db: Session, thread_ids: Collection[int]) -> dict[int, li
 
 
 async def set_for_question(db: Transaction, question: Comment, topics: Collection[Topic]) -> bool:
-    """Under these and no others. Returns whether anything changed."""
-    given = {"thread_id": question.thread_id, "topic_ids": [topic.id for topic in topics]}
-    left = await db.fetch(query("unfile_question"), **given)
-    joined = await db.fetch(query("file_question"), seniority=question.seniority, **given)
+    """Replaces a question's topics. Returns whether anything changed."""
+    params = {"thread_id": question.thread_id, "topic_ids": [topic.id for topic in topics]}
+    left = await db.fetch(query("drop_question_topics"), **params)
+    joined = await db.fetch(query("add_question_topics"), seniority=question.seniority, **params)
     return bool(left or joined)
 
 

@@ -1,4 +1,4 @@
-"""A site's content, as the records of an archive."""
+"""Reads a site's content as the records of an archive."""
 
 from collections.abc import AsyncIterator
 

@@ -14,19 +14,19 @@ from app.domain.comments.ranks import FULL_WEIGHT, Ranks, VoteTally
 from app.domain.errors import Conflict
 from app.store.comments.comments import TREE_COLUMNS, tree_values
 
-# What is staged beside a record's own fields.
+# The columns that are staged beside a record's own fields.
 _ADDED_COLUMNS = {
     "thread": ", NULL::bytea AS first_digest, NULL::bytea[] AS digests, NULL::bigint AS id",
     "comment": ", NULL::text AS body_html, NULL::text AS shadow_html",
     "brigade": ", NULL::integer AS id",
 }
-# The statements that a type needs before and after its own.
+# The statements that a type needs before and after its `load_TYPE`.
 _BEFORE = {
     "thread": ("number_staged_threads", "load_thread_keys"),
     "brigade": ("number_staged_brigades",),
 }
 _AFTER = {
-    "user": ("note_user_ids", "analyze_user_ids", "load_links", "load_mail_choices"),
+    "user": ("create_user_ids", "analyze_user_ids", "load_links", "load_mail_choices"),
     "comment": ("load_answer_views",),
     "follow": ("load_thread_counts",),
 }
@@ -41,8 +41,8 @@ _CREATE_STAGING = {
     for type in RECORD_TYPES
 }
 _ANALYZE = {type: variant("analyze_staged", type=type) for type in (*RECORD_TYPES, "placement")}
-_ERASED_ARRIVALS = variant(
-    "erased_arrivals",
+_ERASED_IN_ARCHIVE = variant(
+    "users_erased_in_archive",
     hashed=sql("hashed_subject", provider="users.provider", subject="users.subject"),
 )
 
@@ -64,6 +64,8 @@ class StagedComment(NamedTuple):
 
 
 class Placement(NamedTuple):
+    """What is computed for the staged comment on one line."""
+
     line: int
     node: ListingNode
     tally: VoteTally
@@ -86,16 +88,16 @@ async def finish_staging(db: Transaction, types: Collection[str]) -> None:
 
 
 async def comments_by_thread(db: Transaction) -> AsyncIterator[list[StagedComment]]:
-    """Each thread's, by number."""
-    thread, outlines = None, list[StagedComment]()
-    async for rows in db.batches(query("staged_outlines"), full_weight=FULL_WEIGHT):
-        for its_thread, *fields in rows:
-            if outlines and its_thread != thread:
-                yield outlines
-                outlines = []
-            thread = its_thread
-            outlines.append(StagedComment(*fields))
-    yield outlines
+    """Yields the staged comments of each thread, in order of number."""
+    thread, comments = None, list[StagedComment]()
+    async for rows in db.batches(query("staged_comments"), full_weight=FULL_WEIGHT):
+        for row_thread, *fields in rows:
+            if comments and row_thread != thread:
+                yield comments
+                comments = []
+            thread = row_thread
+            comments.append(StagedComment(*fields))
+    yield comments
 
 
 async def stage_placements(db: Transaction, placements: Iterable[Placement]) -> None:
@@ -112,11 +114,11 @@ async def existing_users(db: Transaction, site_id: int) -> dict[int, bool]:
 
 
 async def load(db: Transaction, site_id: int, types: Iterable[str]) -> None:
-    """A type must come after those that it refers to."""
+    """Moves staged records into the site. Each type must come after those that it refers to."""
     await finish_staging(db, ["placement"])
     try:
-        for row in await db.fetch(_ERASED_ARRIVALS, site_id=site_id):
-            await db.fetch(query("erase_arrival"), **row)
+        for row in await db.fetch(_ERASED_IN_ARCHIVE, site_id=site_id):
+            await db.fetch(query("erase_existing_user"), **row)
         for type in types:
             for name in (*_BEFORE.get(type, ()), f"load_{type}", *_AFTER.get(type, ())):
                 await db.fetch(query(name), site_id=site_id)

@@ -17,7 +17,7 @@ from app.store.comments import comments
 from app.store.comments.comments import NewComment
 
 _ROWS_WORTH_ANALYZING = 1_000
-_PATHS_AT_ONCE = 50_000
+_PATHS_PER_STATEMENT = 50_000
 _REVIEW_COLUMNS = ("site_id", "thread_id", "number", "status", "score", "signals")
 _ERASED_AUTHORS = variant(
     "erased_imported_users", hashed=sql("hashed_subject", provider=":provider", subject="author")
@@ -25,6 +25,8 @@ _ERASED_AUTHORS = variant(
 
 
 class ThreadGrowth(NamedTuple):
+    """What an import adds to a thread: counts of comments, and a title and URL if missing."""
+
     thread: Thread
     added: int
     public: int
@@ -57,9 +59,9 @@ async def add_keys(db: Transaction, keys: Mapping[str, Thread]) -> None:
 
 
 async def stored_paths(db: Session, threads: Sequence[Thread]) -> AsyncIterator[list[Record]]:
-    """Stretches of (the thread's position, source id, path), for all that was imported before."""
-    step = _PATHS_AT_ONCE // len(threads)
-    wanted = {"thread_ids": [thread.id for thread in threads], "places": range(len(threads))}
+    """Yields batches of (index in `threads`, source id, path) for comments imported before."""
+    step = _PATHS_PER_STATEMENT // len(threads)
+    wanted = {"thread_ids": [thread.id for thread in threads], "ordinals": range(len(threads))}
     for after in range(0, max(thread.last_number for thread in threads), step):
         yield await db.fetch(query("imported_paths"), **wanted, after=after, through=after + step)
 
@@ -75,12 +77,12 @@ async def erased_authors(
 async def add_authors(
     db: Transaction, site_id: int, provider: str, authors: Sequence[ImportedAuthor]
 ) -> dict[str, int]:
-    """The user who gets each subject's comments, new or known. Those who were erased have none."""
+    """The id of the user, new or known, who gets each subject's comments. Erased ones have none."""
     scope = {"site_id": site_id, "provider": provider}
     subjects = [author.subject for author in authors]
     rows = await db.fetch(query("lock_imported_users"), subjects=subjects, **scope)
     ids = {row[0]: row[1] for row in rows}
-    # Only once they are locked, or an erasure could come between the look and the write.
+    # This follows the lock, or an erasure could come between the check and the write.
     erased = await erased_authors(db, site_id, provider, authors)
     if new := [each for each in authors if each.subject not in ids and each.subject not in erased]:
         columns = dict(zip(("subjects", "names", "emails"), zip(*new, strict=True), strict=True))
@@ -95,15 +97,15 @@ async def add_comments(db: Transaction, new: Iterable[tuple[Thread, NewComment]]
 
 
 async def add_reviews(db: Transaction, hidden: Iterable[tuple[Thread, int, State, bool]]) -> None:
-    """For each (thread, number, state, whether it was spam). No moderator here has judged them."""
+    """Adds a review, as yet unjudged, for each hidden (thread, number, state, is spam)."""
     rows = (
-        (thread.site_id, thread.id, number, *_finding(state, is_spam))
+        (thread.site_id, thread.id, number, *_review_values(state, is_spam))
         for thread, number, state, is_spam in hidden
     )
     await db.copy("reviews", _REVIEW_COLUMNS, rows)
 
 
-def _finding(state: State, is_spam: bool) -> tuple[ReviewStatus, float, str]:
+def _review_values(state: State, is_spam: bool) -> tuple[ReviewStatus, float, str]:
     signals = []
     if is_spam:
         signals.append(Signal(SignalKind.SPAM, 0, "marked as spam before the import"))
@@ -113,18 +115,19 @@ def _finding(state: State, is_spam: bool) -> tuple[ReviewStatus, float, str]:
     return status, 0, orjson.dumps([signal._asdict() for signal in signals]).decode()
 
 
-async def grow_threads(db: Transaction, gains: Sequence[ThreadGrowth]) -> None:
+async def grow_threads(db: Transaction, growths: Sequence[ThreadGrowth]) -> None:
     await db.fetch(
-        query("grow_imported_threads"),
-        ids=[gain.thread.id for gain in gains],
-        added=[gain.added for gain in gains],
-        public=[gain.public for gain in gains],
-        top_level=[gain.top_level for gain in gains],
-        titles=[gain.title for gain in gains],
-        urls=[gain.url for gain in gains],
+        query("update_imported_threads"),
+        ids=[growth.thread.id for growth in growths],
+        added=[growth.added for growth in growths],
+        public=[growth.public for growth in growths],
+        top_level=[growth.top_level for growth in growths],
+        titles=[growth.title for growth in growths],
+        urls=[growth.url for growth in growths],
     )
 
 
 async def note_bulk_load(db: Session, rows: int) -> None:
+    """Updates the planner's statistics, if enough rows were loaded to matter."""
     if rows >= _ROWS_WORTH_ANALYZING:
         await db.fetch(query("analyze_imported"))

@@ -4,15 +4,15 @@ id, slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins, previ
     previous_secret_until, viewers_version, {epoch}, policy;
 
 -- name: site_by_slug
--- One site.
+-- The site that has a slug.
 SELECT {site_columns} FROM sites WHERE slug = :slug;
 
 -- name: site_slugs
--- The name of every site.
+-- The slug of every site, oldest first.
 SELECT slug FROM sites ORDER BY id;
 
 -- name: save_site
--- Creates a site, or changes the values given. An empty text clears its column.
+-- Creates a site, or changes the values that are not null. An empty string clears a JWT option.
 WITH saved AS (
     INSERT INTO sites AS site (slug, jwt_secret, jwks_url, jwt_issuer, jwt_audience, allowed_origins)
     VALUES (
@@ -31,11 +31,11 @@ WITH saved AS (
 SELECT {site_columns} FROM saved;
 
 -- name: lock_policy
--- So that two admins' changes add up.
+-- Locks and reads a site's policy, so that two admins' changes do not overwrite each other.
 SELECT policy FROM sites WHERE id = :id FOR NO KEY UPDATE;
 
 -- name: save_policy
--- Only the fields that were set.
+-- Stores a site's policy, as JSON that holds only the fields that were set.
 UPDATE sites SET policy = :policy WHERE id = :id;
 
 -- name: invalidate_viewers
@@ -43,11 +43,11 @@ UPDATE sites SET policy = :policy WHERE id = :id;
 UPDATE sites SET viewers_version = viewers_version + 1 WHERE id = :id;
 
 -- name: rotate_secret
--- The present one goes on being accepted for a while.
+-- Replaces a site's JWT secret. The old secret is still accepted for the grace period.
 UPDATE sites SET
     previous_secret = jwt_secret, previous_secret_until = now() + :grace::interval, jwt_secret = :secret
 WHERE id = :id;
 
 -- name: all_sites
--- A stretch of them.
-SELECT ARRAY[id] AS key, {site_columns} FROM sites WHERE id > (:after::bigint[])[1] ORDER BY id LIMIT :most;
+-- A page of all sites, oldest first.
+SELECT ARRAY[id] AS key, {site_columns} FROM sites WHERE id > (:after::bigint[])[1] ORDER BY id LIMIT :limit;

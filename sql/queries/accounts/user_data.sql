@@ -1,50 +1,50 @@
 -- name: accounts_by_id
--- All that is stored of some users of one site.
+-- The account details of some users of one site. An erased user's subject is returned as null.
 SELECT id, name, avatar_url, provider, nullif(subject, CASE provider WHEN 'erased' THEN subject END),
     email, created_at
 FROM users
 WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);
 
 -- name: comments_of_user
--- A stretch of them, newest first.
+-- A page of a user's comments in any state, newest first.
 SELECT ARRAY[seniority, thread_id, number] AS key, thread_id, number
 FROM comments
 WHERE author_id = :user_id
     AND (seniority, thread_id, number) > ((:after::bigint[])[1], (:after)[2], (:after)[3])
 ORDER BY seniority, thread_id, number
-LIMIT :most;
+LIMIT :limit;
 
 -- name: votes_cast_by_user
--- A stretch of them, as the user believes them to be.
+-- A page of a user's votes as they see them: of a real and a shadow vote, the later one wins.
 SELECT DISTINCT ON (thread_id, number) ARRAY[thread_id, number] AS key, thread_id, number, value, voted_at
 FROM (
     (
         SELECT thread_id, number, value, voted_at FROM votes
         WHERE user_id = :user_id AND (thread_id, number) > ((:after::bigint[])[1], (:after)[2])
-        ORDER BY thread_id, number LIMIT :most
+        ORDER BY thread_id, number LIMIT :limit
     ) UNION ALL (
         SELECT thread_id, number, value, voted_at FROM shadow_votes
         WHERE user_id = :user_id AND (thread_id, number) > ((:after)[1], (:after)[2])
-        ORDER BY thread_id, number LIMIT :most
+        ORDER BY thread_id, number LIMIT :limit
     )
-) AS either
+) AS both_kinds
 ORDER BY thread_id, number, voted_at DESC
-LIMIT :most;
+LIMIT :limit;
 
 -- name: link_author
--- Returns nothing if they are linked to somebody else.
+-- Links an imported author to a user. Returns nothing if the author is linked to somebody else.
 UPDATE users SET linked_to = :user_id
 WHERE id = :imported_id AND coalesce(linked_to = :user_id, true)
 RETURNING id;
 
 -- name: reassign_comments
--- Returns each one's state.
+-- Gives an imported author's comments to a user, and returns the state of each comment.
 UPDATE comments SET author_id = :user_id, version = version + 1
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]) AND author_id = :imported_id
 RETURNING state;
 
--- name: some_comments_of_user
--- The next to erase or to hand over, by thread.
+-- name: comment_batch_of_user
+-- The next batch of a user's comments to erase or reassign, grouped by thread.
 SELECT thread_id, array_agg(number) AS numbers
-FROM (SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :most) AS batch
+FROM (SELECT thread_id, number FROM comments WHERE author_id = :user_id LIMIT :limit) AS batch
 GROUP BY thread_id;

@@ -1,12 +1,13 @@
 -- fragment: hashed_subject
--- What is stored in place of an erased user's subject.
+-- The hash that is stored in place of an erased user's subject.
 encode(sha256(convert_to({provider} || ' ' || {subject}, 'UTF8')), 'hex');
 
 -- name: users_by_subject
--- Each with its place among those wanted. One who was erased is found by the hash of their subject.
-SELECT place, found.*, ban, ban_until, ban_reason
+-- The users that some tokens name, each with its ordinal in the input and any ban. An erased user
+-- is found by the hash of their subject.
+SELECT ordinal, found.*, ban, ban_until, ban_reason
 FROM unnest(:site_ids::integer[], :providers::text[], :subjects::text[])
-    WITH ORDINALITY AS wanted (site_id, provider, subject, place)
+    WITH ORDINALITY AS wanted (site_id, provider, subject, ordinal)
 CROSS JOIN LATERAL (
     SELECT id, name, avatar_url, email, moderates, profile_at, provider = 'erased' AS is_erased
     FROM users
@@ -28,5 +29,5 @@ ON CONFLICT (site_id, provider, subject) DO UPDATE SET
 RETURNING id, name, avatar_url;
 
 -- name: users_by_id
--- Users of one site.
+-- Some users of one site.
 SELECT id, name, avatar_url, provider = 'guest' FROM users WHERE site_id = :site_id AND id = ANY(:ids::bigint[]);

@@ -8,14 +8,14 @@ state,
     score, best_rank, hot_rank, controversy, seniority;
 
 -- name: comments_by_id
--- Comments in any state.
+-- Some comments, in any state.
 SELECT {comment_columns}
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN comments USING (thread_id, number)
 /* sharded: WHERE comments.thread_id = ANY(:thread_ids) */;
 
 -- name: sibling_slices
--- A slice of the list under each of many parents: one short index scan for each.
+-- A slice of the listed replies under each of many parents, by one short index scan for each.
 SELECT slice.*
 FROM unnest(:thread_ids::bigint[], :parents::integer[], :sizes::integer[])
     AS wanted (thread_id, parent, size)
@@ -27,20 +27,20 @@ CROSS JOIN LATERAL (
     ORDER BY {order}
     LIMIT wanted.size
 ) AS slice
-LIMIT :most;
+LIMIT :limit;
 
 -- name: listing_nodes
--- What listing needs to know of some comments.
+-- The columns that make a `ListingNode`, for some comments of one thread.
 SELECT number, path, state, shadowed, was_public, listed, reply_count
 FROM comments
 WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[]);
 
 -- name: add_comment
--- One new comment. An import copies the same columns in bulk.
+-- Inserts one comment. An import copies the same columns in bulk.
 INSERT INTO comments ({columns}) VALUES ({values});
 
 -- name: save_listing
--- Stores what `relist` changed.
+-- Stores the listing columns that `relist` changed.
 UPDATE comments SET
     listed = changed.listed, reply_count = changed.reply_count,
     was_public = changed.was_public, version = version + 1
@@ -49,8 +49,8 @@ FROM unnest(:numbers::integer[], :was_public::boolean[], :listed::boolean[], :re
 WHERE thread_id = :thread_id AND comments.number = changed.number;
 
 -- name: revise_comment
--- Replaces the text, and keeps the old one as a revision.
-WITH kept AS (
+-- Replaces a comment's text, and keeps the old text as a revision.
+WITH saved_revision AS (
     INSERT INTO revisions (thread_id, number, revision, body, written_at)
     SELECT thread_id, number, revision, body, coalesce(edited_at, created_at)
     FROM comments
@@ -63,7 +63,7 @@ UPDATE comments SET
 WHERE thread_id = :thread_id AND number = :number;
 
 -- name: revisions_of_comments
--- The same stretch of the earlier texts of each of many comments, newest first.
+-- The same page of revisions for each of many comments, newest first.
 SELECT found.*
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 CROSS JOIN LATERAL (
@@ -72,24 +72,24 @@ CROSS JOIN LATERAL (
     WHERE (thread_id, number) = (wanted.thread_id, wanted.number) AND revision < -(:after::bigint[])[1]
         /* sharded: AND thread_id = :thread_id */
     ORDER BY revision DESC
-    LIMIT :most
+    LIMIT :limit
 ) AS found;
 
 -- name: set_comment_state
--- A hidden comment loses its pin.
+-- Changes a comment's state. A comment that is no longer published loses its pin.
 UPDATE comments SET
     state = :state, shadowed = :shadowed, was_public = :was_public,
     pinned = pinned AND :state = 'published', version = version + 1
 WHERE thread_id = :thread_id AND number = :number;
 
--- name: set_comment_marks
--- Pins it, or locks the branch below it.
+-- name: set_comment_flags
+-- Sets whether a comment is pinned, and whether the branch below it is locked.
 UPDATE comments SET pinned = :pinned, locked = :locked, version = version + 1
 WHERE thread_id = :thread_id AND number = :number;
 
 -- name: erase_comments
--- Leaves placeholders: no text, no author and no revisions.
-WITH forgotten AS (
+-- Turns comments into placeholders with no text, author or revisions.
+WITH deleted_revisions AS (
     DELETE FROM revisions WHERE thread_id = :thread_id AND number = ANY(:numbers::integer[])
 )
 UPDATE comments SET

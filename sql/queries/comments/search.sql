@@ -1,5 +1,5 @@
 -- fragment: comment_words
--- The expression of the index `comments_by_words`.
+-- A comment's searchable words, spelled as in the index `comments_by_words`.
 to_tsvector('english', left(body, 20000));
 
 -- fragment: question_words
@@ -11,17 +11,17 @@ setweight(to_tsvector('english', {question_title}), 'A') || {comment_words};
 thread_id IN (SELECT thread_id FROM question_topics WHERE topic_id = :topic_id);
 
 -- name: recent_comments
--- A stretch of those that a viewer can read, in a site or of one author, newest first.
+-- A page of the comments in a search scope that a viewer can read, newest first.
 SELECT ARRAY[seniority, thread_id, number] AS key, thread_id, number
 FROM comments
 WHERE site_id = :site_id {scope} AND {is_readable}
     AND (seniority, thread_id, number) > ((:after::bigint[])[1], (:after)[2], (:after)[3])
 ORDER BY seniority, thread_id, number
-LIMIT :most;
+LIMIT :limit;
 
 -- name: search_comments
--- A stretch of the matches, best first. The index gives the comments that have the words. Phrases,
--- excluded words and ranks take parsing each text again, so that is done for the newest only.
+-- A page of search matches, best first. The index finds the comments that have the words. Phrases,
+-- excluded words and ranks need each text parsed again, so that is done for the newest only.
 WITH candidates AS MATERIALIZED (
     SELECT thread_id, number, seniority FROM comments
     WHERE body IS NOT NULL AND site_id = :site_id {scope} AND {is_readable} AND {comment_words} @@ regexp_replace(
@@ -29,7 +29,7 @@ WITH candidates AS MATERIALIZED (
     )::tsquery
 ), parsed AS MATERIALIZED (
     SELECT thread_id, number, {weighted_words} AS words
-    FROM (SELECT thread_id, number FROM candidates ORDER BY seniority LIMIT :most_ranked) AS newest
+    FROM (SELECT thread_id, number FROM candidates ORDER BY seniority LIMIT :max_ranked) AS newest
     JOIN comments USING (thread_id, number)
 )
 SELECT key, thread_id, number
@@ -37,20 +37,20 @@ FROM parsed, websearch_to_tsquery('english', :text) AS wanted,
     LATERAL (SELECT ARRAY[(ts_rank(words, wanted, 1) * -1e9)::bigint, -thread_id, -number] AS key) AS ranked
 WHERE words @@ wanted AND key > :after::bigint[]
 ORDER BY key
-LIMIT :most;
+LIMIT :limit;
 
 -- name: recent_threads
--- A stretch of a site's threads, newest first.
+-- A page of a site's threads, newest first, without merged threads and site logs.
 SELECT ARRAY[-id] AS key, id
 FROM threads
 WHERE site_id = :site_id AND id < -(:after::bigint[])[1] AND merged_into IS NULL AND NOT {is_site_log}
 ORDER BY id DESC
-LIMIT :most;
+LIMIT :limit;
 
 -- name: users_by_name
--- A stretch of those with a name, in any case.
+-- A page of the users who have a name, ignoring case.
 SELECT ARRAY[id] AS key, id
 FROM users
 WHERE site_id = :site_id AND lower(name) = lower(:name) AND id > (:after::bigint[])[1]
 ORDER BY id
-LIMIT :most;
+LIMIT :limit;

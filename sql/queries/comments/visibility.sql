@@ -1,5 +1,5 @@
 -- The rules of app/domain/comments/visibility.py, for statements that must filter in SQL to keep
--- their pages full. What is shown still goes through the Python. `test_rules_in_sql.py` compares
+-- their pages full. The Python rules still decide what is shown. `test_rules_in_sql.py` compares
 -- the two.
 
 -- fragment: is_public
@@ -15,6 +15,6 @@ body IS NOT NULL AND ({is_public} OR :sees_all OR (author_id = :viewer_id AND {a
 state <> 'removed';
 
 -- fragment: is_in_overlay
--- Whether a comment's author may see it differently from the public. It is spelled as the index
--- `comments_hidden` spells it, so that the planner can use that.
+-- Whether a comment's author may see it differently from the public. It is spelled as in the index
+-- `comments_hidden`, so that the planner can use that index.
 (state <> 'published' OR shadowed OR shadow_body IS NOT NULL);

@@ -1,6 +1,6 @@
 -- name: cast_votes
--- Never touches a comment's row. The votes must be distinct; sorted, batches cannot deadlock.
--- A changed vote keeps its weight, so that voting again does not undo a voiding.
+-- Upserts distinct votes without touching any comment's row, sorted so that batches cannot
+-- deadlock. A changed vote keeps its weight, so that voting again does not undo a voiding.
 WITH replaced AS (
     DELETE FROM shadow_votes WHERE (thread_id, number, user_id) IN (
         SELECT * FROM unnest(:thread_ids::bigint[], :numbers::integer[], :user_ids::bigint[])
@@ -16,7 +16,7 @@ ON CONFLICT (thread_id, number, user_id) DO UPDATE SET value = excluded.value, v
 WHERE vote.value <> excluded.value;
 
 -- name: comments_with_counted_votes
--- Comments, each with what of one user's vote its counts include, from one snapshot.
+-- Some comments, each with how much of one user's vote its counts include, from one snapshot.
 SELECT {comment_columns}, user_id, {has_overlay} AS has_overlay, (
     SELECT counted FROM votes
     WHERE (votes.thread_id, votes.number, votes.user_id)
@@ -36,7 +36,7 @@ JOIN votes USING (thread_id, number)
 WHERE user_id = ANY(:user_ids::bigint[]) /* sharded: AND votes.thread_id = ANY(:thread_ids) */;
 
 -- name: threads_with_uncounted_votes
--- For a flush that must take one thread at a time.
+-- The threads that have uncounted votes, for a flush that must take one thread at a time.
 SELECT DISTINCT thread_id FROM votes WHERE value * weight <> counted ORDER BY thread_id;
 
 -- name: claim_uncounted_votes
@@ -48,7 +48,7 @@ WITH claimed AS (
     WHERE value * weight <> counted AND thread_id <> ALL(:skipped::bigint[])
         /* sharded: AND thread_id = :thread_id */
     ORDER BY thread_id, number
-    LIMIT :most
+    LIMIT :limit
     FOR NO KEY UPDATE SKIP LOCKED
 ), marked AS (
     UPDATE votes SET counted = after
@@ -85,15 +85,15 @@ CROSS JOIN LATERAL (
 WHERE (drift.upvotes, drift.downvotes, drift.up_weight, drift.down_weight) <> (0, 0, 0, 0)
     /* sharded: AND comments.thread_id = :thread_id */;
 
--- name: tallies
--- The stored counts of comments.
+-- name: vote_tallies
+-- The stored vote counts of some comments.
 SELECT thread_id, number, created_at, was_public, upvotes, downvotes, up_weight, down_weight
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS wanted (thread_id, number)
 JOIN comments USING (thread_id, number)
 /* sharded: WHERE comments.thread_id = ANY(:thread_ids) */;
 
--- name: save_tallies
--- One write to each comment, however many votes it took.
+-- name: save_vote_tallies
+-- Stores comments' vote counts and ranks, with one write to each however many votes it received.
 UPDATE comments SET
     upvotes = new.upvotes, downvotes = new.downvotes,
     up_weight = new.up_weight, down_weight = new.down_weight,

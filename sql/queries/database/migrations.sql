@@ -1,11 +1,11 @@
 -- name: has_migrations
--- No row until pogo has made its table, which it does in two transactions: this column comes last.
+-- Returns a row once pogo's table is complete. pogo makes it in two transactions, this column last.
 SELECT FROM pg_attribute WHERE attrelid = to_regclass('public._pogo_migration') AND attname = 'schema_name';
 
 -- name: applied_migrations
--- From pogo's table, which pogo's own functions would create.
+-- The applied migrations, read directly because pogo's own functions would create its table.
 SELECT migration_id FROM public._pogo_migration WHERE schema_name = 'public';
 
 -- name: lock_migrations
--- So that processes starting together take turns. It does not wait, or they could fill a pooler.
+-- Tries the lock that lets one process migrate at a time. Waiting for it could fill a pooler.
 SELECT pg_try_advisory_xact_lock(hashtext('threadline migrations'));

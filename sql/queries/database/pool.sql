@@ -1,7 +1,7 @@
--- name: limit_idling
--- For the rest of the transaction.
-SET LOCAL idle_in_transaction_session_timeout = '{limit}';
+-- name: set_idle_timeout
+-- Sets how long the current transaction may sit idle before PostgreSQL ends it.
+SET LOCAL idle_in_transaction_session_timeout = '{timeout}';
 
 -- name: ping
--- Whether the database answers.
+-- Checks that the database responds.
 SELECT 1;

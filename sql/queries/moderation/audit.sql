@@ -1,36 +1,12 @@
 -- name: add_audit_entry
--- In the transaction of the deed itself.
+-- Adds an audit entry. Run it in the transaction of the action that it records.
 INSERT INTO audit_log (site_id, actor_id, action, user_id, thread_id, number, reason, detail)
 VALUES (:site_id, :actor_id, :action, :user_id, :thread_id, :number, :reason, :detail);
 
 -- name: audit_entries
--- A stretch of a site's log, newest first.
+-- A page of a site's audit log, newest first.
 SELECT ARRAY[-id] AS key, id, actor_id, created_at, action, user_id, thread_id, number, reason, detail
 FROM audit_log
-WHERE site_id = :site_id {about} AND id < -(:after::bigint[])[1]
+WHERE site_id = :site_id {scope} AND id < -(:after::bigint[])[1]
 ORDER BY id DESC
-LIMIT :most;
-
--- name: activity_by_hour
--- The present hour and those before it, oldest first.
-WITH hours AS (
-    SELECT date_trunc('hour', now() - ago * interval '1 hour', 'UTC') AS hour
-    FROM generate_series(:hours::integer - 1, 0, -1) AS ago
-), posts AS MATERIALIZED (
-    SELECT hour, count(*) AS posted
-    FROM hours JOIN comments ON site_id = :site_id
-        AND seniority <= (extract(epoch FROM hour) * -1000000)::bigint
-        AND seniority > ((extract(epoch FROM hour) + 3600) * -1000000)::bigint
-    GROUP BY hour
-)
-SELECT hour, coalesce(posted, 0), decisions.*
-FROM hours
-LEFT JOIN posts USING (hour)
-CROSS JOIN LATERAL (
-    SELECT count(*) FILTER (WHERE action = 'hold'),
-        count(*) FILTER (WHERE action IN ('approve', 'restore')),
-        count(*) FILTER (WHERE action = 'remove')
-    FROM audit_log
-    WHERE site_id = :site_id AND created_at >= hour AND created_at < hour + interval '1 hour'
-) AS decisions
-ORDER BY hour;
+LIMIT :limit;

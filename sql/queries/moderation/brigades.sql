@@ -1,5 +1,5 @@
 -- fragment: brigade_columns
--- What a `Brigade` is made from, in order.
+-- The columns that make a `Brigade`, in order.
 id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at;
 
 -- name: newcomers_votes
@@ -25,7 +25,8 @@ CROSS JOIN LATERAL (
 ) AS recent;
 
 -- name: flag_brigade
--- Opens one, or lets the open one grow. Returns nothing if there is no news.
+-- Opens a brigade, or extends the open one. Returns nothing if no vote is new, or a moderator has
+-- judged some of the votes meanwhile.
 WITH judged AS MATERIALIZED (
     SELECT id FROM brigades
     WHERE thread_id = :thread_id AND number = :number AND status <> 'open'
@@ -41,28 +42,29 @@ WHERE old.last_vote_at < excluded.last_vote_at
 RETURNING id;
 
 -- name: brigades_by_id
--- Brigades of one site.
+-- Some brigades of one site.
 SELECT {brigade_columns} FROM brigades WHERE site_id = :site_id AND id = ANY(:ids::integer[]);
 
 -- name: brigades_of_site
--- A stretch of those in one status, newest first.
+-- A page of a site's brigades in one status, newest first.
 SELECT ARRAY[-id] AS key, {brigade_columns}
 FROM brigades
 WHERE site_id = :site_id AND status = :status AND id < -(:after::bigint[])[1]
 ORDER BY id DESC
-LIMIT :most;
+LIMIT :limit;
 
 -- name: decide_brigade
--- The first decision covers the votes up to this moment. Returns nothing if there is no change.
-WITH present AS MATERIALIZED (SELECT now() AS moment)
+-- Sets a brigade's status. The first decision covers the votes up to this moment. Returns nothing
+-- if the status is unchanged.
+WITH clock AS MATERIALIZED (SELECT now() AS moment)
 UPDATE brigades SET
     status = :status, last_vote_at = CASE WHEN status = 'open' THEN moment ELSE last_vote_at END
-FROM present
+FROM clock
 WHERE site_id = :site_id AND id = :id AND status <> :status
 RETURNING {brigade_columns};
 
 -- name: void_votes
--- The flush then takes them out of the counts.
+-- Sets the weight of a brigade's votes to 0. The flush then takes them out of the counts.
 WITH chosen AS (
     SELECT user_id FROM votes
     WHERE thread_id = :thread_id AND number = :number AND by_newcomer AND weight > 0

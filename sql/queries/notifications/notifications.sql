@@ -1,25 +1,26 @@
--- name: users_named
--- For each name, a few of those who have it, first those who have commented in the thread.
+-- name: mention_candidates
+-- Up to three users for each mentioned name. Those who have commented in the thread come first.
 SELECT wanted.name, found.*
 FROM unnest(:names::text[]) AS wanted (name)
 CROSS JOIN LATERAL (
     SELECT id, EXISTS (
         SELECT FROM comments WHERE thread_id = :thread_id AND author_id = users.id AND was_public
-    ) AS is_here
+    ) AS is_in_thread
     FROM users
     WHERE site_id = :site_id AND lower(name) = lower(wanted.name) AND provider IN ('jwt', 'guest')
-    ORDER BY is_here DESC
+    ORDER BY is_in_thread DESC
     LIMIT 3
 ) AS found;
 
 -- name: add_notifications
--- Of one comment, unless it is imported. Nobody ever gets two for it.
+-- Adds a comment's reply and mention notifications, one at most for each user. An imported comment
+-- notifies nobody.
 INSERT INTO notifications (thread_id, number, user_id, kind)
 SELECT :thread_id, :number, id, max(kind)
 FROM (
     SELECT author_id AS id, 'reply' AS kind FROM comments WHERE thread_id = :thread_id AND number = :parent
     UNION ALL SELECT unnest(:mentioned::bigint[]), 'mention'
-) AS told
+) AS recipients
 JOIN users USING (id)
 WHERE provider IN ('jwt', 'guest') AND id IS DISTINCT FROM :author_id
     AND (SELECT source_id IS NULL FROM comments WHERE thread_id = :thread_id AND number = :number)
@@ -27,15 +28,15 @@ GROUP BY id
 ON CONFLICT DO NOTHING;
 
 -- name: add_request_notification
--- One for a question and a user, however many ask them, for as long as a request lasts. It
--- replaces that of a mention.
+-- Notifies a user of an answer request, replacing any notification of a mention in the question.
+-- They get one for a question, however many ask them, for as long as a request lasts.
 INSERT INTO notifications AS old (thread_id, number, user_id, kind) VALUES (:thread_id, 0, :user_id, 'answer_request')
 ON CONFLICT (thread_id, number, user_id) DO UPDATE SET
     kind = excluded.kind, turn = NULL, is_read = false, created_at = excluded.created_at, mail_attempts = 0
 WHERE old.kind <> excluded.kind OR excluded.created_at - old.created_at > make_interval(days => :days);
 
--- name: unread_of_comments
--- Whose unread counts change when these comments are hidden or come back.
+-- name: inboxes_with_unread
+-- The users whose unread counts change when these comments are hidden or shown again.
 SELECT DISTINCT site_id, user_id
 FROM unnest(:thread_ids::bigint[], :numbers::integer[]) AS changed (thread_id, number)
 JOIN notifications USING (thread_id, number)
@@ -43,21 +44,21 @@ JOIN users ON id = user_id
 WHERE NOT is_read AND turn IS NOT NULL /* sharded: AND notifications.thread_id = ANY(:thread_ids) */;
 
 -- name: has_withheld_notifications
--- Asked before a transaction is begun.
+-- Whether any notification awaits release. It is a cheap test before a transaction is begun.
 SELECT EXISTS (SELECT 1 FROM notifications WHERE turn IS NULL);
 
 -- name: ready_notifications
--- Those whose comments have passed their checks, or waited long enough.
+-- The withheld notifications whose comments have passed their checks, or waited long enough.
 SELECT thread_id, number, user_id, site_id, {is_public} AS is_public
 FROM notifications AS withheld LEFT JOIN comments USING (thread_id, number)
-WHERE turn IS NULL {scope} AND (withheld.created_at < now() - :patience::interval OR NOT EXISTS (
+WHERE turn IS NULL {scope} AND (withheld.created_at < now() - :max_wait::interval OR NOT EXISTS (
     SELECT FROM checks WHERE (thread_id, number) = (withheld.thread_id, withheld.number) {scope}
 ))
 ORDER BY withheld.created_at, thread_id, number
-LIMIT :most;
+LIMIT :limit;
 
 -- name: release_notifications
--- Gives each its turn. A hidden comment's are dropped.
+-- Gives ready notifications their queue position (`turn`). Those of hidden comments are deleted.
 WITH ready AS ({queue} FOR UPDATE OF withheld SKIP LOCKED), dropped AS (
     DELETE FROM notifications
     WHERE (thread_id, number, user_id) IN (SELECT thread_id, number, user_id FROM ready WHERE is_public IS NOT TRUE)
@@ -75,23 +76,23 @@ WHERE (notifications.thread_id, notifications.number, notifications.user_id)
 RETURNING site_id, released.user_id;
 
 -- name: inbox_of_user
--- A stretch of it, newest first, without comments that have been hidden since.
+-- A page of a user's notifications, newest first, without comments that have been hidden since.
 SELECT ARRAY[-turn] AS key, turn, thread_id, number, kind, is_read
 FROM notifications JOIN comments USING (thread_id, number)
 WHERE user_id = :user_id AND turn < -(:after::bigint[])[1] AND {is_public}
 ORDER BY turn DESC
-LIMIT :most;
+LIMIT :limit;
 
 -- name: count_unread
--- Up to a limit, so that it stays quick.
+-- Counts a user's unread notifications, up to a limit so that it stays quick.
 SELECT count(*) FROM (
     SELECT 1 FROM notifications JOIN comments USING (thread_id, number)
     WHERE user_id = :user_id AND turn IS NOT NULL AND NOT is_read AND {is_public}
-    LIMIT :most
+    LIMIT :limit
 ) AS counted;
 
 -- name: mark_read
--- Those named or, with a null, all. What has been read is not mailed.
+-- Marks some notifications as read, or all if `:positions` is null, and cancels their emails.
 WITH marked AS (
     UPDATE notifications SET is_read = true, mail_due_at = NULL
     WHERE user_id = :user_id AND NOT is_read AND turn IS NOT NULL

@@ -7,7 +7,7 @@ CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status 
 thread_id, user_id, requester_id, created_at, expires_at, {answer_request_status} AS status;
 
 -- name: add_answer_request
--- In place of any that has expired. Its question's thread must be locked.
+-- Adds an answer request, in place of any that has expired. The question's thread must be locked.
 WITH added AS (
     INSERT INTO answer_requests (thread_id, user_id, requester_id, shadowed, expires_at)
     VALUES (:thread_id, :user_id, :requester_id, :shadowed, now() + :lifetime::interval)
@@ -18,32 +18,32 @@ WITH added AS (
 SELECT {answer_request_columns} FROM added;
 
 -- name: own_answer_requests
--- Those that one user has made for one question.
+-- The answer requests that one user has made for one question.
 SELECT {answer_request_columns} FROM answer_requests WHERE thread_id = :thread_id AND requester_id = :requester_id;
 
 -- name: settle_answer_requests
--- All that wait for one user on one question.
+-- Sets the status of all the pending requests to one user for one question.
 UPDATE answer_requests SET status = :status
 WHERE thread_id = :thread_id AND user_id = :user_id AND status = 'pending' AND expires_at > now()
     AND NOT shadowed;
 
 -- name: latest_answer_request
--- To one user, for one question.
+-- The latest request to one user for one question.
 SELECT {answer_request_columns} FROM answer_requests
 WHERE thread_id = :thread_id AND user_id = :user_id AND NOT shadowed
 ORDER BY created_at DESC
 LIMIT 1;
 
 -- name: expire_answer_requests
--- Of a question that takes no more answers.
+-- Expires the pending requests of a question that takes no more answers.
 UPDATE answer_requests SET expires_at = now()
 WHERE thread_id = :thread_id AND status = 'pending' AND expires_at > now();
 
 -- name: answer_requests_of_user
--- A stretch of those sent or received, newest first.
-SELECT ARRAY[(extract(epoch FROM created_at) * -1000000)::bigint, -thread_id, -{other}] AS key, {answer_request_columns}
+-- A page of the answer requests that a user has sent or received, newest first.
+SELECT ARRAY[(extract(epoch FROM created_at) * -1000000)::bigint, -thread_id, -{other_user}] AS key, {answer_request_columns}
 FROM answer_requests JOIN (SELECT id, title FROM threads) AS thread ON id = thread_id
-WHERE {whose} AND {answer_request_status} = coalesce(:status, {answer_request_status})
-    AND (created_at, thread_id, {other}) < (:before, -(:after::bigint[])[2], -(:after)[3])
-ORDER BY created_at DESC, thread_id DESC, {other} DESC
-LIMIT :most;
+WHERE {condition} AND {answer_request_status} = coalesce(:status, {answer_request_status})
+    AND (created_at, thread_id, {other_user}) < (:before, -(:after::bigint[])[2], -(:after)[3])
+ORDER BY created_at DESC, thread_id DESC, {other_user} DESC
+LIMIT :limit;

@@ -2,11 +2,11 @@
 -- not by id or by the database's collation, so that the same content gives the same file.
 
 -- name: export_classifier_head
--- The site's own.
+-- The site's own classifier heads.
 SELECT label, head FROM classifier_heads WHERE site_id = :site_id ORDER BY label COLLATE "C";
 
 -- name: export_user
--- With their choice about email, if they have one.
+-- The site's users, each with their choice about email, if they have one.
 SELECT provider, subject, name, avatar_url, email, wants_email, moderates, profile_at, created_at,
     (SELECT ARRAY[provider, subject] FROM users AS linked WHERE id = users.linked_to) AS linked_to
 FROM users LEFT JOIN mail_settings ON user_id = id
@@ -14,7 +14,7 @@ WHERE site_id = :site_id
 ORDER BY created_at, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_standing
--- In the order of their users.
+-- The standings, in the order of their users.
 SELECT ARRAY[provider, subject] AS "user", active_since, published, removed, ban, ban_until,
     ban_reason, erasure
 FROM standings JOIN users ON id = user_id
@@ -22,12 +22,12 @@ WHERE site_id = :site_id
 ORDER BY created_at, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_topic
--- In the order that they were made.
+-- The topics, oldest first.
 SELECT slug, name, description FROM topics WHERE site_id = :site_id ORDER BY id;
 
 -- name: export_thread
--- Not the site's own logs, whose keys are blank. One that was merged away has left only its keys,
--- unless it is a question.
+-- The threads, without site logs. A merged thread is left out unless it is a question, and its keys
+-- are exported with its target.
 WITH keyed AS MATERIALIZED (
     SELECT thread_id, array_agg(key ORDER BY key COLLATE "C") AS keys
     FROM thread_keys JOIN (SELECT id FROM threads WHERE site_id = :site_id) AS own ON id = thread_id
@@ -47,8 +47,8 @@ WHERE site_id = :site_id AND (merged_into IS NULL OR is_question) AND NOT {is_si
 ORDER BY created_at, first_key COLLATE "C";
 
 -- name: export_comment
--- A thread at a time, so that a whole site's texts need not be sorted together.
-SELECT first_key AS thread, its.*
+-- The comments, read a thread at a time so that a whole site's texts need not be sorted together.
+SELECT first_key AS thread, exported.*
 FROM (
     SELECT id, first_key, created_at FROM threads WHERE site_id = :site_id
     ORDER BY created_at, first_key COLLATE "C"
@@ -61,18 +61,18 @@ CROSS JOIN LATERAL (
     FROM comments LEFT JOIN answer_views USING (thread_id, number)
     WHERE thread_id = thread.id
     ORDER BY number
-) AS its
+) AS exported
 ORDER BY thread.created_at, first_key COLLATE "C", number;
 
 -- name: export_revision
--- In the order of their comments.
+-- The revisions, in the order of their comments.
 SELECT first_key AS thread, number AS comment, revision, body, written_at
 FROM revisions JOIN threads ON id = thread_id
 WHERE site_id = :site_id
 ORDER BY created_at, first_key COLLATE "C", number, revision;
 
 -- name: export_brigade
--- Numbered from 1 as they were flagged, for voided votes to name.
+-- The brigades, numbered from 1 as they were flagged so that voided votes can refer to them.
 SELECT first_key AS thread, number AS comment, direction, status, votes, first_vote_at, last_vote_at,
     row_number() OVER (ORDER BY brigades.id)::integer AS number
 FROM brigades JOIN threads ON threads.id = thread_id
@@ -80,42 +80,42 @@ WHERE brigades.site_id = :site_id
 ORDER BY brigades.id;
 
 -- name: export_vote
--- Counted or not. One that landed in a thread as it was merged away is given where it belongs.
--- A question's own text never moves.
-SELECT first_key AS thread, its.comment, ARRAY[provider, subject] AS "user", value, voted_at, weight,
+-- The votes, counted or not. A vote that landed in a thread as it was merged away is exported under
+-- the target. Votes on a question (comment 0) never move.
+SELECT first_key AS thread, exported.comment, ARRAY[provider, subject] AS "user", value, voted_at, weight,
     by_newcomer, brigade.number AS voided_by
 FROM (
-    SELECT DISTINCT ON (1, 2, 3) coalesce(moved.merged_into, thread_id) AS home,
+    SELECT DISTINCT ON (1, 2, 3) coalesce(moved.merged_into, thread_id) AS current_thread_id,
         number + coalesce(moved.merged_offset, 0) AS comment, user_id, value, voted_at, weight,
         by_newcomer, voided_by
     FROM votes JOIN threads ON id = thread_id
     LEFT JOIN threads AS moved ON moved.id = thread_id AND moved.merged_into IS NOT NULL AND number > 0
     WHERE threads.site_id = :site_id
     ORDER BY 1, 2, 3, voted_at DESC
-) AS its
-JOIN threads ON threads.id = home
+) AS exported
+JOIN threads ON threads.id = current_thread_id
 JOIN users ON users.id = user_id
 LEFT JOIN (
     SELECT id, row_number() OVER (ORDER BY id)::integer AS number FROM brigades WHERE site_id = :site_id
-) AS brigade ON brigade.id = its.voided_by
+) AS brigade ON brigade.id = exported.voided_by
 ORDER BY threads.created_at, first_key COLLATE "C", comment, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_shadow_vote
--- In the same order as votes.
+-- The shadow votes, in the same order as votes.
 SELECT first_key AS thread, number AS comment, ARRAY[provider, subject] AS "user", value, voted_at
 FROM shadow_votes JOIN threads ON threads.id = thread_id JOIN users ON users.id = user_id
 WHERE threads.site_id = :site_id AND (merged_into IS NULL OR number = 0)
 ORDER BY threads.created_at, first_key COLLATE "C", number, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_review
--- In the order of the queue.
+-- The reviews, in queue order.
 SELECT first_key AS thread, number AS comment, status, score, signals, decided_revision, since
 FROM reviews JOIN threads ON threads.id = thread_id
 WHERE reviews.site_id = :site_id
 ORDER BY turn;
 
 -- name: export_report
--- In the same order as votes.
+-- The reports, in the same order as votes.
 SELECT first_key AS thread, number AS comment, ARRAY[provider, subject] AS "user", reason, note,
     is_established AS established, is_settled AS settled, reports.created_at
 FROM reports JOIN threads ON threads.id = thread_id JOIN users ON users.id = user_id
@@ -123,14 +123,14 @@ WHERE threads.site_id = :site_id
 ORDER BY threads.created_at, first_key COLLATE "C", number, provider COLLATE "C", subject COLLATE "C";
 
 -- name: export_question_topic
--- In the order of their questions.
+-- The topics of each question, in the order of the questions.
 SELECT first_key AS thread, slug AS topic, active_at
 FROM question_topics JOIN topics ON topics.id = topic_id JOIN threads ON threads.id = thread_id
 WHERE topics.site_id = :site_id
 ORDER BY created_at, first_key COLLATE "C", slug COLLATE "C";
 
 -- name: export_follow
--- Oldest first. Not one that was made just as its topic was deleted.
+-- The follows, oldest first, without any that was made just as its topic was deleted.
 SELECT ARRAY[follower.provider, follower.subject] AS "user", slug AS topic, first_key AS thread,
     CASE WHEN kind = 'user' THEN ARRAY[followed.provider, followed.subject] END AS followed_user,
     shadowed, follows.created_at
@@ -144,7 +144,7 @@ ORDER BY follows.created_at, follower.provider COLLATE "C", follower.subject COL
     slug COLLATE "C", first_key COLLATE "C", followed.provider COLLATE "C", followed.subject COLLATE "C";
 
 -- name: export_answer_request
--- Oldest first.
+-- The answer requests, oldest first.
 SELECT first_key AS thread, ARRAY[asked.provider, asked.subject] AS "user",
     ARRAY[asking.provider, asking.subject] AS requester, status, shadowed, request.created_at, expires_at
 FROM answer_requests AS request
@@ -156,13 +156,14 @@ ORDER BY request.created_at, first_key COLLATE "C", asked.provider COLLATE "C", 
     asking.provider COLLATE "C", asking.subject COLLATE "C";
 
 -- name: export_audit_entry
--- Oldest first. An entry from before a merge names its thread and comment as they are now.
-SELECT action, home.first_key AS thread, number + coalesce(moved.merged_offset, 0) AS comment,
+-- The audit log, oldest first. An entry from before a merge names its thread and comment as they
+-- are now.
+SELECT action, current_thread.first_key AS thread, number + coalesce(moved.merged_offset, 0) AS comment,
     (SELECT ARRAY[provider, subject] FROM users WHERE id = actor_id) AS actor,
     (SELECT ARRAY[provider, subject] FROM users WHERE id = user_id) AS "user",
     reason, detail, audit_log.created_at
 FROM audit_log
 LEFT JOIN threads AS moved ON moved.id = thread_id AND number IS DISTINCT FROM 0
-LEFT JOIN threads AS home ON home.id = coalesce(moved.merged_into, thread_id)
+LEFT JOIN threads AS current_thread ON current_thread.id = coalesce(moved.merged_into, thread_id)
 WHERE audit_log.site_id = :site_id
 ORDER BY audit_log.id;

@@ -1,25 +1,26 @@
--- These move staged records into a site. Where ids or turns give an order, it is that of the lines.
+-- These statements move staged records into a site. Ids and queue positions follow the line order.
 
 -- name: load_classifier_head
--- A head that the site has been given already stays.
+-- Loads the classifier heads. A classifier head that the site already has is kept.
 INSERT INTO classifier_heads (site_id, label, head)
 SELECT :site_id, label, head FROM staged_classifier_head
 ON CONFLICT DO NOTHING;
 
--- name: erased_arrivals
--- Whoever the archive has as erased stays so, with any ban, even if they have signed in here.
+-- name: users_erased_in_archive
+-- The users who have signed in here but are erased in the archive. They stay erased, with any ban.
 SELECT id, staged.subject
 FROM users JOIN staged_user AS staged ON staged.provider = 'erased' AND staged.subject = {hashed}
 WHERE site_id = :site_id AND NOT EXISTS (
     SELECT FROM staged_user WHERE (provider, subject) = (users.provider, users.subject)
 );
 
--- name: erase_arrival
--- Apart from the above, because Citus updates no user from a temporary table.
+-- name: erase_existing_user
+-- Erases a user that `users_erased_in_archive` found. It is a separate statement because Citus
+-- cannot update a user from a temporary table.
 UPDATE users SET provider = 'erased', subject = :subject, profile_at = '-infinity' WHERE id = :id;
 
 -- name: load_user
--- One who has signed in here already is the same user, and the later profile wins.
+-- Loads the users. One who has signed in here already is the same user, and the later profile wins.
 INSERT INTO users AS known
     (site_id, provider, subject, name, avatar_url, email, moderates, profile_at, created_at)
 SELECT :site_id, provider, subject, name, avatar_url, email, moderates, profile_at, created_at
@@ -33,30 +34,32 @@ ON CONFLICT (site_id, provider, subject) DO UPDATE SET
     moderates = CASE WHEN excluded.profile_at > known.profile_at THEN excluded.moderates ELSE known.moderates END,
     profile_at = greatest(known.profile_at, excluded.profile_at);
 
--- name: note_user_ids
--- By the names that records call them.
+-- name: create_user_ids
+-- Creates a temporary table that maps the (provider, subject) by which records name a user to an
+-- id.
 CREATE TEMPORARY TABLE user_ids ON COMMIT DROP AS
 SELECT ARRAY[provider, subject] AS "user", id AS user_id FROM users WHERE site_id = :site_id;
 
 -- name: analyze_user_ids
--- Autovacuum cannot see a temporary table.
+-- Analyzes `user_ids`, because autovacuum cannot see a temporary table.
 ANALYZE user_ids;
 
 -- name: load_links
--- From imported authors to the signed-in users who have their comments. Every row conflicts.
+-- Links imported authors to the signed-in users who have their comments. Every row conflicts, so
+-- this only updates.
 INSERT INTO users (site_id, provider, subject, name, linked_to)
 SELECT :site_id, provider, subject, name, user_id FROM staged_user JOIN user_ids ON "user" = linked_to
 ON CONFLICT (site_id, provider, subject) DO UPDATE SET linked_to = excluded.linked_to;
 
 -- name: load_mail_choices
--- A refusal stands, wherever it was made.
+-- Loads users' choices about email. A refusal stands, whether it was made here or in the archive.
 INSERT INTO mail_settings AS known (user_id, wants_email)
 SELECT user_id, wants_email FROM staged_user JOIN user_ids ON "user" = ARRAY[provider, subject]
 WHERE wants_email IS NOT NULL
 ON CONFLICT (user_id) DO UPDATE SET wants_email = known.wants_email AND excluded.wants_email;
 
 -- name: load_standing
--- The job that finishes erasures takes up any that was running.
+-- Loads the standings. The job that finishes erasures resumes any that was running.
 INSERT INTO standings (user_id, active_since, published, removed, ban, ban_until, ban_reason, erasure)
 SELECT user_id, active_since, published, removed, ban, ban_until, ban_reason, erasure
 FROM staged_standing JOIN user_ids USING ("user")
@@ -66,23 +69,24 @@ ON CONFLICT (user_id) DO UPDATE SET
     erasure = excluded.erasure;
 
 -- name: load_topic
--- Their ids give the order that they are listed in.
+-- Loads the topics in file order, because they are listed by id.
 INSERT INTO topics (site_id, slug, name, description)
 SELECT :site_id, slug, name, description FROM staged_topic ORDER BY line;
 
 -- name: number_staged_threads
--- Gives each its id.
+-- Gives each staged thread its id.
 UPDATE staged_thread SET id = numbered.id
 FROM (SELECT line, nextval('thread_ids') AS id FROM staged_thread ORDER BY line) AS numbered
 WHERE staged_thread.line = numbered.line;
 
 -- name: load_thread_keys
--- Before the threads, as a first post does it.
+-- Loads the threads' keys. They are written before the threads, as a first post writes them.
 INSERT INTO thread_keys (digest, key, thread_id)
-SELECT its.digest, its.key, id FROM staged_thread, unnest(digests, keys) AS its (digest, key);
+SELECT staged_key.digest, staged_key.key, id FROM staged_thread, unnest(digests, keys) AS staged_key (digest, key);
 
 -- name: load_thread
--- With the totals of its comments. A question's thread has its title only while that is public.
+-- Loads the threads with their comment totals. A question's thread has a title only while it is
+-- public.
 INSERT INTO threads (
     id, site_id, first_key, digest, key, title, url, locked, slow_mode_seconds, created_at,
     comment_count, top_level_count, last_number, locked_paths,
@@ -105,7 +109,7 @@ LEFT JOIN (
 ) AS totals ON thread = first_key;
 
 -- name: load_comment
--- Inserts the comments, with the paths, listing and ranks that were worked out for them.
+-- Loads the comments, with the paths, listing and ranks that were computed for them.
 INSERT INTO comments (
     thread_id, number, site_id, parent, depth, path, author_id, state, shadowed, was_public, listed,
     pinned, locked, revision, body, body_html, source_id, created_at, edited_at,
@@ -123,19 +127,19 @@ JOIN staged_thread ON first_key = thread
 LEFT JOIN user_ids ON "user" = author;
 
 -- name: load_answer_views
--- Of those that have any.
+-- Loads the view counts of the answers that have any.
 INSERT INTO answer_views (thread_id, number, views)
 SELECT id, number, staged.views FROM staged_comment AS staged JOIN staged_thread ON first_key = thread
 WHERE staged.views > 0;
 
 -- name: load_revision
--- The earlier texts.
+-- Loads the comments' earlier texts.
 INSERT INTO revisions (thread_id, number, revision, body, written_at)
 SELECT id, comment, revision, body, written_at
 FROM staged_revision JOIN staged_thread ON first_key = thread;
 
 -- name: number_staged_brigades
--- Gives each its id, which voided votes need.
+-- Gives each staged brigade its id, which voided votes need.
 UPDATE staged_brigade SET id = numbered.id
 FROM (
     SELECT line, nextval(pg_get_serial_sequence('brigades', 'id')) AS id FROM staged_brigade ORDER BY line
@@ -143,7 +147,7 @@ FROM (
 WHERE staged_brigade.line = numbered.line;
 
 -- name: load_brigade
--- Open or decided.
+-- Loads the brigades, open or decided.
 INSERT INTO brigades
     (id, site_id, thread_id, number, direction, status, votes, first_vote_at, last_vote_at)
 OVERRIDING SYSTEM VALUE
@@ -152,7 +156,7 @@ SELECT staged.id, :site_id, staged_thread.id, comment, direction, status, votes,
 FROM staged_brigade AS staged JOIN staged_thread ON first_key = thread;
 
 -- name: load_vote
--- As counted, because the comments were loaded with them.
+-- Loads the votes as already counted, because the comments' counts were loaded with them included.
 INSERT INTO votes
     (thread_id, number, user_id, value, weight, counted, voted_at, by_newcomer, voided_by)
 SELECT staged_thread.id, vote.comment, user_id, value, weight, value * weight, voted_at, by_newcomer,
@@ -163,26 +167,26 @@ JOIN user_ids USING ("user")
 LEFT JOIN staged_brigade ON number = voided_by;
 
 -- name: load_shadow_vote
--- Nothing counts these.
+-- Loads the shadow votes, which no count includes.
 INSERT INTO shadow_votes (thread_id, number, user_id, value, voted_at)
 SELECT id, comment, user_id, value, voted_at
 FROM staged_shadow_vote JOIN staged_thread ON first_key = thread JOIN user_ids USING ("user");
 
 -- name: load_review
--- Each takes the next turn in the queue.
+-- Loads the reviews. Each takes the next queue position.
 INSERT INTO reviews (thread_id, number, site_id, status, score, signals, decided_revision, since)
 SELECT id, comment, :site_id, status, score, signals, decided_revision, since
 FROM staged_review AS staged JOIN staged_thread ON first_key = thread
 ORDER BY staged.line;
 
 -- name: load_report
--- Settled or not.
+-- Loads the reports, settled or not.
 INSERT INTO reports (thread_id, number, user_id, reason, note, is_established, is_settled, created_at)
 SELECT id, comment, user_id, reason, note, established, settled, staged.created_at
 FROM staged_report AS staged JOIN staged_thread ON first_key = thread JOIN user_ids USING ("user");
 
 -- name: load_question_topic
--- With each question's age.
+-- Loads the questions' topics, with a copy of each question's `seniority`.
 INSERT INTO question_topics (thread_id, topic_id, seniority, active_at)
 SELECT thread_id, topics.id, seniority, active_at
 FROM staged_question_topic
@@ -191,7 +195,7 @@ JOIN comments ON thread_id = staged_thread.id AND number = 0
 JOIN topics ON topics.site_id = :site_id AND slug = topic;
 
 -- name: load_follow
--- One user may follow another here already.
+-- Loads the follows. It skips conflicts, because one user may follow another here already.
 INSERT INTO follows (user_id, kind, target_id, shadowed, created_at)
 SELECT follower.user_id,
     CASE WHEN topic IS NOT NULL THEN 'topic' WHEN thread IS NOT NULL THEN 'thread' ELSE 'user' END,
@@ -204,7 +208,7 @@ LEFT JOIN user_ids AS followed ON followed."user" = followed_user
 ON CONFLICT DO NOTHING;
 
 -- name: load_thread_counts
--- Of the threads that have any. Follows are counted again.
+-- Loads the counts of the threads that have any. Followers are recounted from the staged follows.
 INSERT INTO thread_counts (thread_id, views, shares, follows)
 SELECT id, views, shares, coalesce(follows, 0)
 FROM staged_thread
@@ -214,7 +218,7 @@ LEFT JOIN (
 WHERE views > 0 OR shares > 0 OR follows > 0;
 
 -- name: load_answer_request
--- Nobody is told of them again.
+-- Loads the answer requests, without notifying anybody again.
 INSERT INTO answer_requests (thread_id, user_id, requester_id, status, shadowed, created_at, expires_at)
 SELECT id, asked.user_id, asking.user_id, status, shadowed, staged.created_at, expires_at
 FROM staged_answer_request AS staged
@@ -223,7 +227,7 @@ JOIN user_ids AS asked USING ("user")
 JOIN user_ids AS asking ON asking."user" = requester;
 
 -- name: load_audit_entry
--- Oldest first.
+-- Loads the audit log, oldest first.
 INSERT INTO audit_log
     (site_id, actor_id, action, user_id, thread_id, number, reason, detail, created_at)
 SELECT :site_id, acting.user_id, action, about.user_id, id, comment, reason, detail, staged.created_at

@@ -1,21 +1,21 @@
 -- name: create_staging
--- A table for one type of record, with the columns that exporting it gives.
+-- Creates the temporary table for one type of record, with the columns that exporting it gives.
 CREATE TEMPORARY TABLE staged_{type} ON COMMIT DROP AS
 SELECT 0::bigint AS line, * {added} FROM ({records}) AS records WITH NO DATA;
 
 -- name: create_staged_placements
--- What is worked out for each staged comment.
+-- Creates the temporary table for the path, listing, counts and ranks computed for each comment.
 CREATE TEMPORARY TABLE staged_placement ON COMMIT DROP AS
 SELECT 0::bigint AS line, true AS is_public, was_public, listed, reply_count, parent, depth, path,
     upvotes::bigint, downvotes::bigint, up_weight, down_weight, best_rank, hot_rank, controversy
 FROM comments WITH NO DATA;
 
 -- name: analyze_staged
--- Autovacuum cannot see a temporary table.
+-- Analyzes a staging table, because autovacuum cannot see a temporary table.
 ANALYZE staged_{type};
 
--- name: site_is_used
--- Whether it has anything that an archive could duplicate or overwrite.
+-- name: site_has_content
+-- Whether a site has anything that an archive could duplicate or overwrite.
 SELECT EXISTS (SELECT 1 FROM comments WHERE site_id = :site_id)
     OR EXISTS (SELECT 1 FROM audit_log WHERE site_id = :site_id);
 
@@ -33,11 +33,11 @@ WHERE occurrence > 1;
 SELECT min(line)
 FROM staged_{type}
 WHERE num_nulls({columns}) = 0 AND NOT EXISTS (
-    SELECT FROM (SELECT {its_name} FROM staged_{target}) AS named ({parts}) WHERE ({parts}) = ({columns})
+    SELECT FROM (SELECT {target_key} FROM staged_{target}) AS named ({parts}) WHERE ({parts}) = ({columns})
 );
 
 -- name: first_repeated_key
--- Within a thread, or between two.
+-- The first line whose thread repeats a key, either its own or another thread's.
 SELECT min(line) FROM (
     SELECT line, row_number() OVER (PARTITION BY digest ORDER BY line) AS occurrence
     FROM staged_thread, unnest(digests) AS digest
@@ -45,39 +45,43 @@ SELECT min(line) FROM (
 WHERE occurrence > 1;
 
 -- name: first_taken_key
--- A site without comments can still have threads.
+-- The first line whose thread has a key that is in use. A site without comments can still have
+-- threads.
 SELECT min(line) FROM staged_thread, unnest(digests) AS wanted JOIN thread_keys ON digest = wanted;
 
 -- name: first_impossible_revision
--- It would keep deleted text, or collide with the comment's next edit.
+-- The first line with a revision that would keep deleted text, or collide with the comment's next
+-- edit.
 SELECT min(earlier.line)
 FROM staged_revision AS earlier
-JOIN staged_comment AS present ON (present.thread, number) = (earlier.thread, comment)
-WHERE state = 'deleted' OR earlier.revision >= present.revision;
+JOIN staged_comment AS latest ON (latest.thread, number) = (earlier.thread, comment)
+WHERE state = 'deleted' OR earlier.revision >= latest.revision;
 
 -- name: first_without_question
 -- The first line that names a thread which has no comment 0.
-SELECT min(line) FROM staged_{type} AS naming
-WHERE ({which}) AND NOT EXISTS (SELECT FROM staged_comment WHERE thread = naming.{column} AND number = 0);
+SELECT min(line) FROM staged_{type} AS staged
+WHERE ({condition}) AND NOT EXISTS (SELECT FROM staged_comment WHERE thread = staged.{column} AND number = 0);
 
 -- name: first_titled_question
--- A title of its own could show one that is hidden.
+-- The first line that gives a question's thread its own title, which could reveal a hidden one.
 SELECT min(titled.line) FROM staged_thread AS titled JOIN staged_comment ON thread = first_key
 WHERE number = 0 AND title IS NOT NULL;
 
--- name: first_lost_duplicate
--- A slug finds a duplicate through the thread that has its key now. That rules out chains too.
+-- name: first_unreachable_duplicate
+-- The first line with a merged question whose target lacks its key. A slug finds a duplicate
+-- through the thread that has its key now. This also rules out chains of merges.
 SELECT min(duplicate.line)
 FROM staged_thread AS duplicate JOIN staged_thread AS target ON target.first_key = duplicate.merged_into
 WHERE duplicate.first_key <> ALL(target.keys);
 
 -- name: first_left_in_duplicate
--- Of the records that a merge moves.
+-- The first line with a record that a merge should have moved, but that is still in the merged
+-- thread.
 SELECT min(staged.line) FROM staged_{type} AS staged JOIN staged_thread ON first_key = thread
-WHERE merged_into IS NOT NULL AND {which};
+WHERE merged_into IS NOT NULL AND {condition};
 
--- name: first_surplus_acceptance
--- Among answers, only the accepted one is pinned.
+-- name: first_extra_accepted_answer
+-- The first line that pins a second answer to a question. Only the accepted answer may be pinned.
 SELECT min(line) FROM (
     SELECT line, row_number() OVER (PARTITION BY thread ORDER BY line) AS occurrence
     FROM staged_comment
@@ -86,11 +90,11 @@ SELECT min(line) FROM (
 WHERE occurrence > 1;
 
 -- name: existing_users
--- Those who have signed in to a site that is yet to be filled.
+-- The users who signed in to a site before the import, and whether each follows anything.
 SELECT id, EXISTS (SELECT FROM follows WHERE user_id = id) FROM users WHERE site_id = :site_id;
 
--- name: staged_outlines
--- What placing needs to know of each comment, with its votes counted.
+-- name: staged_comments
+-- The fields of `StagedComment` for each staged comment, by thread, with its votes counted.
 SELECT thread, line, number, parent, state, shadowed, was_public, created_at,
     imported_upvotes + coalesce(upvotes, 0), imported_downvotes + coalesce(downvotes, 0),
     imported_upvotes * :full_weight::bigint + coalesce(up_weight, 0),
@@ -108,5 +112,5 @@ LEFT JOIN (
 ORDER BY thread COLLATE "C", number;
 
 -- name: staged_thread_ids
--- Once they are loaded. A merged question has no readers of its own.
+-- The ids of the loaded threads, without merged questions, which have no readers of their own.
 SELECT id FROM staged_thread WHERE merged_into IS NULL ORDER BY id;

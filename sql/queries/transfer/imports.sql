@@ -1,9 +1,9 @@
 -- name: lock_site_for_import
--- A site's imports write one batch at a time, so that they cannot deadlock over new users or keys.
+-- Makes a site's imports write one batch at a time, so they cannot deadlock over new users or keys.
 SELECT pg_advisory_xact_lock(hashtext('threadline import'), :site_id);
 
 -- name: create_imported_threads
--- Those whose key is not taken.
+-- Creates a thread for each key that is not taken.
 WITH wanted AS (
     SELECT * FROM unnest(:digests::bytea[], :keys::text[], :locked::boolean[]) AS wanted (digest, key, locked)
 ), claimed AS (
@@ -16,15 +16,15 @@ INSERT INTO threads (id, site_id, first_key, digest, key, locked)
 SELECT thread_id, :site_id, key, digest, key, locked FROM claimed JOIN wanted USING (digest);
 
 -- name: add_imported_keys
--- Those that are not taken.
+-- Gives threads further keys, skipping those that are taken.
 INSERT INTO thread_keys (digest, key, thread_id)
 SELECT * FROM unnest(:digests::bytea[], :keys::text[], :thread_ids::bigint[]) ORDER BY 1
 ON CONFLICT DO NOTHING;
 
 -- name: imported_paths
--- A stretch of the comments that earlier imports added to each of some threads.
-SELECT wanted.place, source_id, path
-FROM unnest(:thread_ids::bigint[], :places::integer[]) AS wanted (id, place)
+-- The paths of the comments that earlier imports added to some threads, in a range of numbers.
+SELECT wanted.ordinal, source_id, path
+FROM unnest(:thread_ids::bigint[], :ordinals::integer[]) AS wanted (id, ordinal)
 CROSS JOIN LATERAL (
     SELECT source_id, path FROM comments
     WHERE thread_id = wanted.id AND number > :after AND number <= :through AND source_id IS NOT NULL
@@ -33,7 +33,8 @@ CROSS JOIN LATERAL (
 ) AS found;
 
 -- name: lock_imported_users
--- Whom known authors' comments go to. Erasing or linking them waits until the comments are there.
+-- Locks and returns the users who get known authors' comments. Erasing or linking them then waits
+-- until the comments are written.
 SELECT wanted.subject, found.id
 FROM unnest(:subjects::text[]) AS wanted (subject)
 CROSS JOIN LATERAL (
@@ -44,7 +45,7 @@ CROSS JOIN LATERAL (
 ) AS found;
 
 -- name: erased_imported_users
--- The authors who were erased, or whose comments go to a user who was.
+-- The imported authors who were erased, or whose comments go to a user who was.
 SELECT author
 FROM unnest(:subjects::text[]) AS author
 WHERE (
@@ -56,25 +57,26 @@ WHERE (
 );
 
 -- name: add_imported_users
--- Returns whom each author's comments go to.
+-- Creates users for imported authors, and returns the user who gets each author's comments.
 INSERT INTO users AS known (site_id, provider, subject, name, email)
 SELECT :site_id, :provider, * FROM unnest(:subjects::text[], :names::text[], :emails::text[])
 ON CONFLICT (site_id, provider, subject) DO UPDATE SET name = known.name
 RETURNING subject, coalesce(linked_to, id);
 
--- name: grow_imported_threads
--- Their counts, and a title and URL for those that have none. A question has no title while it is hidden.
+-- name: update_imported_threads
+-- Adds imported comments to threads' counts, and fills in missing titles and URLs. A question's
+-- title is left alone, because it has none while it is hidden.
 UPDATE threads SET
-    last_number = last_number + grown.added,
-    comment_count = comment_count + grown.public,
-    top_level_count = top_level_count + grown.top_level,
-    title = coalesce(threads.title, CASE WHEN NOT is_question THEN grown.title END),
-    url = coalesce(threads.url, grown.url)
+    last_number = last_number + growth.added,
+    comment_count = comment_count + growth.public,
+    top_level_count = top_level_count + growth.top_level,
+    title = coalesce(threads.title, CASE WHEN NOT is_question THEN growth.title END),
+    url = coalesce(threads.url, growth.url)
 FROM unnest(
     :ids::bigint[], :added::integer[], :public::integer[], :top_level::integer[], :titles::text[], :urls::text[]
-) AS grown (id, added, public, top_level, title, url)
-WHERE threads.id = grown.id /* sharded: AND threads.id = ANY(:ids) */;
+) AS growth (id, added, public, top_level, title, url)
+WHERE threads.id = growth.id /* sharded: AND threads.id = ANY(:ids) */;
 
 -- name: analyze_imported
--- After a bulk load, so that the planner need not wait for autovacuum.
+-- Updates statistics after a bulk load, so that the planner need not wait for autovacuum.
 ANALYZE comments, users, threads, thread_keys;

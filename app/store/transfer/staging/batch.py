@@ -1,4 +1,4 @@
-"""The staged comments that one transaction writes. Threads are named by their position in it."""
+"""The staged comments that one transaction writes. A thread is named by its index in the batch."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -12,7 +12,8 @@ from app.store.comments.comments import Draft
 from app.store.transfer.staging.file import StagedFile
 
 # CROSS JOIN fixes SQLite's order of joins.
-_OF_HOME = "FROM threads CROSS JOIN comments ON thread = ref WHERE home = :home"
+_OF_DESTINATION = """FROM threads CROSS JOIN comments ON thread = ref
+    WHERE destination = :destination"""
 _IS_PUBLIC = "fresh.state IN ({})".format(
     ", ".join(f"'{state}'" for state in State if is_public(state, shadowed=False))
 )
@@ -22,7 +23,7 @@ _IS_STORED = """EXISTS (
 _TAKE_FRESH = f"""INSERT OR IGNORE INTO fresh
     SELECT :thread, comments.source_id, nullif(nullif(parent_id, ''), threads.source_id), author,
         state, comments.rowid
-    {_OF_HOME} AND NOT {_IS_STORED}
+    {_OF_DESTINATION} AND NOT {_IS_STORED}
     ORDER BY created_at, comments.rowid"""
 _AUTHORS = "SELECT subject, name, email FROM authors WHERE subject IN (SELECT author FROM fresh)"
 _ERASE = """UPDATE fresh SET state = 'deleted', author = NULL
@@ -52,27 +53,28 @@ class StagedBatch:
         self._db.execute("DELETE FROM fresh")
 
     def note_stored(self, paths: Iterable[Any]) -> None:
-        """Takes rows of (thread, source id, path)."""
+        """Records the comments imported before, from rows of (thread, source id, path)."""
         self._db.executemany("INSERT INTO stored VALUES (?, ?, ?)", map(tuple, paths))
 
     def take_fresh(self, destinations: Sequence[Destination]) -> int:
-        """Picks the comments that are not stored, and returns how many are."""
+        """Selects the comments that are new, and returns how many were imported before."""
         stored = 0
         for thread, destination in enumerate(destinations):
-            names = {"thread": thread, "home": destination.key}
-            self._db.execute(_TAKE_FRESH, names)
-            counting = f"SELECT count(*) {_OF_HOME} AND {_IS_STORED}"
-            stored += self._db.execute(counting, names).fetchone()[0]
+            params = {"thread": thread, "destination": destination.key}
+            self._db.execute(_TAKE_FRESH, params)
+            statement = f"SELECT count(*) {_OF_DESTINATION} AND {_IS_STORED}"
+            stored += self._db.execute(statement, params).fetchone()[0]
         return stored
 
-    def authors(self, most: int) -> Iterator[list[ImportedAuthor]]:
+    def authors(self, limit: int) -> Iterator[list[ImportedAuthor]]:
         cursor = self._db.execute(_AUTHORS)
-        while rows := cursor.fetchmany(most):
+        while rows := cursor.fetchmany(limit):
             yield [ImportedAuthor(*row) for row in rows]
 
     def note_users(
         self, authors: Iterable[ImportedAuthor], ids: Mapping[str, int], erased: Collection[str]
     ) -> None:
+        """Records the user who gets each author's comments, and which authors were erased."""
         self._db.executemany(
             "UPDATE authors SET user_id = ?, is_erased = ? WHERE subject = ?",
             [(ids.get(subject), subject in erased, subject) for subject, _, _ in authors],
@@ -83,10 +85,11 @@ class StagedBatch:
         return self._db.execute(_ERASE).rowcount
 
     def links(self) -> Iterator[ParentLink]:
+        """Yields each new comment's link to its parent."""
         return map(ParentLink._make, self._db.execute(_LINKS))
 
     def drafts(self) -> Iterator[Draft]:
-        """In the order of the links."""
+        """Yields the new comments, in the order of `links`."""
         for state, author_id, body, html, created, edited, *rest in self._db.execute(_DRAFTS):
             if state == State.DELETED:
                 body = html = edited = None
@@ -95,6 +98,6 @@ class StagedBatch:
             yield Draft(State(state), author_id, body, html, created_at, edited_at, None, *rest)
 
     def hidden(self) -> Iterator[tuple[int, State, bool, bool]]:
-        """The position and state of each, whether it has text, and whether it was spam."""
+        """Yields (position, state, has text, is spam) for each new comment that is not public."""
         for position, state, has_text, is_spam in self._db.execute(_HIDDEN):
             yield position, State(state), has_text, is_spam

@@ -1,4 +1,4 @@
-"""All the records of one file, and which of our threads each of its threads goes into."""
+"""Stages all the records of one file, and picks the stored thread that each thread goes into."""
 
 import json
 import sqlite3
@@ -16,15 +16,15 @@ CREATE TABLE comments (
     edited_at REAL, upvotes, downvotes, body TEXT, body_html TEXT, UNIQUE (thread, source_id)
 );
 CREATE TABLE authors (subject TEXT PRIMARY KEY, name TEXT, email TEXT, user_id, is_erased);
--- `home` is a key of the thread that it goes into.
+-- `destination` is a key of the stored thread that a staged thread goes into.
 CREATE TABLE threads (
     ref TEXT PRIMARY KEY, keys TEXT, title TEXT, url TEXT, source_id TEXT, is_closed, is_hidden,
-    attached_to TEXT, size, home TEXT
+    attached_to TEXT, size, destination TEXT
 );
-CREATE INDEX threads_by_home ON threads (home);
-CREATE TABLE claims (key TEXT PRIMARY KEY, home TEXT);
-CREATE INDEX claims_by_home ON claims (home);
--- Of the batch in hand: what is imported already, and what is new, oldest first.
+CREATE INDEX threads_by_destination ON threads (destination);
+CREATE TABLE claims (key TEXT PRIMARY KEY, destination TEXT);
+CREATE INDEX claims_by_destination ON claims (destination);
+-- For the current batch: the comments that were imported before, and the new ones, oldest first.
 CREATE TABLE stored (thread INTEGER, source_id TEXT, path TEXT, PRIMARY KEY (thread, source_id));
 CREATE TABLE fresh (
     thread INTEGER, source_id TEXT, parent_id TEXT, author TEXT, state TEXT, comment INTEGER,
@@ -35,7 +35,7 @@ _ADD_AUTHOR = """INSERT INTO authors (subject, name, email) VALUES (?, ?, ?)
     ON CONFLICT (subject) DO UPDATE SET email = excluded.email WHERE email IS NULL"""
 _HIDE_ATTACHED = """UPDATE threads SET is_hidden = true WHERE attached_to IS NOT NULL
     AND attached_to NOT IN (SELECT ref FROM threads WHERE NOT is_hidden)"""
-_MEASURE = "UPDATE threads SET size = (SELECT count(*) FROM comments WHERE thread = ref)"
+_COUNT_COMMENTS = "UPDATE threads SET size = (SELECT count(*) FROM comments WHERE thread = ref)"
 _TOTALS = """SELECT (SELECT count(*) FROM comments), total(size), total(size * is_hidden),
     total(size = 0), count(*) FROM threads"""
 
@@ -44,7 +44,7 @@ class StagedFile:
     def __init__(self, provider: str) -> None:
         self.provider = provider
         self.skipped: Counter[Skip] = Counter()
-        # The comments to write, and the threads that have none.
+        # How many comments there are to write, and how many threads were dropped for having none.
         self.size = self.empty_threads = 0
         self._added = 0
         self.db = sqlite3.connect("")
@@ -79,9 +79,9 @@ class StagedFile:
         )
 
     def finish(self) -> None:
-        """Drops the threads that are not to be imported. A file's only one needs no comments."""
+        """Drops hidden and empty threads. A file's only thread is kept even if it is empty."""
         self.db.execute(_HIDE_ATTACHED)
-        self.db.execute(_MEASURE)
+        self.db.execute(_COUNT_COMMENTS)
         distinct, placed, hidden, empty, threads = map(int, self.db.execute(_TOTALS).fetchone())
         self.skipped[Skip.REPEATED] += self._added - distinct
         self.skipped[Skip.UNKNOWN_PAGE] += distinct - placed
@@ -90,9 +90,9 @@ class StagedFile:
         self.db.execute("DELETE FROM threads WHERE is_hidden OR (size = 0 AND ?)", [threads > 1])
 
     def count_pages(self) -> int:
-        """Threads with the same first key are one page."""
-        counting = "SELECT count(DISTINCT coalesce(json_extract(keys, '$[0]'), ref)) FROM threads"
-        return int(self.db.execute(counting).fetchone()[0])
+        """Counts the file's web pages. Threads with the same first key are one web page."""
+        statement = "SELECT count(DISTINCT coalesce(json_extract(keys, '$[0]'), ref)) FROM threads"
+        return int(self.db.execute(statement).fetchone()[0])
 
     def lacks_keys(self) -> bool:
         return bool(self.db.execute("SELECT 1 FROM threads WHERE keys = '[]'").fetchone())
@@ -100,42 +100,47 @@ class StagedFile:
     def set_key(self, key: str) -> None:
         self.db.execute("UPDATE threads SET keys = ?", [json.dumps([key])])
 
-    def thread_keys(self, most: int) -> Iterator[dict[str, list[str]]]:
-        """The keys of each thread by its ref, some at a time."""
+    def thread_keys(self, limit: int) -> Iterator[dict[str, list[str]]]:
+        """Yields batches of the keys of each thread, by its ref."""
         cursor = self.db.execute("SELECT ref, keys FROM threads ORDER BY rowid")
-        while rows := cursor.fetchmany(most):
+        while rows := cursor.fetchmany(limit):
             yield {ref: json.loads(keys) for ref, keys in rows}
 
     def settle(self, ref: str, keys: Sequence[str], stored: Mapping[str, str]) -> int:
-        """Sends a thread where the first of its keys that is in use leads, and claims the others.
+        """Picks a thread's destination by the first of its keys in use, and claims its free keys.
 
-        `stored` has the home of each key that is stored. Returns how many keys lead elsewhere.
+        `stored` has the destination of each stored key. Returns how many keys lead elsewhere.
         """
-        homes = {key: stored.get(key) or self._claimant(key) for key in keys}
-        home = next(filter(None, homes.values()), keys[0])
+        destinations = {key: stored.get(key) or self._claimed_destination(key) for key in keys}
+        destination = next(filter(None, destinations.values()), keys[0])
         self.db.executemany(
-            "INSERT INTO claims VALUES (?, ?)", [(key, home) for key in keys if not homes[key]]
+            "INSERT INTO claims VALUES (?, ?)",
+            [(key, destination) for key in keys if not destinations[key]],
         )
-        self.db.execute("UPDATE threads SET home = ? WHERE ref = ?", (home, ref))
-        return sum(other not in (None, home) for other in homes.values())
+        self.db.execute("UPDATE threads SET destination = ? WHERE ref = ?", (destination, ref))
+        return sum(other not in (None, destination) for other in destinations.values())
 
-    def _claimant(self, key: str) -> str | None:
-        row = self.db.execute("SELECT home FROM claims WHERE key = ?", [key]).fetchone()
+    def _claimed_destination(self, key: str) -> str | None:
+        row = self.db.execute("SELECT destination FROM claims WHERE key = ?", [key]).fetchone()
         return row[0] if row else None
 
     def destinations(self) -> Iterator[tuple[Destination, int]]:
-        """Each with its number of comments. Every thread must have been settled."""
+        """Yields each destination with its number of comments, once every thread has one."""
         rows = self.db.execute(
-            "SELECT home, title, url, is_closed, size FROM threads ORDER BY home, rowid"
+            """SELECT destination, title, url, is_closed, size FROM threads
+            ORDER BY destination, rowid"""
         )
-        for home, group in groupby(rows, lambda row: row[0]):
+        for destination, group in groupby(rows, lambda row: row[0]):
             _, titles, urls, closed, sizes = zip(*group, strict=True)
             claims = self.db.execute(
-                "SELECT key FROM claims WHERE home = ? AND key <> home", [home]
+                "SELECT key FROM claims WHERE destination = ? AND key <> destination", [destination]
             )
             title, url = (next(filter(None, values), None) for values in (titles, urls))
-            yield Destination(home, [key for (key,) in claims], title, url, all(closed)), sum(sizes)
+            yield (
+                Destination(destination, [key for (key,) in claims], title, url, all(closed)),
+                sum(sizes),
+            )
 
     def count_authors(self) -> int:
-        """Those of the comments that have been written."""
+        """Counts the authors of the comments that have been written, apart from erased ones."""
         return int(self.db.execute("SELECT total(NOT is_erased) FROM authors").fetchone()[0])

@@ -105,7 +105,7 @@ class Authenticator:
     async def _viewer_from_token(self, site: Site, token: str) -> Viewer:
         claims = await tokens.verify(site, token)
         user, ban = await users.sign_in(self._db, site.id, claims)
-        ban = ban.as_told if claims.role is Role.MEMBER else NO_BAN
+        ban = ban.as_shown_to_user if claims.role is Role.MEMBER else NO_BAN
         return Viewer(user, claims.role, claims.expires_at, ban, claims)
 
     async def _viewer_from_api_key(self, site: Site, secret: str) -> Viewer:

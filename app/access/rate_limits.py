@@ -12,7 +12,7 @@ from limits.aio.storage import MemoryStorage, RedisStorage
 from limits.aio.storage.redis.redispy import RedispyBridge
 from limits.aio.strategies import MovingWindowRateLimiter
 
-from app.database.redis import OptionalRedis, RedisAway
+from app.database.redis import OptionalRedis, RedisUnavailable
 from app.domain.errors import RateLimited
 from app.domain.integrations.records import ApiKey
 from app.settings import Settings
@@ -102,7 +102,7 @@ class RateLimits:
 
     async def _with_fallback(self, count: Callable[[MovingWindowRateLimiter], Awaitable[T]]) -> T:
         """Runs `count` against Redis or, if that is down, against this process's memory."""
-        with suppress(RedisAway), self._redis.attempt():
+        with suppress(RedisUnavailable), self._redis.attempt():
             return await count(self._shared)
         return await count(self._local)
 

@@ -30,7 +30,9 @@ async def relay_events(services: Services) -> None:
             await notify_of(write, _comments_in(entries, EventKind.COMMENT_ADDED))
             await fan_out(services, write, entries)
             changed = _comments_in(entries, EventKind.COMMENT_ADDED, EventKind.COMMENT_CHANGED)
-            announce_inbox_changes(write, await notifications.unread_of(write.db, changed))
+            announce_inbox_changes(
+                write, await notifications.inboxes_with_unread(write.db, changed)
+            )
         await services.counters.refresh(
             {entry.thread_id for entry in entries if entry.kind is not EventKind.COUNTS_CHANGED}
         )

@@ -39,7 +39,7 @@ def run(settings: Settings, arguments: Namespace) -> None:
     async def refit(services: Services) -> None:
         db, site = services.db, await services.auth.site(arguments.site)
         examples = from_file or _by_label(await reviews.decided_texts(db, site.id, _MAX_DECISIONS))
-        ordinary = await reviews.ordinary_texts(db, site.id, _MAX_ORDINARY)
+        ordinary = await reviews.unjudged_texts(db, site.id, _MAX_ORDINARY)
         heads = await asyncio.to_thread(_fit, settings.classifier_model, examples, ordinary)
         if arguments.dry_run:
             print("Nothing was saved.")

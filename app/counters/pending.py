@@ -53,7 +53,7 @@ class Batch(NamedTuple):
 
     shard: int
     number: int
-    gains: dict[int, CountsDelta]
+    deltas: dict[int, CountsDelta]
 
 
 async def record(

@@ -8,7 +8,7 @@ from cachetools import LRUCache, TTLCache
 
 from app.counters import buckets
 from app.database.pool import Database
-from app.database.redis import OptionalRedis, RedisAway
+from app.database.redis import OptionalRedis, RedisUnavailable
 from app.domain.comments.records import Thread
 from app.domain.counters.records import Counts, CountsSnapshot
 from app.domain.errors import Unavailable
@@ -47,7 +47,7 @@ class Counters:
         ids = {digest: id for digest in digests if (id := self._thread_ids.get((epoch, digest)))}
         cached: dict[int, Counts] = {}
         if wanted := list(set(ids.values()) - self._behind - self._catching_up):
-            with suppress(RedisAway), self._redis.attempt() as redis:
+            with suppress(RedisUnavailable), self._redis.attempt() as redis:
                 cached = await buckets.read(redis, epoch, wanted)
         found = {digest: (id, cached[id]) for digest, id in ids.items() if id in cached}
         if misses := {
@@ -108,7 +108,7 @@ class Counters:
         }
 
     async def _lease(self, epoch: int) -> list[bytes] | None:
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             return await buckets.lease(redis, epoch)
         return None
 
@@ -116,7 +116,7 @@ class Counters:
         self, epoch: int, leases: list[bytes] | None, snapshots: Collection[CountsSnapshot]
     ) -> None:
         if leases:
-            with suppress(RedisAway), self._redis.attempt() as redis:
+            with suppress(RedisUnavailable), self._redis.attempt() as redis:
                 await buckets.store(redis, epoch, leases, snapshots, self._bucket_seconds)
                 return
         self._mark_behind([snapshot.thread_id for snapshot in snapshots])

@@ -18,10 +18,10 @@ REDIS_ERRORS = (RedisError, RedisClusterException, OSError)
 _MAX_CONNECTIONS = 50
 _TIMEOUT_SECONDS = 1
 # Redis is skipped for this long after a failure, so that a hang delays only an occasional request.
-_REST_SECONDS = 5
+_BACKOFF_SECONDS = 5
 
 
-class RedisAway(Exception):
+class RedisUnavailable(Exception):
     """Redis failed, or is being skipped because it failed a moment ago."""
 
 
@@ -33,20 +33,20 @@ class OptionalRedis:
         self._backoff_until = 0.0
 
     @property
-    def is_resting(self) -> bool:
+    def is_backing_off(self) -> bool:
         return time.monotonic() < self._backoff_until
 
     @contextmanager
     def attempt(self) -> Iterator[Redis]:
-        """Raises RedisAway if Redis fails, or has just failed."""
-        if self.is_resting:
-            raise RedisAway
+        """Raises RedisUnavailable if Redis fails, or has just failed."""
+        if self.is_backing_off:
+            raise RedisUnavailable
         try:
             with reraising_cancellation():
                 yield self.client
         except (*REDIS_ERRORS, StorageError) as error:
-            self._backoff_until = time.monotonic() + _REST_SECONDS
-            raise RedisAway from error
+            self._backoff_until = time.monotonic() + _BACKOFF_SECONDS
+            raise RedisUnavailable from error
 
 
 def key_prefix(epoch: int) -> str:

@@ -43,7 +43,7 @@ class PageRequest(NamedTuple):
     @property
     def bounds(self) -> dict[str, object]:
         """The SQL parameters. They ask for one extra row, which tells whether the list goes on."""
-        return {"after": self.after or (-_MAX_KEY,) * 3, "most": self.size + 1}
+        return {"after": self.after or (-_MAX_KEY,) * 3, "limit": self.size + 1}
 
     @property
     def before(self) -> datetime:

@@ -37,7 +37,7 @@ class Response(NamedTuple):
 
     body: bytes
     # The cache entry that the body came from, if every anonymous reader gets this same body.
-    page: CachedResponse | None = None
+    cached: CachedResponse | None = None
 
 
 class Engine:

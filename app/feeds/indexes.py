@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from app.database.pool import Session
-from app.database.redis import OptionalRedis, RedisAway, key_prefix
+from app.database.redis import OptionalRedis, RedisUnavailable, key_prefix
 from app.domain.ids import CommentId
 from app.domain.questions.feed import FeedCandidate, FollowTarget
 from app.store.questions import feed_entries
@@ -45,7 +45,7 @@ class Indexes:
         self, recent: Mapping[FollowTarget, Sequence[FeedCandidate]], are_complete: bool = False
     ) -> None:
         marker = {_COMPLETE: -math.inf} if are_complete else {}
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             async with redis.pipeline(transaction=False) as pipeline:
                 for source, candidates in recent.items():
                     key = self._key(source)
@@ -56,7 +56,7 @@ class Indexes:
                 await pipeline.execute()
 
     async def forget(self, sources: Collection[FollowTarget]) -> None:
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             async with redis.pipeline(transaction=False) as pipeline:
                 for source in sources:
                     pipeline.delete(self._key(source))
@@ -66,7 +66,7 @@ class Indexes:
         self, sources: Collection[FollowTarget], limit: int
     ) -> dict[FollowTarget, list[FeedCandidate]]:
         """Returns the indexes that are complete in Redis, or none if Redis is down."""
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             async with redis.pipeline(transaction=False) as pipeline:
                 for source in sources:
                     pipeline.zrange(self._key(source), 0, limit, withscores=True)

@@ -7,7 +7,7 @@ from contextlib import suppress
 import orjson
 
 from app.database.pool import Session
-from app.database.redis import OptionalRedis, RedisAway, key_prefix
+from app.database.redis import OptionalRedis, RedisUnavailable, key_prefix
 from app.domain import limits
 from app.domain.ids import CommentId
 from app.domain.pagination import PageRequest
@@ -44,8 +44,8 @@ class PersonalFeed:
 
     async def forget(self) -> None:
         """Drops the cached order, so that the next read ranks the feed again."""
-        sources = await follows.latest(self._db, self._user_id, limits.FEED_SOURCES)
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        sources = await follows.latest(self._db, self._user_id, limits.FEED_TARGETS)
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             await redis.delete(self._cache_key(sources))
 
     def _cache_key(self, sources: list[FollowTarget]) -> str:
@@ -54,17 +54,17 @@ class PersonalFeed:
         return f"{key_prefix(self._epoch)}:feed:{self._user_id}:{digest}"
 
     async def _all_items(self) -> KeyedItems[FeedItem]:
-        if not (sources := await follows.latest(self._db, self._user_id, limits.FEED_SOURCES)):
+        if not (sources := await follows.latest(self._db, self._user_id, limits.FEED_TARGETS)):
             return []
         cache_key = self._cache_key(sources)
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             if cached := await redis.get(cache_key):
                 return [
                     (tuple(key), FeedItem(CommentId(*key[1:]), tuple(map(FollowKind, reasons))))
                     for key, reasons in orjson.loads(cached)
                 ]
         ranked = await self._rank(sources)
-        with suppress(RedisAway), self._redis.attempt() as redis:
+        with suppress(RedisUnavailable), self._redis.attempt() as redis:
             cached = orjson.dumps([(key, item.reasons) for key, item in ranked])
             await redis.set(cache_key, cached, ex=_CACHE_SECONDS)
         return ranked

@@ -37,7 +37,7 @@ async def _mail_notification(services: Services, pending: PendingEmail) -> None:
 
 
 async def tell_moderators(services: Services, span: TimeSpan) -> None:
-    for user_id, held in (await mail.moderators_to_tell(services.db, span)).items():
+    for user_id, held in (await mail.moderators_to_notify(services.db, span)).items():
         if recipient := await mail.recipient(services.db, user_id):
             try:
                 await _send(

@@ -13,7 +13,7 @@ from app.actions.comments.flush_votes import flush_votes
 from app.actions.counters.flush_views import flush_views
 from app.actions.notifications.notify import release_notifications
 from app.actions.relay import relay_events
-from app.database.redis import RedisAway
+from app.database.redis import RedisUnavailable
 from app.domain.errors import Unavailable
 from app.jobs import mail, upkeep
 from app.jobs.checks import check_jobs
@@ -103,6 +103,6 @@ async def _claim_and_run(
     # Half the period is enough to tell this period's job run from the previous one.
     if span := await job_runs.claim_run(services.db, name, timedelta(seconds=seconds / 2)):
         # If Redis is down, the job run stays unfinished, and the next one covers what is left.
-        with suppress(RedisAway):
+        with suppress(RedisUnavailable):
             await job(services, span)
             await job_runs.finish_run(services.db, name, span)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from app.actions.comments import flush_votes
 from app.actions.moderation.brigades import flag_brigades
 from app.database.batching import in_batches
-from app.database.redis import RedisAway
+from app.database.redis import RedisUnavailable
 from app.domain.ids import CommentId
 from app.services import Services
 from app.store import events, job_runs, trimming
@@ -36,10 +36,10 @@ async def repack_counters(services: Services, span: TimeSpan) -> None:
     """
     async for step in _steps(services, REPACK, span):
         ids = await events.recently_changed(services.db, step.since - _OVERLAP, step.until)
-        for batch in in_batches(ids, flush_votes.BATCH):
+        for batch in in_batches(ids, flush_votes.BATCH_SIZE):
             await services.counters.refresh(batch)
         if services.counters.is_behind(ids):
-            raise RedisAway
+            raise RedisUnavailable
 
 
 async def watch_for_brigades(services: Services, span: TimeSpan) -> None:
@@ -50,7 +50,7 @@ async def watch_for_brigades(services: Services, span: TimeSpan) -> None:
 async def _voted_on(services: Services, job: str, span: TimeSpan) -> AsyncIterator[list[CommentId]]:
     async for step in _steps(services, job, span):
         active = await events.recently_counted(services.db, step.since - _OVERLAP, step.until)
-        for batch in in_batches(active, flush_votes.BATCH):
+        for batch in in_batches(active, flush_votes.BATCH_SIZE):
             yield batch
 
 

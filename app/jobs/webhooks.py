@@ -33,7 +33,7 @@ class WebhookSender:
 
     async def dispatch(self) -> None:
         """Starts a task for each webhook that has due deliveries and no task yet."""
-        for id in await webhooks.with_work(self._db):
+        for id in await webhooks.with_due_deliveries(self._db):
             if id not in self.tasks:
                 self.tasks[id] = asyncio.create_task(self._drain(id))
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from app.database.pool import open_database
-from app.database.redis import RedisAway, open_redis
+from app.database.redis import RedisUnavailable, open_redis
 from app.domain.errors import Unavailable
 from app.settings import Settings
 from app.store import health
@@ -51,7 +51,7 @@ class Probes:
 
         async def run() -> None:
             try:
-                with suppress(Unavailable, RedisAway):
+                with suppress(Unavailable, RedisUnavailable):
                     await probe(self._settings, metrics)
             except Exception as error:
                 log.warning("A scrape could not read everything: %s", error)

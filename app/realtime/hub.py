@@ -126,7 +126,7 @@ class Hub:
             while True:
                 message = (await subscriber.get()).message
                 thread_id, sequence, kind, numbers, about = orjson.loads(message)
-                stream.hear(
+                stream.receive(
                     Event(thread_id, start.at(sequence), EventKind(kind), tuple(numbers), about)
                 )
 

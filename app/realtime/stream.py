@@ -36,7 +36,7 @@ class Stream:
         self._blocks = LRUCache[LogPosition, list[Event]](_MAX_CACHED_BLOCKS)
         self._block_reads = SingleFlight[tuple[LogPosition, int], list[Event]]()
 
-    def hear(self, event: Event) -> None:
+    def receive(self, event: Event) -> None:
         """Applies an event from pub/sub, which may be late, repeated, or follow a lost one."""
         if event.position == self.head or not self.head.leads_to(event.position):
             return

@@ -69,7 +69,7 @@ class Loaders:
         for thread in in_use:
             overlay = self._overlays.get(thread.id)
             self.threads_read.setdefault(
-                thread.digest, overlay.over_thread(thread) if overlay else thread
+                thread.digest, overlay.apply_to_thread(thread) if overlay else thread
             )
         return [self.threads_read.get(thread.digest, thread) for thread in found]
 
@@ -82,7 +82,7 @@ class Loaders:
     def with_overlay(self, comment: Comment) -> Comment:
         """Applies the viewer's overlay, if `register_threads` found one for the thread."""
         overlay = self._overlays.get(comment.thread_id)
-        return overlay.over(comment) if overlay else comment
+        return overlay.apply_to_comment(comment) if overlay else comment
 
     async def _load_overlays(self, user_id: int, thread_ids: list[int]) -> None:
         checks = [self._db.batched(overlays.exist, (id, user_id)) for id in thread_ids]

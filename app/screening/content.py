@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from app.domain.moderation.domain_names import normal_domain
-from app.domain.moderation.words import readings_of, without_disguise
+from app.domain.moderation.words import canonical_text, word_lists_of
 
 # The sanitiser has written this HTML, so attributes are in double quotes.
 _TAG = re.compile(r'<(?:[^>"]|"[^"]*")*+>')
@@ -37,8 +37,8 @@ class CommentContent(NamedTuple):
         visible_text = html.unescape(_TAG.sub("", body_html.replace("<br>", " ")))
         text = " ".join([visible_text, *(value for name, value in attributes if name == "title")])
         links = [_host(value) for name, value in attributes if name == "href"]
-        word_lists = readings_of(text)
-        hosts = {*links, *_BARE_HOST.findall(without_disguise(text))}
+        word_lists = word_lists_of(text)
+        hosts = {*links, *_BARE_HOST.findall(canonical_text(text))}
         return cls(word_lists, links, hosts, _fingerprint(word_lists[0]))
 
 

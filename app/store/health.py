@@ -22,7 +22,7 @@ class Backlog(NamedTuple):
     overdue_seconds: float
 
 
-class Server(NamedTuple):
+class ServerInfo(NamedTuple):
     """The PostgreSQL server's version, settings and clock."""
 
     major: int
@@ -30,7 +30,7 @@ class Server(NamedTuple):
     is_read_only: bool
     is_durable: bool
     has_jit: bool
-    most_connections: int
+    max_connections: int
     time: float
 
 
@@ -59,8 +59,8 @@ async def age_of_last_job_run(db: Session) -> float | None:
     return age
 
 
-async def server(db: Session) -> Server:
-    return Server(*(await db.fetch(query("server_info")))[0])
+async def server(db: Session) -> ServerInfo:
+    return ServerInfo(*(await db.fetch(query("server_info")))[0])
 
 
 async def connections_in_use(db: Session) -> tuple[int, int]:

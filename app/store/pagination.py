@@ -23,7 +23,7 @@ async def read(
     to_item: Callable[[Record], Item],
     **params: object,
 ) -> KeyedItems[Item]:
-    rows = await db.fetch(statement, **_bounds(page_request), **params)
+    rows = await db.fetch(statement, **page_request.bounds, **params)
     return [(tuple(row["key"]), to_item(row)) for row in rows]
 
 
@@ -36,11 +36,6 @@ async def read_for_comments(
 ) -> dict[CommentId, KeyedItems[Item]]:
     """Reads the same page of each comment's own list, in one statement."""
     found: dict[CommentId, KeyedItems[Item]] = {id: [] for id in ids}
-    for row in await db.fetch(statement, **_bounds(page_request), **id_columns(ids)):
+    for row in await db.fetch(statement, **page_request.bounds, **id_columns(ids)):
         found[to_comment_id(row)].append((tuple(row["key"]), to_item(row)))
     return found
-
-
-def _bounds(page_request: PageRequest) -> dict[str, object]:
-    """Asks for one row more than the page holds, which tells whether the list goes on."""
-    return {"after": page_request.bounds["after"], "limit": page_request.size + 1}

@@ -143,8 +143,8 @@ async def _send_response(http: Exchange, operation: Operation, response: Respons
         await send_json(http, 503, response.body)
     elif sse.is_preferred(http):
         await sse.send_one(http, response.body)
-    elif response.page:
-        await send_cached_response(http, response.page)
+    elif response.cached:
+        await send_cached_response(http, response.cached)
     else:
         await send_json(http, 200, response.body)
 

@@ -386,7 +386,7 @@ async def test_without_redis_reads_go_on_and_what_it_missed_heals(
         raise ConnectionError
 
     with monkeypatch.context() as patch:
-        patch.setattr(redis, "_REST_SECONDS", 0)
+        patch.setattr(redis, "_BACKOFF_SECONDS", 0)
         for module, step in ((buckets, "read"), (buckets, "lease"), (pending, "record")):
             patch.setattr(module, step, refuse)
         await user.post(key, "second")

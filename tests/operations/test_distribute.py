@@ -29,7 +29,7 @@ async def test_every_table_that_is_keyed_by_thread_is_distributed(sql):
 
 def test_a_sharded_statement_runs_for_each_thread_in_the_order_of_locks():
     plain = query("revisions_of_comments")
-    given = {"thread_ids": [7, 3, 7], "numbers": [1, 2, 3], "after": [9, 9, 9], "most": 5}
+    given = {"thread_ids": [7, 3, 7], "numbers": [1, 2, 3], "after": [9, 9, 9], "limit": 5}
     assert "thread_id" not in plain.parameters
     assert plain.sharded.runs(given) == [
         given | {"thread_id": 3, "thread_ids": (3,), "numbers": (2,)},

@@ -28,7 +28,7 @@ from unittest.mock import patch
 from app.cli import main
 with (
     patch("app.realtime.hub._CONFIRM_SECONDS", 3600),
-    patch("app.database.redis._REST_SECONDS", 0.2),
+    patch("app.database.redis._BACKOFF_SECONDS", 0.2),
 ):
     main()
 """

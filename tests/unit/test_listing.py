@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.domain.comments.bulk_placement import NOWHERE, BulkPlacement, ParentLink
+from app.domain.comments.bulk_placement import NO_PARENT, BulkPlacement, ParentLink
 from app.domain.comments.listing import ListingNode, relist
 from app.domain.comments.paths import (
     LAST_NUMBER,
@@ -23,12 +23,12 @@ EMPTY_THREAD = Thread(1, "key", "key", b"", 0)
 
 @st.composite
 def forests(draw):
-    """For each comment, its parent's index or NOWHERE, and whether it is public."""
+    """For each comment, its parent's index or NO_PARENT, and whether it is public."""
     # Mostly replies to the latest comment, so that some chains pass the last level.
     steps = draw(st.lists(st.tuples(st.sampled_from([1] * 9 + [2, 5, 99]), st.booleans())))
     chain = [(1, False)] * draw(st.sampled_from([0, LEVELS - 1]))
     return [
-        (max(index - back, NOWHERE), is_public)
+        (max(index - back, NO_PARENT), is_public)
         for index, (back, is_public) in enumerate(chain + steps)
     ]
 
@@ -36,7 +36,7 @@ def forests(draw):
 def posted_one_by_one(forest):
     nodes = []
     for number, (parent, is_public) in enumerate(forest, start=1):
-        parent_path = "" if parent == NOWHERE else nodes[parent].path
+        parent_path = "" if parent == NO_PARENT else nodes[parent].path
         nodes.append(ListingNode(number, path_under(parent_path, number), is_public))
         relist(nodes[above - 1] for above in numbers_in(nodes[-1].path))
     return nodes
@@ -91,13 +91,13 @@ def test_a_comment_is_listed_while_its_subtree_has_a_public_one(forest, data):
 
 @given(forests())
 def test_an_import_places_and_lists_comments_as_posting_them_would(forest):
-    links = [ParentLink(0, public, parent != NOWHERE, parent, None) for parent, public in forest]
+    links = [ParentLink(0, public, parent != NO_PARENT, parent, None) for parent, public in forest]
     bulk, posted = BulkPlacement([EMPTY_THREAD], links), posted_one_by_one(forest)
     assert [bulk.at(index)[1] for index in range(len(forest))] == posted
     assert bulk.top_level == [sum(node.listed for node in posted if node.parent is None)]
 
 
 def test_a_placeholder_above_a_public_reply_counts_as_having_been_public():
-    held, reply = posted_one_by_one([(NOWHERE, False), (0, True)])
-    [alone] = posted_one_by_one([(NOWHERE, False)])
+    held, reply = posted_one_by_one([(NO_PARENT, False), (0, True)])
+    [alone] = posted_one_by_one([(NO_PARENT, False)])
     assert [node.has_been_public for node in (held, reply, alone)] == [True, True, False]

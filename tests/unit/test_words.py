@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.moderation.words import readings_of, words_of
+from app.domain.moderation.words import word_lists_of, words_of
 
 
 @pytest.mark.parametrize(
@@ -35,4 +35,4 @@ def test_case_and_composition_make_no_other_word(spelling):
     [("you\nidiot", [["you", "idiot"]]), ("you\u200bidiot", [["youidiot"], ["you", "idiot"]])],
 )
 def test_an_invisible_character_may_join_or_separate_words(text, word_lists):
-    assert readings_of(text) == word_lists
+    assert word_lists_of(text) == word_lists

@@ -55,7 +55,7 @@ async def resume_erasures(services: Services) -> None:
 async def _continue_erasure(services: Services, user_id: int) -> bool:
     """Erases for about `_STEP_SECONDS`, and returns whether the erasure has finished."""
     deadline = time.monotonic() + _STEP_SECONDS
-    while by_thread := await user_data.some_comments(services.db, user_id, _BATCH_SIZE):
+    while by_thread := await user_data.comment_batch(services.db, user_id, _BATCH_SIZE):
         for thread_id, numbers in by_thread.items():
             if time.monotonic() > deadline:
                 return False

@@ -31,7 +31,7 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
         await write.audit(caller, AuditEntry(AuditAction.LINK_AUTHOR, user_id))
 
     moved = 0
-    while by_thread := await user_data.some_comments(services.db, imported_id, _BATCH_SIZE):
+    while by_thread := await user_data.comment_batch(services.db, imported_id, _BATCH_SIZE):
         for thread_id, numbers in by_thread.items():
             async with writing(services) as write:
                 [thread] = (await threads.lock(write.db, [thread_id])).values()

@@ -14,7 +14,7 @@ from app.services import Services
 from app.store.comments import merges, threads, votes
 
 # This size keeps transactions short, and an event within what one subscription may load.
-BATCH = 500
+BATCH_SIZE = 500
 _MAX_CLAIMS = 20
 _MAX_HOT_COMMENTS = 50
 
@@ -41,7 +41,7 @@ async def _flush(services: Services, scope: int | None) -> None:
             async with writing(services) as write:
                 is_drained = await _claim(write, changes, skipped_threads, scope)
                 if changes:
-                    await threads.give_up_on_slow_locks(write.db)
+                    await threads.set_short_lock_timeout(write.db)
                     locked = await _lock_threads(write, changes)
                     if merged := {
                         id.thread_id
@@ -67,12 +67,12 @@ async def _claim(
     """Claims uncounted votes and adds them to `changes`. Returns whether none are left."""
     # While the votes are for a few hot comments, claim more, so that each row is written once.
     for _ in range(_MAX_CLAIMS):
-        claim = await votes.claim_uncounted(write.db, BATCH, skipped_threads, scope)
+        claim = await votes.claim_uncounted(write.db, BATCH_SIZE, skipped_threads, scope)
         for id, change in claim.changes.items():
             changes[id] = changes[id].plus(change)
-        if claim.votes < BATCH or len(changes) > _MAX_HOT_COMMENTS:
+        if claim.votes < BATCH_SIZE or len(changes) > _MAX_HOT_COMMENTS:
             break
-    return claim.votes < BATCH
+    return claim.votes < BATCH_SIZE
 
 
 async def recount(services: Services, ids: Collection[CommentId]) -> None:

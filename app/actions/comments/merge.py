@@ -75,9 +75,9 @@ async def merge_questions(
     async with writing(services) as write:
         duplicate, _ = await write.find_question(caller, id)
         target, _ = await write.find_question(caller, into_id)
-    if target.home_id == duplicate.id:
+    if target.surviving_id == duplicate.id:
         raise BadInput("intoQuestionId", "is this question, or a duplicate of it")
-    if duplicate.merged_into != target.home_id:
+    if duplicate.merged_into != target.surviving_id:
         check_not_duplicate(duplicate)
         await merge_threads(services, caller, duplicate.first_key, target.first_key, reason)
 

@@ -106,7 +106,7 @@ async def submit(
 
 async def _enforce_slow_mode(write: Write, viewer: Viewer, thread: Thread) -> None:
     if (seconds := thread.slow_mode_seconds) and not viewer.moderates:
-        wait = await standings.wait_to_post(write.db, thread.id, viewer.user.id, seconds)
+        wait = await standings.start_slow_mode_wait(write.db, thread.id, viewer.user.id, seconds)
         if wait is not None:
             raise RateLimited(wait, "This thread is in slow mode")
 

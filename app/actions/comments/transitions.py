@@ -65,7 +65,7 @@ async def erase(write: Write, thread: Thread, to_erase: Sequence[Comment]) -> No
 
 async def _sync_title(write: Write, thread: Thread) -> None:
     """Gives a thread its question's title while the question is public, and none otherwise."""
-    if await questions.note_change(write.db, thread.id):
+    if await questions.sync_title(write.db, thread.id):
         await write.emit(EventKind.THREAD_CHANGED, {thread: []})
 
 

@@ -50,6 +50,6 @@ async def _read_comments_and_standings(
     """Reads the comment and the voter's standing for each (comment id, user id) of a batch."""
     found, voters = await asyncio.gather(
         comments.with_threads(db, {id for id, _ in requests}),
-        standings.of_writers(db, {user_id for _, user_id in requests}),
+        standings.get_or_create(db, {user_id for _, user_id in requests}),
     )
     return [(found.get(id), voters[user_id]) for id, user_id in requests]

@@ -11,7 +11,7 @@ from contextlib import suppress
 from app.counters import pending
 from app.database.batching import in_batches
 from app.database.pool import LockTimeout
-from app.database.redis import RedisAway
+from app.database.redis import RedisUnavailable
 from app.domain.comments.records import Thread
 from app.domain.counters.records import CountsDelta
 from app.services import Services
@@ -24,10 +24,10 @@ _THREADS_PER_TRANSACTION = 500
 async def flush_views(services: Services) -> None:
     epoch = await thread_counts.epoch(services.db)
     # Whatever fails, the batches stay for a later flush.
-    with suppress(RedisAway, LockTimeout):
+    with suppress(RedisUnavailable, LockTimeout):
         with services.redis.attempt() as redis:
             batches = await pending.claim(redis, epoch)
-        deltas = sorted(item for batch in batches for item in batch.gains.items())
+        deltas = sorted(item for batch in batches for item in batch.deltas.items())
         for chunk in in_batches(deltas, _THREADS_PER_TRANSACTION):
             changed = await _add_to_counts(services, dict(chunk))
             await services.counters.refresh(changed)
@@ -42,7 +42,7 @@ async def _add_to_counts(services: Services, deltas: Mapping[int, CountsDelta]) 
     found = await threads.by_id(services.db, deltas.keys())
     while True:
         async with services.db.transaction() as db:
-            await threads.give_up_on_slow_locks(db)
+            await threads.set_short_lock_timeout(db)
             last_batches = await thread_counts.lock(
                 db, locked_ids := _ids_with_merge_targets(found.values())
             )
@@ -68,7 +68,7 @@ def _forward_to_merge_targets(
     """A merged thread's delta goes to its target, but its own row records the batch number."""
     sums: dict[int, CountsDelta] = defaultdict(CountsDelta)
     for thread in found:
-        delta, target = deltas[thread.id], sums[thread.home_id]
+        delta, target = deltas[thread.id], sums[thread.surviving_id]
         sums[thread.id].batch = delta.batch
         target.views += delta.views
         target.shares += delta.shares

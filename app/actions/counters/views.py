@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from app.access.rate_limits import LimitedAction
 from app.counters import pending
-from app.database.redis import RedisAway
+from app.database.redis import RedisUnavailable
 from app.domain.accounts.caller import Caller
 from app.domain.comments.thread_keys import key_digest, normal_key
 from app.domain.comments.visibility import is_public
@@ -33,11 +33,11 @@ async def _record(
     check_may_write(caller.viewer)
     key, reader = normal_key(key), _pseudonym(caller)
     await services.rate_limits.hit(reader, LimitedAction.VIEW)
-    if not services.redis.is_resting:
+    if not services.redis.is_backing_off:
         thread_id = await _find_or_create(services, caller, key, reader)
         items = [item, *map(str, await _public_answers(services, thread_id, answer_ids))]
         window = services.settings.view_window_seconds
-        with suppress(RedisAway), services.redis.attempt() as redis:
+        with suppress(RedisUnavailable), services.redis.attempt() as redis:
             epoch = caller.site.epoch
             return item in await pending.record(redis, epoch, thread_id, reader, items, window)
     return False

@@ -73,7 +73,7 @@ async def pin_comment(services: Services, caller: Caller, id: CommentId, pinned:
             return
         if not is_public(comment.state, comment.shadowed):
             raise Conflict("Only a public comment can be pinned.")
-        await comments.set_marks(write.db, comment.id, pinned=pinned, locked=comment.locked)
+        await comments.set_flags(write.db, comment.id, pinned=pinned, locked=comment.locked)
         await write.audit(
             caller, AuditEntry.on(comment, AuditAction.PIN if pinned else AuditAction.UNPIN)
         )
@@ -93,8 +93,8 @@ async def lock_branch(
             return
         if locked and len(thread.locked_paths) >= limits.LOCKED_BRANCHES:
             raise Conflict(f"A thread has at most {limits.LOCKED_BRANCHES} locked branches.")
-        await comments.set_marks(write.db, comment.id, pinned=comment.pinned, locked=locked)
-        await threads.note_locked_branches(write.db, thread.id)
+        await comments.set_flags(write.db, comment.id, pinned=comment.pinned, locked=locked)
+        await threads.refresh_locked_paths(write.db, thread.id)
         action = AuditAction.LOCK if locked else AuditAction.UNLOCK
         await write.audit(caller, AuditEntry.on(comment, action, reason))
         if comment.was_public:

@@ -32,7 +32,7 @@ async def report_comment(
             raise Forbidden("You cannot report your own comment.")
         # The reporter's standing is not locked. Holding the comment locks its author's standing,
         # so two users who reported each other could deadlock.
-        standing = (await standings.of_writers(write.db, {viewer.user.id}))[viewer.user.id]
+        standing = (await standings.get_or_create(write.db, {viewer.user.id}))[viewer.user.id]
         is_shadow_banned = check_standing(viewer, standing)
         if comment.state in (State.DELETED, State.REMOVED):
             return

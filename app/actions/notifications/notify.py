@@ -40,7 +40,7 @@ async def notify_of(write: Write, ids: list[CommentId]) -> None:
 async def _mentioned_user_ids(write: Write, thread: Thread, comment: Comment) -> set[int]:
     if not (mentions := mentions_in(comment.body_html or "")):
         return set()
-    users = await notifications.users_named(write.db, thread, set(chain(*mentions)))
+    users = await notifications.resolve_mentions(write.db, thread, set(chain(*mentions)))
     return {id for names in mentions for id in next((users[n] for n in names if n in users), ())}
 
 
@@ -53,7 +53,7 @@ def announce_inbox_changes(write: Write, inboxes: Collection[tuple[int, int]]) -
 async def release_notifications(services: Services) -> None:
     """Moves withheld notifications into inboxes, once their checks have finished or timed out."""
     by_mail = bool(services.settings.smtp_url)
-    while await notifications.are_withheld(services.db):
+    while await notifications.has_withheld(services.db):
         async with writing(services) as write:
             inboxes = await notifications.release(write.db, _BATCH_SIZE, _CHECK_TIMEOUT, by_mail)
             announce_inbox_changes(write, inboxes)

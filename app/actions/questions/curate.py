@@ -40,7 +40,7 @@ async def accept_answer(services: Services, caller: Caller, id: CommentId, accep
             raise Conflict("Only a public answer can be accepted.")
         changed = await questions.unpin_answers(write.db, thread.id)
         if accepted:
-            await comments.set_marks(write.db, answer.id, pinned=True, locked=answer.locked)
+            await comments.set_flags(write.db, answer.id, pinned=True, locked=answer.locked)
             changed.append(answer.number)
         for number in changed:
             await write.emit(EventKind.COMMENT_CHANGED, {thread: [number]})

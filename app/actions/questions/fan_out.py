@@ -56,7 +56,7 @@ async def fan_out(services: Services, write: Write, entries: list[OutboxEntry]) 
             await answer_requests.settle(
                 write.db, post.thread_id, post.author.id, RequestStatus.ACCEPTED
             )
-    await feed_entries.note_in_topics(write.db, {post.thread_id for post in posts})
+    await feed_entries.touch_question_topics(write.db, {post.thread_id for post in posts})
     indexes = Indexes(services.redis, next(iter(questions.values())).epoch)
     await indexes.forget(stale)
     await indexes.add(recent)

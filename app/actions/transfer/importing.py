@@ -74,7 +74,7 @@ async def import_staged(
         async with writing(services) as write:
             await importer.import_batch(write, destinations, size)
     summary.authors = staged.count_authors()
-    await imports.note_bulk_load(services.db, importer.written)
+    await imports.analyze_if_large(services.db, importer.written)
     return summary
 
 
@@ -115,8 +115,8 @@ class _Importer:
         targets = await self._prepare_threads(write.db, destinations)
         batch = StagedBatch(self.staged)
         async for paths in imports.stored_paths(write.db, targets):
-            batch.note_stored(paths)
-        imported_before = batch.take_fresh(destinations)
+            batch.record_stored(paths)
+        imported_before = batch.select_new(destinations)
         await self._find_users(write.db, batch)
         self.summary.erased += batch.blank_erased()
         placement = BulkPlacement(targets, batch.links())
@@ -146,10 +146,12 @@ class _Importer:
         scope = (db, self.site_id, self.staged.provider)
         for authors in batch.authors(_LOOKUP_BATCH_SIZE):
             if self.dry_run:
-                batch.note_users(authors, {}, await imports.erased_authors(*scope, authors))
+                batch.record_users(authors, {}, await imports.erased_authors(*scope, authors))
             else:
                 ids = await imports.add_authors(*scope, authors)
-                batch.note_users(authors, ids, {author.subject for author in authors} - ids.keys())
+                batch.record_users(
+                    authors, ids, {author.subject for author in authors} - ids.keys()
+                )
 
     def _add_to_summary(self, batch: StagedBatch, placement: BulkPlacement) -> None:
         summary = self.summary
@@ -208,5 +210,5 @@ async def _update_threads(
             counts = (placement.added[index], placement.public[index], top_level)
             growths.append(ThreadGrowth(thread, *counts, title, url))
     await imports.add_keys(write.db, keys)
-    await imports.grow_threads(write.db, growths)
+    await imports.update_threads(write.db, growths)
     await write.emit(EventKind.RESYNC, {growth.thread: [] for growth in growths})

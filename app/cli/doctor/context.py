@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from app.database.pool import Database
-from app.database.redis import OptionalRedis, RedisAway
+from app.database.redis import OptionalRedis, RedisUnavailable
 from app.domain.errors import Unavailable
 from app.settings import Settings
 from app.telemetry.exceptions import describe
@@ -30,7 +30,7 @@ def fail(problem: str, advice: str) -> Finding:
 
 def reason(error: Exception) -> str:
     """Describes an error safely. For an outage, it describes the underlying cause."""
-    cause = error.__cause__ if isinstance(error, Unavailable | RedisAway) else None
+    cause = error.__cause__ if isinstance(error, Unavailable | RedisUnavailable) else None
     return describe(cause or error)
 
 

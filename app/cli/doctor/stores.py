@@ -8,7 +8,7 @@ from typing import Any
 from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, reason, warn
 from app.database.migrations import OLDEST_POSTGRES, migration_gap
 from app.database.pool import open_database
-from app.database.redis import RedisAway, open_redis
+from app.database.redis import RedisUnavailable, open_redis
 from app.database.replicas import primary_position, replica_position
 from app.realtime.sharded import backend_for
 from app.store import health
@@ -62,7 +62,7 @@ async def migrations(context: DiagnosisContext) -> Finding:
 
 
 async def connections(context: DiagnosisContext) -> Finding:
-    limit = (await health.server(context.db)).most_connections
+    limit = (await health.server(context.db)).max_connections
     used, ours = await health.connections_in_use(context.db)
     wanted = context.settings.workers * context.settings.database_connections
     summary = f"{used} of {limit} are in use"
@@ -127,7 +127,7 @@ async def redis(context: DiagnosisContext) -> Finding:
     try:
         with opened.attempt() as client:
             nodes = _nodes(await client.info("server"))
-    except RedisAway as away:
+    except RedisUnavailable as away:
         return fail(f"No connection ({reason(away)})", "Check REDIS_URL")
     context.reached_redis = opened
     version = min(str(node.get("valkey_version", node["redis_version"])) for node in nodes)

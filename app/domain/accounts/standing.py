@@ -25,7 +25,7 @@ class Ban(NamedTuple):
         return BanKind.NONE if self.until and self.until <= datetime.now(UTC) else self.kind
 
     @property
-    def as_told(self) -> "Ban":
+    def as_shown_to_user(self) -> "Ban":
         """The ban as its user may see it. A shadow ban looks like no ban."""
         return self if self.kind is BanKind.BAN else NO_BAN
 

@@ -11,7 +11,7 @@ from app.domain.comments.paths import (
 )
 from app.domain.comments.records import Thread
 
-NOWHERE = -1
+NO_PARENT = -1
 
 
 class ParentLink(NamedTuple):
@@ -45,7 +45,7 @@ class BulkPlacement:
             self._parent.append(link.parent)
             self._is_public.append(link.is_public)
             self._paths.append(link.stored_parent_path or "")
-            self.orphans += link.is_reply and link.parent == NOWHERE and not self._paths[-1]
+            self.orphans += link.is_reply and link.parent == NO_PARENT and not self._paths[-1]
         self._numbers = array("i", [0]) * len(self._paths)
         self._reply_counts = array("i", [0]) * len(self._paths)
 
@@ -73,7 +73,7 @@ class BulkPlacement:
         seen = bytearray(len(self))
         for position in range(len(self)):
             chain = []
-            while position != NOWHERE and not seen[position]:
+            while position != NO_PARENT and not seen[position]:
                 seen[position] = True
                 chain.append(position)
                 position = self._parent[position]
@@ -83,13 +83,13 @@ class BulkPlacement:
         thread, parent = self._thread[position], self._parent[position]
         self.added[thread] += 1
         number = self._threads[thread].last_number + self.added[thread]
-        if parent != NOWHERE and not self._numbers[parent]:  # A cycle, which is cut here.
-            parent = NOWHERE
+        if parent != NO_PARENT and not self._numbers[parent]:  # A cycle, which is cut here.
+            parent = NO_PARENT
             self.orphans += 1
-        parent_path = self._paths[position if parent == NOWHERE else parent]
+        parent_path = self._paths[position if parent == NO_PARENT else parent]
         if is_last_level(parent_path):
             self.too_deep += 1
-            parent = NOWHERE if parent == NOWHERE else self._parent[parent]
+            parent = NO_PARENT if parent == NO_PARENT else self._parent[parent]
         self._parent[position] = parent
         self._paths[position] = path_under(parent_path, number)
         self._numbers[position] = number
@@ -100,7 +100,7 @@ class BulkPlacement:
         self.public[thread] += self._is_public[position]
         if not is_listed(bool(self._is_public[position]), self._reply_counts[position]):
             return
-        if parent != NOWHERE:
+        if parent != NO_PARENT:
             self._reply_counts[parent] += 1
             return
         _, node = self.at(position)

@@ -50,17 +50,19 @@ class Overlay:
         elif not comment.listed:
             self.unlisted_comments[comment.parent][comment.number] = comment
 
-    def over_thread(self, thread: Thread) -> Thread:
+    def apply_to_thread(self, thread: Thread) -> Thread:
         if self.question and self.question.state is State.PUBLISHED:
             thread = thread._replace(
-                title=QuestionText.of(self.over(self.question).body or "").title
+                title=QuestionText.of(self.apply_to_comment(self.question).body or "").title
             )
         return thread._replace(
             comment_count=thread.comment_count + self.shadowed_comments,
             top_level_count=thread.top_level_count + len(self.unlisted_comments.get(None, ())),
         )
 
-    def over_scan(self, request: SiblingPageRequest, public_rows: list[Comment]) -> list[Comment]:
+    def apply_to_rows(
+        self, request: SiblingPageRequest, public_rows: list[Comment]
+    ) -> list[Comment]:
         """Merges the viewer's comments into the public rows read for a page, in scan order."""
         siblings, _, after, before, from_end = request
         key = partial(sort_key, sort=siblings.sort)
@@ -71,9 +73,9 @@ class Overlay:
             and not (before and key(comment) <= before.key)
         } | {comment.number: comment for comment in public_rows}
         in_order = sorted(merged.values(), key=key, reverse=not from_end)
-        return list(map(self.over, in_order[: request.rows_needed]))
+        return list(map(self.apply_to_comment, in_order[: request.rows_needed]))
 
-    def over(self, comment: Comment) -> Comment:
+    def apply_to_comment(self, comment: Comment) -> Comment:
         number = comment.number
         if number in self.unlisted_comments:
             comment = comment._replace(

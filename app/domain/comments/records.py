@@ -39,7 +39,7 @@ class Thread(NamedTuple):
         return LogPosition(self.digest, self.epoch, self.last_sequence)
 
     @property
-    def home_id(self) -> int:
+    def surviving_id(self) -> int:
         """The thread's own id or, if it has been merged, the id of the merge's target."""
         return self.merged_into or self.id
 

@@ -93,7 +93,7 @@ class SiblingPage(NamedTuple):
     request: SiblingPageRequest
     comments: list[Comment]
     # Whether the list goes on past the page, in the direction in which it was read.
-    is_cut_short: bool
+    has_more: bool
 
     @property
     def came_before(self) -> int:

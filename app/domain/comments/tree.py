@@ -99,7 +99,7 @@ def _flatten(
             _flatten(pages[comment.number], pages, counts, tree)
         elif comment.reply_count:
             tree.more.append((comment.number, comment.reply_count, None))
-    if page.is_cut_short or len(included) < len(page.comments):
+    if page.has_more or len(included) < len(page.comments):
         remaining = max(siblings.total - page.came_before - len(included), 1)
         cursor = page.cursor(len(included) - 1) if included else None
         tree.more.append((siblings.parent, remaining, cursor))

@@ -35,6 +35,6 @@ class CountsDelta:
     answer_views: Counter[int] = field(default_factory=Counter)
 
 
-def saturated(count: int) -> int:
+def clamp_count(count: int) -> int:
     """Clamps a count to the range from 0 to GraphQL's largest Int."""
     return min(max(count, 0), MAX_COUNT)

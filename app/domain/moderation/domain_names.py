@@ -7,7 +7,7 @@ import re
 from collections.abc import Container
 from contextlib import suppress
 
-from app.domain.moderation.words import without_disguise
+from app.domain.moderation.words import canonical_text
 
 _LABEL = r"[a-z0-9_\x80-\U0010ffff-]{1,63}"
 _DOMAIN = re.compile(rf"{_LABEL}(\.{_LABEL})*")
@@ -18,8 +18,8 @@ _MAX_LABELS = 10
 
 def normal_domain(text: str) -> str:
     """Returns the host that a browser would go to, in lower case with Punycode decoded."""
-    decoded = _PUNYCODE.sub(_decode_label, without_disguise(text))
-    return without_disguise(decoded).strip(".")[-_MAX_LENGTH:]
+    decoded = _PUNYCODE.sub(_decode_label, canonical_text(text))
+    return canonical_text(decoded).strip(".")[-_MAX_LENGTH:]
 
 
 def _decode_label(label: re.Match[str]) -> str:

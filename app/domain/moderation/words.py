@@ -24,17 +24,17 @@ _STROKED = str.maketrans("øłđħŧ\N{LATIN SMALL LETTER DOTLESS I}", "oldhti")
 
 
 def words_of(text: str) -> list[str]:
-    return readings_of(text)[0]
+    return word_lists_of(text)[0]
 
 
-def readings_of(text: str) -> list[list[str]]:
+def word_lists_of(text: str) -> list[list[str]]:
     """Lists the words. Invisible characters give two lists: with them dropped, and as spaces."""
     folded = text.translate({ord(character): _fold(character) for character in set(text)})
     gaps = ("", " ") if _INVISIBLE_MARKER in folded else ("",)
     return [folded.replace(_INVISIBLE_MARKER, gap).split() for gap in gaps]
 
 
-def without_disguise(text: str) -> str:
+def canonical_text(text: str) -> str:
     """Lower-cases the text, normalises letters and dots, and drops invisible characters."""
     if not (text.isascii() and text.isprintable()):
         invisible = [

@@ -105,7 +105,7 @@ class Account:
     @resolver("The ban that is in force. Only moderators are told of a shadow ban.")
     def ban(self, info: Info) -> Ban | None:
         ban = self.stored.standing.ban if self.stored.standing else NO_BAN
-        return Ban.of(ban if sees_all_hidden(info.context.viewer) else ban.as_told)
+        return Ban.of(ban if sees_all_hidden(info.context.viewer) else ban.as_shown_to_user)
 
     @resolver("For moderators. Null if the user has written nothing since signing in.")
     def record(self, info: Info) -> AuthorRecord | None:

@@ -71,8 +71,8 @@ class CommentConnection:
         page = await self._page(info)
         _, _, after, before, from_end = self.request
         return PageInfo(
-            has_next_page=before is not None if from_end else page.is_cut_short,
-            has_previous_page=page.is_cut_short if from_end else after is not None,
+            has_next_page=before is not None if from_end else page.has_more,
+            has_previous_page=page.has_more if from_end else after is not None,
             start_cursor=page.cursor(0) if page.comments else None,
             end_cursor=page.cursor(len(page.comments) - 1) if page.comments else None,
         )

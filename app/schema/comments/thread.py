@@ -123,7 +123,7 @@ class Thread(Node):
 
     @fact_field("Whether the viewer follows it.", follows.viewer_follows, bool)
     def viewer_follows(self) -> FollowTarget:
-        return FollowTarget(FollowKind.THREAD, self.record.home_id)
+        return FollowTarget(FollowKind.THREAD, self.record.surviving_id)
 
     @resolver("Its counters. `comments` is `commentCount`; the others can lag by a minute here.")
     async def counts(self, info: Info) -> ThreadCounts:

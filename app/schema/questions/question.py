@@ -110,7 +110,7 @@ class Question(Node):
         "Whether the viewer follows it or, once MERGED, `mergedInto`.", follows.viewer_follows, bool
     )
     def viewer_follows(self) -> FollowTarget:
-        return FollowTarget(FollowKind.THREAD, self.comment.thread.record.home_id)
+        return FollowTarget(FollowKind.THREAD, self.comment.thread.record.surviving_id)
 
     @viewer_field("Whether the viewer can accept an answer, set its topics and close it.")
     def viewer_can_curate(self, info: ViewerInfo) -> bool:

@@ -20,7 +20,7 @@ async def by_user(db: Session, user_ids: Collection[int]) -> dict[int, Standing]
     return {row["user_id"]: _standing(row) for row in rows}
 
 
-async def of_writers(db: Session, user_ids: set[int]) -> dict[int, Standing]:
+async def get_or_create(db: Session, user_ids: set[int]) -> dict[int, Standing]:
     """The standings of some users, creating those that are missing. It takes no lock."""
     found = await by_user(db, user_ids)
     if missing := user_ids - found.keys():
@@ -61,7 +61,9 @@ async def banned(
     )
 
 
-async def wait_to_post(db: Transaction, thread_id: int, user_id: int, gap: int) -> float | None:
+async def start_slow_mode_wait(
+    db: Transaction, thread_id: int, user_id: int, gap: int
+) -> float | None:
     """The seconds left of the user's wait in slow mode. If there are none, a new wait begins."""
     rows = await db.fetch(
         query("start_slow_mode_wait"), thread_id=thread_id, user_id=user_id, gap=timedelta(0, gap)

@@ -56,7 +56,7 @@ async def comments(
     )
 
 
-async def some_comments(db: Session, user_id: int, limit: int) -> dict[int, list[int]]:
+async def comment_batch(db: Session, user_id: int, limit: int) -> dict[int, list[int]]:
     """The numbers of up to `limit` of the user's comments, by thread id."""
     rows = await db.fetch(query("comment_batch_of_user"), user_id=user_id, limit=limit)
     return {row["thread_id"]: row["numbers"] for row in rows}

@@ -156,7 +156,7 @@ async def set_state(db: Transaction, comment: Comment, state: State, shadowed: b
     )
 
 
-async def set_marks(db: Transaction, id: CommentId, *, pinned: bool, locked: bool) -> None:
+async def set_flags(db: Transaction, id: CommentId, *, pinned: bool, locked: bool) -> None:
     await db.fetch(query("set_comment_flags"), **id._asdict(), pinned=pinned, locked=locked)
 
 

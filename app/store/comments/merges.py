@@ -68,7 +68,7 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
         public_change=source.comment_count,
         top_level_change=source.top_level_count,
     )
-    await threads.note_locked_branches(db, target.id)
+    await threads.refresh_locked_paths(db, target.id)
     await thread_counts.merge(db, source, target)
 
 

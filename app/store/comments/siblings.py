@@ -78,7 +78,7 @@ def _page(
     slice: SiblingPageRequest, scanned: list[Comment], needed: int, overlay: Overlay | None
 ) -> SiblingPage:
     if overlay:
-        scanned = overlay.over_scan(slice, scanned)
+        scanned = overlay.apply_to_rows(slice, scanned)
     shown = scanned[: slice.size]
     return SiblingPage(slice, shown[::-1] if slice.from_end else shown, len(scanned) >= needed)
 

@@ -87,7 +87,7 @@ async def create(db: Session, site_id: int, key: str) -> bool:
     return bool(await db.fetch(query("create_thread"), site_id=site_id, key=key, digest=digest))
 
 
-async def give_up_on_slow_locks(db: Transaction) -> None:
+async def set_short_lock_timeout(db: Transaction) -> None:
     await db.fetch(query("set_short_lock_timeout"))
 
 
@@ -118,7 +118,7 @@ async def add_key(db: Transaction, thread: Thread, key: str) -> bool:
     return bool(row["thread_id"] == thread.id)
 
 
-async def note_locked_branches(db: Transaction, thread_id: int) -> None:
+async def refresh_locked_paths(db: Transaction, thread_id: int) -> None:
     await db.fetch(query("refresh_locked_paths"), id=thread_id)
 
 

@@ -8,7 +8,7 @@ from asyncpg import Record
 from app.database.pool import Session, Transaction
 from app.database.statements import query
 from app.domain.comments.records import Thread
-from app.domain.counters.records import Counts, CountsDelta, CountsSnapshot, saturated
+from app.domain.counters.records import Counts, CountsDelta, CountsSnapshot, clamp_count
 from app.domain.ids import CommentId
 from app.store.rows import id_columns, to_comment_id
 
@@ -29,7 +29,7 @@ async def epoch(db: Session) -> int:
 
 async def views_of_answers(db: Session, ids: Collection[CommentId]) -> dict[CommentId, int]:
     rows = await db.fetch(query("views_of_answers"), **id_columns(ids))
-    return {to_comment_id(row): saturated(row["views"]) for row in rows}
+    return {to_comment_id(row): clamp_count(row["views"]) for row in rows}
 
 
 async def add_follows(db: Transaction, thread_id: int, change: int) -> None:
@@ -78,5 +78,5 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
 
 
 def _snapshot(row: Record) -> CountsSnapshot:
-    counts = Counts._make(saturated(row[name] or 0) for name in Counts._fields)
+    counts = Counts._make(clamp_count(row[name] or 0) for name in Counts._fields)
     return CountsSnapshot(row["id"], row["version"], row["merged_into"] is not None, counts)

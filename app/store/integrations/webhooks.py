@@ -61,7 +61,7 @@ async def enqueue_deliveries(db: Transaction, entries: Sequence[OutboxEntry]) ->
     )
 
 
-async def with_work(db: Session) -> list[int]:
+async def with_due_deliveries(db: Session) -> list[int]:
     return [row["id"] for row in await db.fetch(query("webhooks_with_due_deliveries"))]
 
 

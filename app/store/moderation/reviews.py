@@ -101,7 +101,7 @@ async def decided_texts(db: Session, site_id: int, limit: int) -> list[DecidedTe
     ]
 
 
-async def ordinary_texts(db: Session, site_id: int, limit: int) -> list[str]:
+async def unjudged_texts(db: Session, site_id: int, limit: int) -> list[str]:
     return [row[0] for row in await db.fetch(query("unjudged_texts"), site_id=site_id, limit=limit)]
 
 

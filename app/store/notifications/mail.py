@@ -46,7 +46,7 @@ async def recipient(db: Session, user_id: int) -> Recipient | None:
     return Recipient(*rows[0]) if rows else None
 
 
-async def moderators_to_tell(db: Session, span: TimeSpan) -> dict[int, int]:
+async def moderators_to_notify(db: Session, span: TimeSpan) -> dict[int, int]:
     """For each moderator of a site with a hold in the span, how many comments are still held."""
     site_ids = [row[0] for row in await db.fetch(query("sites_with_new_holds"), **span._asdict())]
     rows = await db.fetch(query("moderators_to_notify"), site_ids=site_ids) if site_ids else []

@@ -20,7 +20,9 @@ from app.store.rows import id_columns, to_comment_id
 _READY = RowQueue(select="ready_notifications", claim="release_notifications")
 
 
-async def users_named(db: Session, thread: Thread, names: Collection[str]) -> dict[str, list[int]]:
+async def resolve_mentions(
+    db: Session, thread: Thread, names: Collection[str]
+) -> dict[str, list[int]]:
     """Resolves mentions to the thread's commenters of that name, or else to the site's only one."""
     rows = await db.fetch(
         query("mention_candidates"), site_id=thread.site_id, thread_id=thread.id, names=names
@@ -52,12 +54,12 @@ async def add_request(db: Transaction, thread_id: int, user_id: int) -> None:
     )
 
 
-async def unread_of(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
+async def inboxes_with_unread(db: Session, ids: Collection[CommentId]) -> set[tuple[int, int]]:
     """The (site id, user id) of each inbox where one of the comments is unread."""
     return set(map(tuple, await db.fetch(query("inboxes_with_unread"), **id_columns(ids))))
 
 
-async def are_withheld(db: Session) -> bool:
+async def has_withheld(db: Session) -> bool:
     return bool((await db.fetch(query("has_withheld_notifications")))[0][0])
 
 

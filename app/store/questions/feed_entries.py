@@ -37,7 +37,7 @@ _OF_ONE = {
 _ACTIVE_QUESTIONS = variant("active_questions", id=":id")
 
 
-async def note_in_topics(db: Transaction, thread_ids: Collection[int]) -> None:
+async def touch_question_topics(db: Transaction, thread_ids: Collection[int]) -> None:
     await db.fetch(query("touch_question_topics"), thread_ids=thread_ids)
 
 

@@ -51,9 +51,9 @@ async def of_user(
     )
 
 
-async def latest(db: Session, user_id: int, most: int) -> list[FollowTarget]:
+async def latest(db: Session, user_id: int, limit: int) -> list[FollowTarget]:
     """A user's latest follows. The limit applies to each kind."""
     rows = await db.fetch(
-        query("latest_follows"), user_id=user_id, kinds=list(FollowKind), limit=most
+        query("latest_follows"), user_id=user_id, kinds=list(FollowKind), limit=limit
     )
     return [FollowTarget(FollowKind(kind), id) for kind, id in rows]

@@ -37,10 +37,10 @@ async def add(db: Transaction, thread: Thread, draft: Draft) -> None:
     """Stores a question's own text, which is in no list and no count."""
     node = ListingNode.of_question(is_public(draft.state, draft.shadowed))
     await comments.add(db, thread, NewComment(draft, node))
-    await note_change(db, thread.id)
+    await sync_title(db, thread.id)
 
 
-async def note_change(db: Transaction, thread_id: int) -> bool:
+async def sync_title(db: Transaction, thread_id: int) -> bool:
     """Updates the thread's copy of its question's title. Returns whether the title changed."""
     return bool(await db.fetch(query("sync_question_title"), thread_id=thread_id))
 

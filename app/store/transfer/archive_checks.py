@@ -86,7 +86,7 @@ class ArchiveProblem(NamedTuple):
     problem: str
 
 
-async def is_used(db: Transaction, site_id: int) -> bool:
+async def site_has_content(db: Transaction, site_id: int) -> bool:
     """Whether the site has anything that an archive could duplicate or overwrite."""
     [row] = await db.fetch(query("site_has_content"), site_id=site_id)
     return bool(row[0])

@@ -115,7 +115,7 @@ def _review_values(state: State, is_spam: bool) -> tuple[ReviewStatus, float, st
     return status, 0, orjson.dumps([signal._asdict() for signal in signals]).decode()
 
 
-async def grow_threads(db: Transaction, growths: Sequence[ThreadGrowth]) -> None:
+async def update_threads(db: Transaction, growths: Sequence[ThreadGrowth]) -> None:
     await db.fetch(
         query("update_imported_threads"),
         ids=[growth.thread.id for growth in growths],
@@ -127,7 +127,7 @@ async def grow_threads(db: Transaction, growths: Sequence[ThreadGrowth]) -> None
     )
 
 
-async def note_bulk_load(db: Session, rows: int) -> None:
+async def analyze_if_large(db: Session, rows: int) -> None:
     """Updates the planner's statistics, if enough rows were loaded to matter."""
     if rows >= _ROWS_WORTH_ANALYZING:
         await db.fetch(query("analyze_imported"))

@@ -71,12 +71,12 @@ async def import_site(services: Services, site: Site, lines: Lines, dry_run: boo
             if dry_run:
                 raise _DryRun
         await _forget_feeds(services, site, existing_users)
-        await imports.note_bulk_load(services.db, counts["comment"])
+        await imports.analyze_if_large(services.db, counts["comment"])
     return counts
 
 
 async def _refuse_if_used(db: Transaction, site: Site) -> None:
-    if await archive_checks.is_used(db, site.id):
+    if await archive_checks.site_has_content(db, site.id):
         raise Conflict(
             f"the site {site.slug} has comments or an audit log already, and an archive needs an "
             "empty one: make it with `threadline site SLUG --create`, and give --site SLUG"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from app.domain.comments.bulk_placement import NOWHERE, ParentLink
+from app.domain.comments.bulk_placement import NO_PARENT, ParentLink
 from app.domain.comments.records import State
 from app.domain.comments.visibility import is_public
 from app.domain.transfer.records import Destination, ImportedAuthor
@@ -29,7 +29,7 @@ _AUTHORS = "SELECT subject, name, email FROM authors WHERE subject IN (SELECT au
 _ERASE = """UPDATE fresh SET state = 'deleted', author = NULL
     WHERE (SELECT is_erased FROM authors WHERE subject = author)"""
 _LINKS = f"""SELECT fresh.thread, {_IS_PUBLIC}, fresh.parent_id IS NOT NULL,
-        coalesce(parent.rowid - 1, {NOWHERE}), path
+        coalesce(parent.rowid - 1, {NO_PARENT}), path
     FROM fresh
     LEFT JOIN fresh AS parent ON parent.thread = fresh.thread AND parent.source_id = fresh.parent_id
     LEFT JOIN stored ON stored.thread = fresh.thread AND stored.source_id = fresh.parent_id
@@ -52,11 +52,11 @@ class StagedBatch:
         self._db.execute("DELETE FROM stored")
         self._db.execute("DELETE FROM fresh")
 
-    def note_stored(self, paths: Iterable[Any]) -> None:
+    def record_stored(self, paths: Iterable[Any]) -> None:
         """Records the comments imported before, from rows of (thread, source id, path)."""
         self._db.executemany("INSERT INTO stored VALUES (?, ?, ?)", map(tuple, paths))
 
-    def take_fresh(self, destinations: Sequence[Destination]) -> int:
+    def select_new(self, destinations: Sequence[Destination]) -> int:
         """Selects the comments that are new, and returns how many were imported before."""
         stored = 0
         for thread, destination in enumerate(destinations):
@@ -71,7 +71,7 @@ class StagedBatch:
         while rows := cursor.fetchmany(limit):
             yield [ImportedAuthor(*row) for row in rows]
 
-    def note_users(
+    def record_users(
         self, authors: Iterable[ImportedAuthor], ids: Mapping[str, int], erased: Collection[str]
     ) -> None:
         """Records the user who gets each author's comments, and which authors were erased."""

@@ -31,6 +31,7 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
+    """Turns a skip into a failure in CI."""
     report = yield
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr}"
@@ -38,7 +39,7 @@ def pytest_runtest_makereport():
 
 
 def pytest_ignore_collect(collection_path):
-    """Not a skip, which fails in CI."""
+    """Leaves out the Citus tests without a cluster. A skip would fail in CI."""
     if collection_path.name == "test_citus.py" and not _is_on_citus():
         return True
     return None
@@ -51,7 +52,7 @@ def _is_on_citus():
 
 @pytest.fixture(scope="session")
 async def stores(tmp_path_factory):
-    """The settings that put a process on the shared database."""
+    """Starts the shared PostgreSQL and Redis, and yields the settings that use them."""
     data_dir = tmp_path_factory.mktemp("data")
     with with_servers(Settings(data_dir=data_dir)) as running:
         await distribute_if_citus(running.database_url)
@@ -73,14 +74,14 @@ async def http():
 
 @pytest.fixture(scope="session")
 def api(stores, http):
-    """An anonymous reader."""
+    """An anonymous client of the first shared server process."""
     with serving(**stores, upkeep_seconds=1) as server:
         yield Api(http, server.url, server=server)
 
 
 @pytest.fixture(scope="session")
 def other_api(stores, http):
-    """An anonymous reader on a second process."""
+    """An anonymous client of the second shared server process."""
     with serving(**stores, upkeep_seconds=1) as server:
         yield Api(http, server.url, server=server)
 
@@ -102,23 +103,26 @@ def moderator(api):
 
 @pytest.fixture
 async def site(api, sql):
+    """A new site with the default policy and no content."""
     return await Site.create(api, sql)
 
 
 @pytest.fixture
 def receiver():
+    """An HTTP endpoint for the server to call, as a webhook or a scorer."""
     with Receiver() as running:
         yield running
 
 
 @pytest.fixture
 def key():
+    """A thread key that no other test uses."""
     return unique("thread")
 
 
 @pytest.fixture
 def start_server(stores, http):
-    """Starts one more process on the shared database, with other settings."""
+    """Returns a context manager that runs one more server, with the settings passed to it."""
 
     @asynccontextmanager
     async def start(*arguments, **settings):
@@ -130,7 +134,10 @@ def start_server(stores, http):
 
 @pytest.fixture
 async def own_database(start_server, stores):
-    """Starts a process whose jobs no other takes. Yields it and a connection to its database."""
+    """Returns a context manager that runs a server on a database of this test's own.
+
+    No other process takes its jobs. It yields a client and a connection to that database.
+    """
     async with database_like(stores["database_url"]) as url:
 
         @asynccontextmanager
@@ -144,7 +151,7 @@ async def own_database(start_server, stores):
 
 @pytest.fixture(scope="session")
 async def sql(stores, api):
-    """For checking what is stored, and for damage that the API cannot do."""
+    """A connection to the shared database, to check rows or to do damage that the API cannot."""
     connection = await asyncpg.connect(stores["database_url"])
     yield connection
     await connection.close()
@@ -152,8 +159,10 @@ async def sql(stores, api):
 
 @pytest.fixture(scope="session")
 def run_import(stores, tmp_path_factory):
+    """Returns a function that runs `threadline import` and returns the finished process."""
+
     async def run(key, content, *arguments):
-        """The content is the file's text or bytes, or a list of comments."""
+        """`content` is the file's text or bytes, or a list of Reddit comments."""
         if isinstance(content, list):
             content = reddit.thread_json(content)
         file = tmp_path_factory.mktemp("import") / "thread.json"
@@ -174,7 +183,10 @@ async def large_thread(run_import):
 
 @pytest.fixture(scope="session")
 def create_site(stores, api):
-    """Returns a reader of a new site, with its `slug` and `secret`."""
+    """Returns a function that creates a site with the command line.
+
+    The function returns an anonymous client of the site, with its `slug` and `secret`.
+    """
 
     def create(*arguments):
         slug, secret = unique("site"), unique("a-secret-of-another-site")
@@ -189,9 +201,9 @@ def create_site(stores, api):
 
 @pytest.fixture
 def statements_of(monkeypatch):
-    """Awaits a call to an app in this process, and returns its result and its SQL statements."""
+    """Returns a function that awaits an in-process call, and returns its result and its SQL."""
     fetch = asyncpg.Connection.fetch
-    # Tasks of a request inherit this, and the background jobs do not.
+    # A request's tasks inherit this variable, and the background jobs do not.
     recorded = contextvars.ContextVar("recorded")
 
     async def recorded_fetch(connection, query, *arguments):

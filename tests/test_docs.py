@@ -1,3 +1,5 @@
+"""The documentation's examples run, and every setting is documented."""
+
 import asyncio
 import json
 import re

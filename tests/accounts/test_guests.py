@@ -10,9 +10,9 @@ from tests.support.processes import SECRET, threadline
 
 
 async def guest_of(reader, name="ann", **headers):
-    asking = reader.with_token(None)
-    asking.headers = {header.replace("_", "-"): value for header, value in headers.items()}
-    return reader.with_token((await asking.mutate("signInAsGuest", "token", name=name))["token"])
+    client = reader.with_token(None)
+    client.headers = {header.replace("_", "-"): value for header, value in headers.items()}
+    return reader.with_token((await client.mutate("signInAsGuest", "token", name=name))["token"])
 
 
 async def test_guests_are_off_until_a_site_allows_them(site, key):
@@ -54,7 +54,7 @@ async def test_forwarded_addresses_count_only_from_a_trusted_proxy(
     async with start_server(rate_limits="on", guest_rate="1/minute", **proxies) as server:
         reader = site.on(server)
         await guest_of(reader, x_forwarded_for="2001:db8:0:1::1")
-        # The client wrote the first, and one household has the second.
+        # The client forged the first address, and the second is in the same /64 as above.
         again = guest_of(reader, x_forwarded_for="192.0.2.9, 2001:db8:0:1::2, 10.0.0.5")
         assert (await refusal(again)).code == "RATE_LIMITED"
         other = guest_of(reader, x_forwarded_for="192.0.2.1")
@@ -66,8 +66,11 @@ async def test_the_demos_sign_in_needs_the_flag_and_loopback(api, own_database, 
     assert (await http.get(api.server.base_url + path)).status_code == 404
     async with own_database(demo="on") as (demo, _):
         url = demo.server.base_url + path
-        answer = await http.get(url, headers={"origin": "https://example.com"})
-        assert (answer.status_code, "access-control-allow-origin" in answer.headers) == (200, False)
+        response = await http.get(url, headers={"origin": "https://example.com"})
+        assert (response.status_code, "access-control-allow-origin" in response.headers) == (
+            200,
+            False,
+        )
         for headers in ({"host": "example.com"}, {"x-forwarded-for": "192.0.2.1"}):
             assert (await http.get(url, headers=headers)).status_code == 404
 

@@ -29,7 +29,7 @@ async def erase(actor, user_id):
 
 
 async def traces(sql, stores, mark):
-    """The tables and the Redis keys that have the text."""
+    """Returns the tables and the Redis keys that contain the marker text."""
     found = [
         table
         for (table,) in await sql.fetch(
@@ -76,7 +76,7 @@ async def test_a_user_or_an_admin_exports_all_that_is_stored(site, key):
 async def test_erasing_leaves_no_name_email_or_text(site, start_server, stores, sql, key):
     mark = unique("mark")[5:]
     await site.set_policy(watchedPhrases=["watched"])
-    # With rate limits on, so that Redis has something of the user.
+    # Rate limits are on, so that Redis holds something about the user.
     async with start_server(rate_limits="on") as server:
         user = site.on(server).signed_in(
             f"id-{mark}",

@@ -48,7 +48,7 @@ FOR_MEMBERS = {
     "requestAnswer",
     "respondToAnswerRequest",
 }
-# By field: what to send, with the names of the things below in capitals.
+# The operation or input to send for each field. `scenario` fills in the capitalised placeholders.
 FOR_MODERATORS = {
     "reviewQueue": "{ reviewQueue { nodes { id } } }",
     "brigades": "{ brigades { nodes { id } } }",
@@ -74,7 +74,7 @@ FOR_MODERATORS = {
     "mergeQuestions": "{questionId: QUESTION, intoQuestionId: QUESTION}",
     "saveTopic": '{slug: "rye", name: "Renamed"}',
     "deleteTopic": '{slug: "rye"}',
-    # And for the asker.
+    # The question's asker may use these too.
     "acceptAnswer": "{answerId: ANSWER}",
     "closeQuestion": "{questionId: QUESTION}",
     "setQuestionTopics": "{questionId: QUESTION, topics: []}",
@@ -108,7 +108,8 @@ STATE = """{
 
 
 @pytest.fixture(scope="module")
-async def world(api, sql):
+async def scenario(api, sql):
+    """Returns a site with one of everything, one of its users, and a `send` function."""
     site, key = await Site.create(api, sql), unique("thread")
     await site.set_policy(brigadeVotes=1, bannedPhrases=["private"])
     cursor = (await site.moderator("{ reviewQueue { eventCursor } }"))["reviewQueue"]["eventCursor"]
@@ -168,8 +169,8 @@ def test_every_field_of_the_roots_is_classified():
 
 
 @pytest.mark.parametrize(("field", "text"), [*FOR_MODERATORS.items(), *FOR_ADMINS.items()])
-async def test_without_the_role(world, field, text):
-    site, _, send = world
+async def test_without_the_role(scenario, field, text):
+    site, _, send = scenario
     before = await send(site.admin, STATE)
     assert (await refusal(send(site.reader, text, field))).code == "UNAUTHENTICATED"
     for sender in [site.user(), *[site.moderator] * (field in FOR_ADMINS)]:
@@ -178,8 +179,8 @@ async def test_without_the_role(world, field, text):
 
 
 @pytest.mark.parametrize(("field", "text"), [*FOR_MODERATORS.items(), *FOR_ADMINS.items()])
-async def test_from_another_site(world, api, sql, field, text):
-    site, _, send = world
+async def test_from_another_site(scenario, api, sql, field, text):
+    site, _, send = scenario
     before, foreigner = await send(site.admin, STATE), (await Site.create(api, sql)).admin
     if field in SCHEMA.mutation_type.fields and any(map(text.__contains__, IDS)):
         assert (await refusal(send(foreigner, text, field))).code == "NOT_FOUND"
@@ -188,8 +189,8 @@ async def test_from_another_site(world, api, sql, field, text):
     elif field in SCHEMA.mutation_type.fields:
         await send(foreigner, text, field)  # It changes their own site.
     else:
-        [answer] = (await send(foreigner, text, field)).values()
-        assert answer in (
+        [result] = (await send(foreigner, text, field)).values()
+        assert result in (
             None,
             [],
             {"thread": None},
@@ -199,25 +200,25 @@ async def test_from_another_site(world, api, sql, field, text):
             "ModerationResync",
             [{"posted": 0}] * 2,
         )
-        assert [answer] != list((await send(site.admin, text, field)).values())
+        assert [result] != list((await send(site.admin, text, field)).values())
     assert await send(site.admin, STATE) == before
 
 
 @pytest.mark.parametrize(("field", "text"), FOR_OPERATORS.items())
-async def test_only_the_default_sites_admins_manage_sites(world, moderator, field, text):
-    site, _, send = world
+async def test_only_the_default_sites_admins_manage_sites(scenario, moderator, field, text):
+    site, _, send = scenario
     for sender in (site.admin, moderator):
         assert (await refusal(send(sender, text, field))).code == "FORBIDDEN"
 
 
-async def test_a_user_reads_their_own_account_but_not_their_record(world):
-    _, user, send = world
+async def test_a_user_reads_their_own_account_but_not_their_record(scenario):
+    _, user, send = scenario
     assert (await send(user, FOR_ADMINS["account.personalData"]))["account"]["personalData"]
     assert (await refusal(send(user, FOR_MODERATORS["account"]))).code == "FORBIDDEN"
 
 
-async def test_a_sites_own_logs_are_no_threads_that_a_client_can_name(world):
-    site, user, _ = world
+async def test_a_sites_own_logs_cannot_be_named_as_threads(scenario):
+    site, user, _ = scenario
     for key in ("", " ", "  "):
         for attempt in (site.reader.thread(key), user.post(key)):
             assert (await refusal(attempt)).code == "BAD_INPUT"

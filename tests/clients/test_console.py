@@ -112,7 +112,7 @@ async def test_the_queue_shows_context_and_reasons(open_console, site, key):
     await expect(current(page)).to_contain_text("The first text")
 
 
-async def test_a_question_reads_as_one(open_console, site):
+async def test_a_question_is_labelled_as_a_question(open_console, site):
     question = await site.user(name="Ann").ask("Is <b> held?", body=HELD)
     page = await open_console()
     await expect(current(page).locator(".tag")).to_have_text(["Question", "Held"])
@@ -219,18 +219,18 @@ async def test_bulk_decisions_fail_one_by_one_and_pages_follow(open_console, sit
 
 
 async def test_the_queue_follows_a_drop_a_resync_and_an_expiry(open_console, new_page, site, key):
-    page, sockets, cursors, is_deaf = await new_page(), [], [], False
+    page, sockets, cursors, drops_events = await new_page(), [], [], False
 
     def relay(socket):
         server = socket.connect_to_server()
         sockets.append(socket)
 
-        def hear(message):
+        def forward(message):
             cursors.extend(re.findall(r'"cursor": ?"(.*?)"', message))
-            if not is_deaf or "cursor" not in message:
+            if not drops_events or "cursor" not in message:
                 socket.send(message)
 
-        server.on_message(hear)
+        server.on_message(forward)
 
     await page.route_web_socket(re.compile("graphql"), relay)
     await open_console(page=page)
@@ -240,7 +240,7 @@ async def test_the_queue_follows_a_drop_a_resync_and_an_expiry(open_console, new
     await held(site, key, "two")
     await expect(card(page, "two")).to_be_visible()
 
-    is_deaf = True
+    drops_events = True
     await site.decide(first, "REMOVE")
     await held(site, key, "three")
     resync = {"data": {"moderationEvents": {"cursor": cursors[-1]}}}
@@ -382,8 +382,8 @@ async def test_every_view_is_accessible_and_keeps_hostile_text_as_text(
     await site.ban(author, reason=hostile)
     page = await open_console(site.admin, **options)
 
-    async def check(sign):
-        await expect(page.locator(sign).first).to_be_visible()
+    async def check(selector):
+        await expect(page.locator(selector).first).to_be_visible()
         await expect(page.locator("img, [href^=javascript]")).to_have_count(0)
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert await serious_findings(page) == []
@@ -403,9 +403,9 @@ async def test_every_view_is_accessible_and_keeps_hostile_text_as_text(
         "Policy": ".policy",
         "Brigades": ".inset",
     }
-    for name, sign in views.items():
+    for name, selector in views.items():
         await go(page, name)
-        await check(sign)
+        await check(selector)
     await go(page, "Activity")
     await page.get_by_text("Show as a table").click()
     await check("table")

@@ -82,7 +82,7 @@ def example(node, browser, server, tmp_path_factory):
 
 
 async def expect_outline(page, expected):
-    """Each comment's text in the page's order, after one dot for each level of nesting."""
+    """Checks the comments in page order. Each expected text has a dot for each nesting level."""
     await expect(page.locator(".body")).to_have_text([line.lstrip(".") for line in expected])
     depths = await page.locator(".body").evaluate_all("""bodies => bodies.map(body =>
         document.evaluate("count(ancestor::article)", body).numberValue - 1)""")
@@ -255,7 +255,7 @@ async def test_the_partner_follows_through_downtime_and_resync(server, api, key,
         assert await next_line(process.stdout) == "CommentAdded author (0): before"
 
         async with server.down():
-            # The second is after an attempt that found nobody listening.
+            # The second "Reconnecting..." follows an attempt that found nobody listening.
             for notice in ("Following...", "Reconnecting...", "Reconnecting..."):
                 assert await next_line(process.stderr) == notice
             await author.post(key, "during")

@@ -63,7 +63,7 @@ async def test_the_explorer_runs_its_examples(new_page, alice, bob, key):
     await expect(page.get_by_role("tab")).to_have_count(len(examples()))
     assert len(examples()) == 5, "run the new example here"
 
-    # With no click on its tab, as a newcomer meets it.
+    # The first example runs without a click on its tab, as it would for a newcomer.
     await press_run(page, "ReadThread")
     tree = (await result_with(page, '"tree"'))["thread"]["tree"]
     assert [shown["body"] for shown in tree["comments"]] == ["A question", "An answer"]

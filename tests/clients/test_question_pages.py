@@ -188,7 +188,7 @@ async def test_the_demo_has_a_feed_takes_a_question_and_is_seeded_once(own_datab
         await asker.button("Search").click()
         await expect(rows).to_contain_text([f"Spelt {HOSTILE}Solved"])
         await expect(page.locator("img")).to_have_count(0)
-        # As a day later.
+        # The seed's idempotency keys would have expired a day later.
         await sql.execute("DELETE FROM idempotency_keys")
 
     async with own_database(demo="on") as (api, _):

@@ -111,23 +111,23 @@ async def test_an_expired_token_is_refreshed_for_the_socket_too(api, open_store,
     tokens = [token(name, exp=1), token(name, exp=time.time() + 4), token(name)]
     store = await open_store(api, key, *tokens)
 
-    async def has_greeted_anew():
+    async def has_sent_the_new_token():
         greeting = {"type": "connection_init", "payload": {"authorization": f"Bearer {tokens[2]}"}}
         assert greeting in store.sent
 
-    await eventually(has_greeted_anew, seconds=30)
+    await eventually(has_sent_the_new_token, seconds=30)
     assert (await store.page.evaluate("store.post('text')"))["viewerIsAuthor"]
 
 
-async def test_a_post_whose_answer_is_lost_is_shown_at_once_and_made_once(alice, open_store, key):
+async def test_a_post_whose_response_is_lost_is_shown_at_once_and_made_once(alice, open_store, key):
     store, sent = await open_store(alice, key), asyncio.Event()
 
-    async def lose_the_answer(route):
+    async def lose_the_response(route):
         await sent.wait()
         await route.fetch()
         await route.abort()
 
-    await store.page.route("**/graphql", lose_the_answer, times=1)
+    await store.page.route("**/graphql", lose_the_response, times=1)
     posting = asyncio.create_task(store.page.evaluate("store.post('once')"))
     await store.shows("once")
     assert (await alice.thread(key))["commentCount"] == 0
@@ -154,7 +154,7 @@ async def test_a_count_never_flickers_back_and_the_last_vote_stands(alice, bob, 
     store = await open_store(bob, key)
     vote = "(ways) => Promise.all(ways.map((way) => store.vote(shown()[0].id, way)))"
     await store.page.evaluate(vote, ["UP"])
-    # Its event has the counts from before the flush.
+    # The edit's event has the counts from before the vote flush.
     await alice.edit(comment, "edited")
     await store.shows("edited")
     await alice.signed_in().vote(comment)
@@ -171,7 +171,7 @@ async def test_loading_everything_under_live_votes_shows_each_comment_once(
     await run_import(key, reddit.generated(400), "--site", site.slug)
     store, rng = await open_store(site.reader, key, sort="TOP"), random.Random(0)
     comments = await site.reader.whole_tree(key, sort="TOP")
-    # Some that were still to come now sort before the store's cursor.
+    # These votes move some unloaded comments ahead of the store's cursor.
     voters = [site.user() for _ in range(4)]
     await asyncio.gather(*(v.vote(c) for c in comments[-30:] for v in voters))
     for parent in rng.sample(comments, 5):

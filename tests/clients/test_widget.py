@@ -240,8 +240,10 @@ async def test_it_is_accessible_and_fits(site, open_widget, key, scheme, width, 
     assert await widget.page.evaluate("document.documentElement.scrollWidth") <= width
     assert (await widget.comment("quote").bounding_box())["width"] > 200
     paragraphs = widget.comment("English").locator(".body p")
-    ways = await paragraphs.evaluate_all("all => all.map((p) => getComputedStyle(p).direction)")
-    assert ways == ["rtl", "ltr"]
+    directions = await paragraphs.evaluate_all(
+        "all => all.map((p) => getComputedStyle(p).direction)"
+    )
+    assert directions == ["rtl", "ltr"]
 
 
 async def test_strings_and_colours_can_be_replaced(site, open_widget, key):

@@ -1,3 +1,5 @@
+"""Posting, editing and deleting comments, placeholders and idempotency keys."""
+
 import asyncio
 from datetime import datetime, timedelta
 
@@ -141,10 +143,10 @@ async def test_a_chain_of_2000_replies_is_kept_in_20_levels(alice, key):
 async def test_one_post_sent_twice_at_once_is_one_comment(api, other_api, alice, key):
     async with subscribe(api, key, await api.cursor(key)) as subscriber:
         senders = [alice, alice.through(other_api)] * 4
-        answers = await asyncio.gather(*(each.post(key, idempotencyKey="k") for each in senders))
+        results = await asyncio.gather(*(each.post(key, idempotencyKey="k") for each in senders))
         await alice.post(key, "next")
         events = [await subscriber.next(), await subscriber.next()]
-    assert answers == [answers[0]] * len(senders)
+    assert results == [results[0]] * len(senders)
     assert bodies(event["comment"] for event in events) == ["text", "next"]
     assert (await alice.thread(key))["commentCount"] == 2
 

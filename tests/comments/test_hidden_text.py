@@ -1,4 +1,4 @@
-"""Hidden text has no way out: every field that can reach a comment, as every kind of reader.
+"""Hidden text never leaks: every field that can reach a comment is read as every kind of reader.
 
 The walks come from the schema. A new field fails this test until it is given arguments below, and
 until the thread below gives it something to show.
@@ -48,7 +48,9 @@ HEADS = """query($key: String!) {
 }"""
 
 
-class World:
+class Scenario:
+    """A site that holds every text in SECRETS, and a reader in each role."""
+
     async def build(self, site, foreign_site, key):
         self.site, self.key = site, key
         author = site.user(name="name-of-the-author")
@@ -69,7 +71,7 @@ class World:
         self.queue_start = await self.head_of("moderationEvents")
         self.feed_start = await self.head_of("siteEvents")
 
-        # A chain, so that each is a parent, an ancestor and a reply.
+        # The comments form a chain, so that each is a parent, an ancestor and a reply.
         top = await member.post(key)
         held = await author.post(key, "public-before-it-was-held", top)
         removed = await author.post(key, "public-before-it-was-removed", held)
@@ -104,10 +106,10 @@ class World:
         await member.vote(self.public)
         await site.settled()
         self.brigade = await eventually(self._last_brigade)
-        await asyncio.sleep(1)  # What is promised for a removal to reach every page.
+        await asyncio.sleep(1)  # A removal may take a second to leave every response cache.
 
     async def _ask(self, author, editor, member):
-        """A title's words are its slug's too, so these secrets are found in either."""
+        """Asks the questions. A slug repeats its title's words, so a leak of either is found."""
         topic = await self.site.topic("rye")
         self.open = await editor.ask("An open title", body="text", topics=["rye"])
         titles = ("before-it-was-held", "removed", "deleted", "of-a-removed-duplicate")
@@ -150,7 +152,7 @@ class World:
         return ids[self.removed["id"]]
 
     def arguments(self, name):
-        """The mutations leave the secrets as they are."""
+        """Returns the sets of arguments to try on a root field. No mutation changes a secret."""
         key, ids = self.key, [comment["id"] for comment in self.hidden]
         public, removal = self.public["id"], {"commentId": self.removed["id"], "decision": "REMOVE"}
         questions, question = [self.open, *self.questions], {"questionId": self.open["id"]}
@@ -211,14 +213,14 @@ class World:
             "siteEvents": [{"after": self.feed_start}],
             "threadEvents": [{"key": key, "after": self.start}],
             "moderationEvents": [{"after": self.queue_start}],
-            **{name: [{"input": input} for input in given] for name, given in inputs.items()},
+            **{name: [{"input": input} for input in cases] for name, cases in inputs.items()},
         }[name]
 
 
-def requests(world, root, name):
+def requests(scenario, root, name):
     types = SCHEMA.type_map[root].fields[name].args
     for selection, fragments in selections(root, name):
-        for variables in world.arguments(name):
+        for variables in scenario.arguments(name):
             declared = " ".join(f"${argument}: {types[argument].type}" for argument in variables)
             passed = " ".join(f"{argument}: ${argument}" for argument in variables)
             head, field = f"{root.lower()}({declared})", f"{name}({passed})"
@@ -227,55 +229,58 @@ def requests(world, root, name):
             yield query.replace("()", ""), variables
 
 
-async def replay(world, reader, name, query, variables):
+async def replay(scenario, reader, name, query, variables):
+    """Returns a subscription's responses up to the log's head, a resync or an error."""
     head = None
     if name != "inboxChanged":
-        head = await (reader.cursor(world.key) if name == "threadEvents" else world.head_of(name))
+        head = await (
+            reader.cursor(scenario.key) if name == "threadEvents" else scenario.head_of(name)
+        )
         query = query.replace("__typename", "__typename cursor", 1)
-    answers = []
+    responses = []
     async with subscribe(reader, **{"key": None} | variables, query=query) as subscriber:
-        while "errors" not in (answer := await subscriber.next_payload()):
-            event = answer["data"][name]
-            answers.append({"data": {"__typename": "Subscription", name: event}})
+        while "errors" not in (response := await subscriber.next_payload()):
+            event = response["data"][name]
+            responses.append({"data": {"__typename": "Subscription", name: event}})
             is_gap = event["__typename"].endswith("Resync") or event.get("kind") == "RESYNC"
             if is_gap or event.get("cursor") == head:
-                return answers
-    return [*answers, answer]
+                return responses
+    return [*responses, response]
 
 
 async def test_hidden_text_is_found_only_where_it_is_allowed(site, api, sql):
-    world, wanted = World(), fields_that_reach_a_comment()
-    await world.build(site, await Site.create(api, sql), unique("thread"))
+    scenario, wanted = Scenario(), fields_that_reach_a_comment()
+    await scenario.build(site, await Site.create(api, sql), unique("thread"))
     found, walked = defaultdict(set), set()
 
     async def walk(role, root, name, query, variables):
-        reader = world.readers[role]
+        reader = scenario.readers[role]
         if root == "Subscription":
-            answers = await replay(world, reader, name, query, variables)
+            responses = await replay(scenario, reader, name, query, variables)
         else:
-            answers = [(await reader.send(query, **variables)).json()]
-        text = json.dumps(answers)
+            responses = [(await reader.send(query, **variables)).json()]
+        text = json.dumps(responses)
         assert not any(fault in text for fault in ("TOO_COSTLY", "INTERNAL", '"field": "query"')), (
             text
         )
         for secret in filter(text.__contains__, SECRETS):
             assert role in SECRETS[secret], (role, secret, name, query)
             found[secret].add(role)
-        walked.update(fields_with_values(answers))
+        walked.update(fields_with_values(responses))
 
     async def walk_as_all(root, name, request):
-        async with turns:
-            for roles in (STAFF, world.readers.keys() - STAFF):
+        async with semaphore:
+            for roles in (STAFF, scenario.readers.keys() - STAFF):
                 await asyncio.gather(*(walk(role, root, name, *request) for role in roles))
 
-    # Side by side, because a replay waits a second at each Resync.
-    for root, at_once in (("Query", 8), ("Subscription", 20), ("Mutation", 1)):
-        turns = asyncio.Semaphore(at_once)
+    # The walks run concurrently, because a replay waits a second at each Resync.
+    for root, concurrency in (("Query", 8), ("Subscription", 20), ("Mutation", 1)):
+        semaphore = asyncio.Semaphore(concurrency)
         await asyncio.gather(
             *(
                 walk_as_all(root, name, request)
                 for name in sorted(field for kind, field in wanted if kind == root)
-                for request in requests(world, root, name)
+                for request in requests(scenario, root, name)
             )
         )
 

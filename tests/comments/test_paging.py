@@ -1,3 +1,5 @@
+"""Sort orders, cursors, connections and trees of comments."""
+
 import asyncio
 from collections import Counter
 
@@ -97,7 +99,7 @@ async def test_new_comments_do_not_shift_the_next_page(alice, key):
     assert bodies(following["nodes"]) == [f"old {number}" for number in range(19, 9, -1)]
 
 
-async def test_the_edge_of_a_new_comment_is_a_place_to_read_on_from(alice, key):
+async def test_the_edge_of_a_new_comment_has_a_usable_cursor(alice, key):
     await alice.post(key, "older")
     fields = "commentEdge(sort: NEW) { cursor node { body } }"
     edge = (await alice.mutate("postComment", fields, threadKey=key, body="newer"))["commentEdge"]

@@ -1,3 +1,5 @@
+"""Full-text search of comments: ranking, filters, paging and hidden text."""
+
 from tests.support.api import bodies, refusal, unique
 from tests.support.sites import HELD, Site
 
@@ -8,8 +10,8 @@ SEARCH = """query($text: String!, $key: String, $author: ID, $first: Int, $after
 }"""
 
 
-async def found(reader, text, **narrowing):
-    return bodies((await reader(SEARCH, text=text, **narrowing))["search"]["nodes"])
+async def found(reader, text, **filters):
+    return bodies((await reader(SEARCH, text=text, **filters))["search"]["nodes"])
 
 
 async def test_matches_are_ranked_and_narrowed(site, api, sql, key):

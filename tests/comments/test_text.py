@@ -1,3 +1,5 @@
+"""Comment text and names: Unicode, blank input, safe Markdown and timestamps."""
+
 from datetime import UTC, datetime, timedelta
 from html.parser import HTMLParser
 
@@ -90,7 +92,7 @@ async def test_hostile_markdown_is_harmless(alice, key, source):
         assert attributes.get("href", "https://").startswith("https://")
 
 
-async def test_links_pass_on_no_credit(alice, key):
+async def test_links_are_nofollow(alice, key):
     _, (tag, link) = Elements((await alice.post(key, "See https://example.com/a"))["bodyHtml"]).tags
     assert (tag, link["href"]) == ("a", "https://example.com/a")
     assert {"nofollow", "ugc", "noopener"} <= set(link["rel"].split())

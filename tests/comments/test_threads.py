@@ -1,3 +1,5 @@
+"""Thread keys and their normal form, node ids, and a thread's title and URL."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -97,13 +99,13 @@ async def test_the_longest_key_can_be_stored(alice):
 
 async def test_a_bad_key_fails_only_its_own_item(api, alice, key):
     await alice.post(key)
-    answer = (await alice.send(COUNTS, keys=["never-used", "x" * 2001, key])).json()
-    assert answer["data"]["threads"] == [
+    response = (await alice.send(COUNTS, keys=["never-used", "x" * 2001, key])).json()
+    assert response["data"]["threads"] == [
         {"key": "never-used", "commentCount": 0},
         None,
         {"key": key, "commentCount": 1},
     ]
-    [error] = answer["errors"]
+    [error] = response["errors"]
     assert (error["path"], error["extensions"]["code"]) == (["threads", 1], "BAD_INPUT")
 
 

@@ -1,3 +1,5 @@
+"""Voting, and how the flush and the recount keep vote counts right."""
+
 import asyncio
 import random
 

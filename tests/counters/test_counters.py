@@ -1,4 +1,4 @@
-"""Counters. Most tests share a database whose views are flushed only when they say so."""
+"""Counters. Most tests share a database whose views are flushed only when a test asks."""
 
 import asyncio
 import contextvars
@@ -30,7 +30,7 @@ class Killed(BaseException):
     pass
 
 
-class World:
+class Rig:
     """The app in this process, and the services of another process that flushes."""
 
     def __init__(self, settings, api, sql, services):
@@ -61,7 +61,7 @@ class World:
 
 
 @pytest.fixture(scope="module")
-async def world(stores):
+async def rig(stores):
     async with database_like(stores["database_url"]) as url, connected(url) as own:
         settings = stores | {
             "database_url": url,
@@ -70,17 +70,17 @@ async def world(stores):
         }
         await own.execute("INSERT INTO job_turns VALUES ('views', now(), now())")
         async with in_process(**settings) as api, open_services(Settings(**settings)) as services:
-            yield World(settings, api, own, services)
+            yield Rig(settings, api, own, services)
 
 
 @pytest.fixture
-async def own_site(world):
-    return await Site.create(world.api, world.sql)
+async def own_site(rig):
+    return await Site.create(rig.api, rig.sql)
 
 
 @pytest.fixture
 def cost(statements_of, monkeypatch):
-    """Returns a call's result, its number of SQL statements and its round trips to Redis."""
+    """Returns a function that awaits a call: (result, SQL statements, Redis round trips)."""
     send, sent = AbstractConnection.send_packed_command, contextvars.ContextVar("sent")
 
     async def recorded_send(connection, command, *arguments, **options):
@@ -116,49 +116,49 @@ async def becomes(api, key, expected):
     await eventually(check)
 
 
-async def test_each_reader_counts_once_in_a_window(world, own_site, key):
+async def test_each_reader_counts_once_in_a_window(rig, own_site, key):
     user, anonymous = own_site.user(), own_site.reader
     first, second = await user.post(key), await user.post(key)
     assert [await view(api, key, first) for api in (user, anonymous, user)] == [True, True, False]
     assert not await view(anonymous, key, first, second, second)
     assert [await share(user, key), await share(user, key)] == [True, False]
-    await world.flush()
+    await rig.flush()
     expected = Counts(comments=2, views=2, shares=1)
     assert await read(anonymous, key) == [expected]
     thread = await anonymous.thread(key, f"counts {{ key {FIELDS} }}")
     assert thread["counts"] == {"key": key, **expected._asdict()}
     assert await views_of(anonymous, first, second) == [2, 1]
 
-    seen = await world.keys(f"*:seen:{await world.id_of(key)}:*")
-    assert [await world.redis.ttl(name) > 0 for name in seen] == [True, True]
+    seen = await rig.keys(f"*:seen:{await rig.id_of(key)}:*")
+    assert [await rig.redis.ttl(name) > 0 for name in seen] == [True, True]
     assert b"127.0.0.1" not in b" ".join(seen)
-    async with world.another(view_window_seconds=0.01) as brief:
+    async with rig.another(view_window_seconds=0.01) as brief:
         await asyncio.sleep(0.02)
         assert await view(own_site.on(brief).with_token(user.bearer), key)
 
 
-async def test_100_threads_cost_one_statement_cold_and_one_round_trip_hot(world, cost, monkeypatch):
+async def test_100_threads_cost_one_statement_cold_and_one_round_trip_hot(rig, cost, monkeypatch):
     monkeypatch.setattr(reader, "_ABSENCE_SECONDS", 3600)
     keys = [unique("spread") for _ in range(99)]
     for key in keys:
-        await world.sql.execute(
+        await rig.sql.execute(
             f"SELECT setval('thread_ids', nextval('thread_ids') + {BUCKET_THREADS})"
         )
-        await view(world.api, key)
-    await world.flush()
-    await world.wipe()
+        await view(rig.api, key)
+    await rig.flush()
+    await rig.wipe()
     keys.append(unique("no-thread"))
     expected = [Counts(views=1)] * 99 + [Counts()]
-    async with world.another() as api:
+    async with rig.another() as api:
         assert (await cost(read(api, *keys)))[:2] == (expected, 1)
         assert await cost(read(api, *keys)) == (expected, 0, 1)
-        for lose in (world.expire_buckets, world.wipe):
+        for lose in (rig.expire_buckets, rig.wipe):
             await lose()
             assert (await cost(read(api, *keys)))[:2] == (expected, 1)
             assert await cost(read(api, *keys)) == (expected, 0, 1)
 
 
-async def test_every_script_keeps_to_one_hash_slot(world, key, monkeypatch):
+async def test_every_script_keeps_to_one_hash_slot(rig, key, monkeypatch):
     pack, slots = AbstractConnection.pack_command, []
 
     def recorded_pack(connection, name, *arguments):
@@ -167,8 +167,8 @@ async def test_every_script_keeps_to_one_hash_slot(world, key, monkeypatch):
         return pack(connection, name, *arguments)
 
     monkeypatch.setattr(AbstractConnection, "pack_command", recorded_pack)
-    await view(world.api, key)
-    await world.flush()
+    await view(rig.api, key)
+    await rig.flush()
     assert set(map(len, slots)) == {1}
 
 
@@ -176,22 +176,22 @@ async def test_the_views_of_a_page_of_answers_cost_one_statement(own_site, cost,
     user = own_site.user()
     for number in range(3):
         await user.post(key, f"reply {number}", await user.post(key, f"answer {number}"))
-    without, having = [
+    without, with_views = [
         (await cost(own_site.reader.thread(key, f"tree {{ comments {{ {fields} }} }}")))[1]
         for fields in ("id", "id views")
     ]
-    assert having == without + 1
+    assert with_views == without + 1
 
 
-async def test_a_hot_thread_is_one_row_write_a_flush(world, own_site, key):
+async def test_a_hot_thread_is_one_row_write_a_flush(rig, own_site, key):
     await view(own_site.reader, key)
-    await world.flush()
+    await rig.flush()
     state = """SELECT version, threads.xmin::text, last_sequence
         FROM thread_counts JOIN threads ON id = thread_id WHERE key = $1"""
-    version, *thread = await world.sql.fetchrow(state, key)
+    version, *thread = await rig.sql.fetchrow(state, key)
     await asyncio.gather(*(view(own_site.user(), key) for _ in range(20)))
-    await asyncio.gather(*(world.flush() for _ in range(4)))
-    assert list(await world.sql.fetchrow(state, key)) == [version + 1, *thread]
+    await asyncio.gather(*(rig.flush() for _ in range(4)))
+    assert list(await rig.sql.fetchrow(state, key)) == [version + 1, *thread]
     assert await read(own_site.reader, key) == [Counts(views=21)]
 
 
@@ -206,7 +206,7 @@ async def test_a_hot_thread_is_one_row_write_a_flush(world, own_site, key):
     ],
 )
 async def test_a_flush_killed_after_any_step_counts_all_once(
-    world, own_site, key, monkeypatch, module, step
+    rig, own_site, key, monkeypatch, module, step
 ):
     answer, run = await own_site.user().post(key), getattr(module, step)
     await view(own_site.user(), key, answer)
@@ -220,25 +220,25 @@ async def test_a_flush_killed_after_any_step_counts_all_once(
     with monkeypatch.context() as patch:
         patch.setattr(module, step, fatal)
         with pytest.raises(Killed):
-            await (flush := asyncio.create_task(world.flush()))
+            await (flush := asyncio.create_task(rig.flush()))
     await view(own_site.user(), key, answer)
     for _ in range(2):
-        await asyncio.gather(world.flush(), world.flush())
+        await asyncio.gather(rig.flush(), rig.flush())
     assert await read(own_site.reader, key) == [Counts(comments=1, views=2)]
     assert await views_of(own_site.reader, answer) == [2]
-    assert await world.keys("*:batch") == []
+    assert await rig.keys("*:batch") == []
 
 
 @asynccontextmanager
 async def stalled_after(monkeypatch, module, step, call):
-    """Runs the call as far as the step, and the rest of it after the block."""
-    run, has_stalled, may_go_on = getattr(module, step), asyncio.Event(), asyncio.Event()
+    """Runs the call until `module.step` returns, and pauses it there until the block ends."""
+    run, has_stalled, may_resume = getattr(module, step), asyncio.Event(), asyncio.Event()
 
     async def stalling(*arguments):
         result = await run(*arguments)
         if not has_stalled.is_set():
             has_stalled.set()
-            await may_go_on.wait()
+            await may_resume.wait()
         return result
 
     monkeypatch.setattr(module, step, stalling)
@@ -247,72 +247,70 @@ async def stalled_after(monkeypatch, module, step, call):
     try:
         yield
     finally:
-        may_go_on.set()
+        may_resume.set()
         await task
 
 
-async def test_a_stalled_flush_neither_repeats_nor_drops_a_batch(world, own_site, key, monkeypatch):
+async def test_a_stalled_flush_neither_repeats_nor_drops_a_batch(rig, own_site, key, monkeypatch):
     await view(own_site.user(), key)
-    async with stalled_after(monkeypatch, pending, "claim", world.flush()):
+    async with stalled_after(monkeypatch, pending, "claim", rig.flush()):
         for _ in range(2):
-            await world.flush()
+            await rig.flush()
             await view(own_site.user(), key)
-        await pending.claim(world.redis, await thread_counts.epoch(world.services.db))
-    await world.flush()
+        await pending.claim(rig.redis, await thread_counts.epoch(rig.services.db))
+    await rig.flush()
     assert await read(own_site.reader, key) == [Counts(views=3)]
 
 
 @pytest.mark.parametrize("loss", [None, "expire_buckets", "wipe"])
-async def test_a_late_loader_lowers_no_count(world, own_site, key, monkeypatch, loss):
+async def test_a_late_loader_lowers_no_count(rig, own_site, key, monkeypatch, loss):
     api = own_site.reader
     await view(api, key)
-    await world.flush()
-    await world.wipe()
+    await rig.flush()
+    await rig.wipe()
     async with stalled_after(monkeypatch, thread_counts, "by_digest", read(api, key)):
         await view(own_site.user(), key)
-        await world.flush()
+        await rig.flush()
         assert await read(api, key) == [Counts(views=2)]
         if loss:
-            await getattr(world, loss)()
+            await getattr(rig, loss)()
     assert await read(api, key) == [Counts(views=2)]
 
 
-async def test_versions_wrap_around(world):
-    for version, views, kept in ((2**32 - 1, 1, 1), (2**32, 2, 2), (2**32 - 1, 1, 2)):
-        reading = CountsSnapshot(1, version, False, Counts(views=views))
-        await buckets.store(world.redis, 1, await buckets.lease(world.redis, 1), [reading], 60)
-        assert await buckets.read(world.redis, 1, [1]) == {1: Counts(views=kept)}
+async def test_versions_wrap_around(rig):
+    for version, views, expected in ((2**32 - 1, 1, 1), (2**32, 2, 2), (2**32 - 1, 1, 2)):
+        snapshot = CountsSnapshot(1, version, False, Counts(views=views))
+        await buckets.store(rig.redis, 1, await buckets.lease(rig.redis, 1), [snapshot], 60)
+        assert await buckets.read(rig.redis, 1, [1]) == {1: Counts(views=expected)}
 
 
-async def test_comments_and_follows_rise_and_fall_and_counts_saturate(world, own_site, key):
+async def test_comments_and_follows_rise_and_fall_and_counts_saturate(rig, own_site, key):
     user = own_site.user()
     comment = await user.post(key)
     assert await read(user, key) == [Counts(comments=1)]
-    id = await world.id_of(key)
+    id = await rig.id_of(key)
     for change, follows in ((2, 2), (-1, 1)):
-        async with world.services.db.transaction() as db:
+        async with rig.services.db.transaction() as db:
             await thread_counts.add_follows(db, id, change)
-        await world.services.counters.refresh([id])
+        await rig.services.counters.refresh([id])
         assert await read(user, key) == [Counts(comments=1, follows=follows)]
     await user.delete(comment)
     await becomes(user, key, Counts(follows=1))
 
-    await world.sql.execute(
-        "UPDATE thread_counts SET views = $2 WHERE thread_id = $1", id, MAX_COUNT
-    )
+    await rig.sql.execute("UPDATE thread_counts SET views = $2 WHERE thread_id = $1", id, MAX_COUNT)
     await view(user, key)
-    await world.flush()
+    await rig.flush()
     assert await read(user, key) == [Counts(views=MAX_COUNT, follows=1)]
 
 
-async def test_a_merge_moves_what_is_flushed_and_what_is_pending(world, own_site):
+async def test_a_merge_moves_what_is_flushed_and_what_is_pending(rig, own_site):
     source, target, renamed = unique("source"), unique("target"), unique("renamed")
     user, api = own_site.user(), own_site.reader
     stayed, moved = await user.post(target, "stays"), await user.post(source, "moves")
     await view(user, target, stayed)
     await view(user, source, moved)
     await share(user, source)
-    await world.flush()
+    await rig.flush()
     assert await read(api, source, target) == [Counts(1, 1, 0, 1), Counts(1, 1, 0, 0)]
     await view(api, source, moved)
     await share(api, source)
@@ -321,21 +319,21 @@ async def test_a_merge_moves_what_is_flushed_and_what_is_pending(world, own_site
     await own_site.moderator.mutate("changeThreadKey", "__typename", key=target, newKey=renamed)
     await becomes(api, source, Counts(2, 2, 0, 1))
     await view(own_site.user(), source, moved)
-    await world.flush()
+    await rig.flush()
     assert await read(api, source, target, renamed) == [Counts(2, 4, 0, 2)] * 3
     assert await views_of(api, stayed, moved) == [1, 3]
 
 
-async def test_only_public_answers_of_the_thread_count(world, own_site, key):
-    user, foreigner = own_site.user(), (await Site.create(world.api, world.sql)).user()
+async def test_only_public_answers_of_the_thread_count(rig, own_site, key):
+    user, foreigner = own_site.user(), (await Site.create(rig.api, rig.sql)).user()
     answer, removed = await user.post(key, "answer"), await user.post(key, "removed")
     await own_site.decide(removed, "REMOVE")
     others = [removed, await user.post(key, HELD), await user.post(key, "reply", answer)]
     others.append(await user.post(unique("elsewhere")))
-    missing = {"id": comment_id(await world.id_of(key), 99)}
+    missing = {"id": comment_id(await rig.id_of(key), 99)}
     assert await view(own_site.moderator, key, answer, missing, *others)
     assert await view(foreigner, key, answer)
-    await world.flush()
+    await rig.flush()
     assert await views_of(own_site.moderator, answer, *others) == [1, 0, 0, 0, 0]
     assert await read(user, key) == [Counts(comments=2, views=1)]
     await own_site.decide(answer, "REMOVE")
@@ -344,9 +342,9 @@ async def test_only_public_answers_of_the_thread_count(world, own_site, key):
 
 async def test_bad_input_and_scopes(own_site, key):
     api = own_site.reader
-    answer = (await api.send(COUNTS, keys=[" ", key])).json()
-    assert answer["data"]["threadCounts"] == [None, Counts()._asdict()]
-    assert [error["extensions"]["code"] for error in answer["errors"]] == ["BAD_INPUT"]
+    response = (await api.send(COUNTS, keys=[" ", key])).json()
+    assert response["data"]["threadCounts"] == [None, Counts()._asdict()]
+    assert [error["extensions"]["code"] for error in response["errors"]] == ["BAD_INPUT"]
     for field, call in (
         ("keys", read(api, *[key] * 101)),
         ("key", view(api, "")),
@@ -360,27 +358,27 @@ async def test_bad_input_and_scopes(own_site, key):
         assert await record(await own_site.partner("WRITE"), key)
 
 
-async def test_views_and_the_threads_that_they_create_are_rate_limited(world, own_site, key):
+async def test_views_and_the_threads_that_they_create_are_rate_limited(rig, own_site, key):
     rates = {"view_rate": "4/hour", "first_view_rate": "1/hour", "site_first_view_rate": "2/hour"}
-    async with world.another(rate_limits=True, **rates) as server:
+    async with rig.another(rate_limits=True, **rates) as server:
         api, never = own_site.on(server), unique("never")
         assert await view(api, key)
         assert (await refusal(view(api, never))).code == "RATE_LIMITED"
         assert await view(api.signed_in(), unique("second"))
         assert (await refusal(share(api.signed_in(), never))).code == "RATE_LIMITED"
-        assert await world.id_of(never) is None
+        assert await rig.id_of(never) is None
         assert await view(api.signed_in(role="moderator"), unique("third"))
         assert [await share(api, key), await share(api, key)] == [True, False]
         assert (await refusal(share(api, key))).code == "RATE_LIMITED"
 
 
 async def test_without_redis_reads_go_on_and_what_it_missed_heals(
-    world, own_site, key, monkeypatch, cost
+    rig, own_site, key, monkeypatch, cost
 ):
     user = own_site.user()
     await user.post(key, "first")
     await view(user, key)
-    await world.flush()
+    await rig.flush()
 
     async def refuse(*arguments):
         raise ConnectionError
@@ -393,9 +391,9 @@ async def test_without_redis_reads_go_on_and_what_it_missed_heals(
         assert not await view(own_site.reader, key)
         assert await read(user, key) == [Counts(comments=2, views=1)]
         await own_site.settled()
-    epoch, id = await thread_counts.epoch(world.services.db), await world.id_of(key)
+    epoch, id = await thread_counts.epoch(rig.services.db), await rig.id_of(key)
 
     async def has_healed():
-        assert await buckets.read(world.redis, epoch, [id]) == {id: Counts(comments=2, views=1)}
+        assert await buckets.read(rig.redis, epoch, [id]) == {id: Counts(comments=2, views=1)}
 
     await eventually(has_healed)

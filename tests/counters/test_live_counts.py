@@ -40,24 +40,24 @@ async def test_a_subscriber_gets_one_message_a_second_at_most(api, alice, key):
 
 async def test_subscribers_share_one_read_and_hear_nothing_until_a_change(monkeypatch):
     monkeypatch.setattr(watch, "_SECONDS", 0.01)
-    asked, answers = asyncio.Queue(), asyncio.Queue()
+    reads, results = asyncio.Queue(), asyncio.Queue()
 
     class Source:
         async def read(self, epoch, digests):
-            asked.put_nowait(sorted(digests))
-            return [await answers.get()] * len(digests)
+            reads.put_nowait(sorted(digests))
+            return [await results.get()] * len(digests)
 
     count_watch = watch.CountWatch(Source())
     streams = [count_watch.changes(1, [b"all", b"%d" % (number % 2)]) for number in range(10)]
     for stream in streams:
-        answers.put_nowait(Counts())
+        results.put_nowait(Counts())
         assert await anext(stream) == [Counts()] * 2
-        await asked.get()
+        await reads.get()
     waiting = asyncio.gather(*map(anext, streams))
     for counts_now in (Counts(), Counts(), Counts(views=1)):
-        assert await asked.get() == [b"0", b"1", b"all"]
-        assert (asked.qsize(), waiting.done()) == (0, False)
-        answers.put_nowait(counts_now)
+        assert await reads.get() == [b"0", b"1", b"all"]
+        assert (reads.qsize(), waiting.done()) == (0, False)
+        results.put_nowait(counts_now)
     assert await waiting == [[Counts(views=1)] * 2] * 10
     for stream in streams:
         await stream.aclose()

@@ -1,4 +1,4 @@
-"""Speed must not change an answer: the fast path beside the reference executor."""
+"""The fast path gives the same responses as the reference executor."""
 
 import json
 import random
@@ -37,8 +37,8 @@ async def moderate(moderator, users, key):
 
 
 @pytest.fixture(scope="module")
-async def world(api, sql):
-    """Two threads that stand still, and readers who stand differently to them."""
+async def scenario(api, sql):
+    """Two threads that no longer change. Returns argument pools, readers and a start cursor."""
     rng = random.Random(0)
     keys, users = [unique("same"), unique("same")], [api.signed_in() for _ in range(4)]
     start, comments = await api.cursor(keys[0]), []
@@ -95,14 +95,14 @@ async def world(api, sql):
 
 
 @pytest.mark.parametrize("seed", range(8))
-async def test_generated_queries(world, reference, seed):
-    pools, readers, _ = world
+async def test_generated_queries(scenario, reference, seed):
+    pools, readers, _ = scenario
     rng, outcomes = random.Random(seed), Counter()
     for _ in range(40):
         is_for_staff = rng.random() < 0.25
         document = Document(rng, pools, unwanted=() if is_for_staff else PRIVILEGED)
         query = document.operation("query", document.selection("Query", 5))
-        # Later readers get the page that was kept for the first.
+        # Later readers get the response that was cached for the first.
         for reader in rng.sample(readers, 3) + readers[-1:] * is_for_staff:
             fast, expected = [
                 await each.send(query, **document.variables)
@@ -113,10 +113,10 @@ async def test_generated_queries(world, reference, seed):
     assert outcomes[False, True] >= 15, "too few of the documents ran to the end"
 
 
-async def test_generated_mutations(world, reference):
-    pools, _, _ = world
+async def test_generated_mutations(scenario, reference):
+    pools, _, _ = scenario
     rng, key = random.Random(0), unique("same")
-    author = world[1][0].signed_in()
+    author = scenario[1][0].signed_in()
     comment = await author.post(key, parent=await author.post(key))
     for _ in range(60):
         document = Document(rng, pools)
@@ -136,9 +136,9 @@ async def test_introspection_beside_other_fields(api, alice, reference, key):
     query = """query($key: String!) {
       __type(name: "Vote") { enumValues { name } } thread(key: $key) { commentCount }
     }"""
-    answer = await api(query, key=key)
-    assert answer == await reference(query, key=key)
-    assert (len(answer["__type"]["enumValues"]), answer["thread"]["commentCount"]) == (3, 1)
+    response = await api(query, key=key)
+    assert response == await reference(query, key=key)
+    assert (len(response["__type"]["enumValues"]), response["thread"]["commentCount"]) == (3, 1)
 
 
 async def test_a_mutation_whose_payload_fails_is_made_once(alice, key):
@@ -153,8 +153,8 @@ async def test_a_mutation_whose_payload_fails_is_made_once(alice, key):
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_generated_subscriptions(world, reference, seed):
-    pools, readers, start = world
+async def test_generated_subscriptions(scenario, reference, seed):
+    pools, readers, start = scenario
     rng, key = random.Random(seed), pools["key"][0]
 
     async def first_events(reader, query, variables):

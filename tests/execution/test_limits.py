@@ -138,9 +138,9 @@ async def test_six_levels_of_replies_are_within_the_budget(alice, large_thread):
 
 async def too_costly(api, key, fields):
     response = await api.send(f'{{ thread(key: "{key}") {{ {fields} }} }}')
-    answer = response.json()
-    [error] = answer["errors"]
-    assert (answer["data"], error["extensions"]["code"]) == (None, "TOO_COSTLY")
+    result = response.json()
+    [error] = result["errors"]
+    assert (result["data"], error["extensions"]["code"]) == (None, "TOO_COSTLY")
     return error["message"]
 
 
@@ -197,8 +197,8 @@ async def test_no_text_is_an_internal_error(api, key, body, retry):
         "mutation($input: PostCommentInput!) { postComment(input: $input) { comment { body } } }"
     )
     input = {"threadKey": key, "body": body, "idempotencyKey": retry}
-    answer = (await api.signed_in(unique("fuzz")).send(query, input=input)).json()
-    if "errors" in answer:
-        assert answer["errors"][0]["extensions"]["code"] == "BAD_INPUT"
+    result = (await api.signed_in(unique("fuzz")).send(query, input=input)).json()
+    if "errors" in result:
+        assert result["errors"][0]["extensions"]["code"] == "BAD_INPUT"
     else:
-        assert answer["data"]["postComment"]["comment"]["body"] == body
+        assert result["data"]["postComment"]["comment"]["body"] == body

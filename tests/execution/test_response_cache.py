@@ -1,3 +1,5 @@
+"""The response cache: viewer state, freshness, memory, persisted queries, CDN headers and gzip."""
+
 import asyncio
 import gc
 import gzip
@@ -29,21 +31,21 @@ async def comments_on(reader, key):
 
 @asynccontextmanager
 async def busy(key, *readers):
-    """Keeps the page so busy that it is not checked for each request."""
+    """Reads the thread so often that its cached response is not revalidated for each request."""
 
-    async def read_on(reader):
+    async def keep_reading(reader):
         while not done.is_set():
             await comments_on(reader, key)
 
     done = asyncio.Event()
     for reader in readers * 30:
         await comments_on(reader, key)
-    reading = asyncio.gather(*map(read_on, readers))
+    reads = asyncio.gather(*map(keep_reading, readers))
     try:
         yield
     finally:
         done.set()
-        await reading
+        await reads
 
 
 async def test_one_viewers_state_never_reaches_another(api, alice, key):
@@ -82,7 +84,7 @@ async def test_a_viewer_with_more_votes_than_the_page_has_comments(api, alice, b
 
 
 async def test_a_writers_next_read_has_the_write(api, other_api, alice, bob, moderator, key):
-    # Each write goes to one process, and the next read to the other's busy page.
+    # Each write goes to one process, and the next read to the other's busy cached response.
     async with busy(key, other_api):
         for number in range(5):
             comment = await alice.post(key, f"post {number}")
@@ -106,7 +108,9 @@ async def test_deleted_text_leaves_every_process_within_a_second(api, other_api,
             assert await comments_on(reader, key) == []
 
 
-async def test_a_page_that_was_busy_and_then_left_is_not_served_stale(api, other_api, alice, key):
+async def test_a_response_that_was_busy_and_then_idle_is_not_served_stale(
+    api, other_api, alice, key
+):
     comment = await alice.post(key, "a secret")
     async with busy(key, other_api):
         pass
@@ -115,7 +119,9 @@ async def test_a_page_that_was_busy_and_then_left_is_not_served_stale(api, other
     assert await comments_on(other_api, key) == []
 
 
-async def test_the_read_after_a_resync_has_what_it_stands_for(api, other_api, run_import, key):
+async def test_the_read_after_a_resync_has_the_change_that_caused_it(
+    api, other_api, run_import, key
+):
     async with busy(key, other_api), subscribe(api, key, await api.cursor(key)) as reader:
         importing = asyncio.create_task(run_import(key, [reddit.comment("imported")]))
         assert (await reader.next())["type"] == "Resync"
@@ -123,7 +129,9 @@ async def test_the_read_after_a_resync_has_what_it_stands_for(api, other_api, ru
         await importing
 
 
-async def test_an_author_sees_more_than_the_kept_page_and_the_group(api, alice, bob, sql, key):
+async def test_an_author_sees_more_than_the_cached_response_and_the_subscriber_group(
+    api, alice, bob, sql, key
+):
     held = await alice.post(key, "held")
     cursor = await alice.cursor(key)
     await sql.execute(
@@ -138,7 +146,7 @@ async def test_an_author_sees_more_than_the_kept_page_and_the_group(api, alice, 
             assert bodies((await other.next())["comment"]["ancestors"]) == [None]
 
 
-async def test_a_crowd_causes_one_rebuild(stores, statements_of, alice, key):
+async def test_concurrent_readers_cause_one_rebuild(stores, statements_of, alice, key):
     await alice.post(key, "old")
     async with in_process(**stores) as local:
         await comments_on(local, key)
@@ -162,11 +170,11 @@ async def test_concurrent_votes_and_lookups_share_statements(stores, statements_
             return await asyncio.gather(*map(call, voters))
 
         await all_of(lambda voter: comments_on(voter, key))
-        _, voting = await statements_of(all_of(lambda voter: voter.vote(comment)))
-        pages, reading = await statements_of(all_of(lambda voter: comments_on(voter, key)))
+        _, vote_statements = await statements_of(all_of(lambda voter: voter.vote(comment)))
+        pages, read_statements = await statements_of(all_of(lambda voter: comments_on(voter, key)))
     assert {page[0]["viewerVote"] for page in pages} == {"UP"}
-    assert len(voting) <= 8
-    assert len(reading) <= 8
+    assert len(vote_statements) <= 8
+    assert len(read_statements) <= 8
 
 
 async def test_a_viewer_fact_is_filled_into_the_cached_response(
@@ -226,7 +234,7 @@ async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monke
             full, later = await memory_after(range(100)), await memory_after(range(100, 300))
         finally:
             tracemalloc.stop()
-    # Keeping the 200 later pages would take over 10 MB.
+    # Caching the 200 later responses would take over 10 MB.
     assert later - full < 200_000
     assert later < 3_000_000
 
@@ -278,7 +286,7 @@ async def test_a_cdn_can_carry_an_anonymous_get(api, alice, key):
     assert (await get(api, key, if_none_match=first.headers["etag"])).status_code == 200
 
 
-async def test_nothing_else_may_be_kept_by_a_cdn(api, alice, key):
+async def test_nothing_else_may_be_cached_by_a_cdn(api, alice, key):
     etag = (await get(api, key)).headers["etag"]
     for response in (
         await get(alice, key, if_none_match=etag),
@@ -302,9 +310,9 @@ async def test_gzip(api, large_thread, accepted, used):
     assert response.json()["data"] == await api(PAGE, key=large_thread)
 
 
-async def test_a_page_is_compressed_once(stores, monkeypatch, large_thread):
+async def test_a_cached_response_is_compressed_once(stores, monkeypatch, large_thread):
     calls, compress = [], gzip.compress
-    monkeypatch.setattr(gzip, "compress", lambda *given: calls.append(1) or compress(*given))
+    monkeypatch.setattr(gzip, "compress", lambda *args: calls.append(1) or compress(*args))
     async with in_process(**stores) as local:
         responses = await asyncio.gather(*(get(local, large_thread) for _ in range(10)))
     assert {response.headers["content-encoding"] for response in responses} == {"gzip"}

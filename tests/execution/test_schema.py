@@ -1,3 +1,5 @@
+"""The served schema matches the committed one, is fully described, and runs the examples."""
+
 import asyncio
 
 from graphql import (

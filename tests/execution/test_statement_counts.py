@@ -19,10 +19,10 @@ async def local_api(stores, api, request):
 
 @pytest.fixture
 def cost(statements_of):
-    """Runs a request, and returns its data and the statements that it took."""
+    """Returns a function that runs a request, and returns its data and its SQL statements."""
 
     async def run(api, query, **variables):
-        await api("{ viewer { role } }")  # The user is looked up once, and kept.
+        await api("{ viewer { role } }")  # The user is looked up once, and cached.
         return await statements_of(api(query, **variables))
 
     return run
@@ -30,32 +30,36 @@ def cost(statements_of):
 
 @pytest.fixture(scope="module")
 async def on_citus(stores):
-    """There a key costs a statement of its own, and so does each thread on a level."""
+    """Whether this is Citus, where a key costs a statement, as does each thread on a level."""
     return bool(await citus_nodes(stores["database_url"]))
 
 
-def on(table, texts):
-    return sum(f" {table}" in text for text in texts)
+def count_using(table, statements):
+    return sum(f" {table}" in text for text in statements)
 
 
 @pytest.mark.parametrize("first", [3, 20, 100])
 async def test_nested_replies_cost_a_statement_a_level(
     local_api, cost, large_thread, first, on_citus
 ):
-    data, texts = await cost(
+    data, statements = await cost(
         local_api, nested_replies(6), key=large_thread, first=first, sort="OLD"
     )
     assert str(data).count("'bodyHtml'") > first * 3
-    assert (on("threads", texts), on("comments", texts), len(texts)) == (1, 7, 8 + on_citus)
+    assert (
+        count_using("threads", statements),
+        count_using("comments", statements),
+        len(statements),
+    ) == (1, 7, 8 + on_citus)
 
 
 async def test_the_votes_of_a_whole_page_are_one_statement(local_api, cost, large_thread):
     viewer = local_api.signed_in()
     tree = "query($key: String!) { thread(key: $key) { tree { comments { viewerVote } } } }"
     for query in (nested_replies(6), tree):
-        data, texts = await cost(viewer, query, key=large_thread, sort="OLD")
+        data, statements = await cost(viewer, query, key=large_thread, sort="OLD")
         assert str(data).count("'NONE'") > 100
-        assert on("votes", texts) == 1
+        assert count_using("votes", statements) == 1
 
 
 async def test_a_tree_costs_a_statement_a_level_with_authors_and_parents(
@@ -64,8 +68,8 @@ async def test_a_tree_costs_a_statement_a_level_with_authors_and_parents(
     query = """query($key: String!) { thread(key: $key) { tree(sort: OLD, depth: 3) {
       comments { author { name } parent { id } ancestors { id } replies { totalCount } }
     } } }"""
-    _, texts = await cost(local_api, query, key=large_thread)
-    assert len(texts) == 1 + 3 + on_citus
+    _, statements = await cost(local_api, query, key=large_thread)
+    assert len(statements) == 1 + 3 + on_citus
 
 
 async def test_many_objects_cost_what_one_does(local_api, cost, alice, key, on_citus):
@@ -83,8 +87,8 @@ async def test_many_objects_cost_what_one_does(local_api, cost, alice, key, on_c
     pages = "query($keys: [String!]!) { threads(keys: $keys) { tree { comments { id } } } }"
     for count in (1, 10):
         assert len((await cost(local_api, lookups(count)))[1]) == 3
-        _, texts = await cost(local_api, pages, keys=keys[:count])
-        assert len(texts) == (2 + 2 * count if on_citus else 3)
+        _, statements = await cost(local_api, pages, keys=keys[:count])
+        assert len(statements) == (2 + 2 * count if on_citus else 3)
 
 
 async def test_sign_ins_at_once_share_their_lookups(local_api, api, statements_of):
@@ -93,9 +97,9 @@ async def test_sign_ins_at_once_share_their_lookups(local_api, api, statements_o
 
     viewers = [api.signed_in() for _ in range(20)]
     known = await users_of(viewers)
-    found, texts = await statements_of(users_of(each.through(local_api) for each in viewers))
+    found, statements = await statements_of(users_of(each.through(local_api) for each in viewers))
     assert found == known
-    assert 1 <= on("users", texts) <= 2
+    assert 1 <= count_using("users", statements) <= 2
 
 
 async def test_a_failed_vote_lookup_leaves_the_page_standing(local_api, monkeypatch, alice, key):
@@ -109,9 +113,9 @@ async def test_a_failed_vote_lookup_leaves_the_page_standing(local_api, monkeypa
     await alice.post(key)
     monkeypatch.setattr(asyncpg.Connection, "fetch", fetch_without_votes)
     query = "query($key: String!) { thread(key: $key) { comments { nodes { body viewerVote } } } }"
-    answer = (await local_api.signed_in().send(query, key=key)).json()
-    assert answer["data"]["thread"]["comments"]["nodes"] == [{"body": "text", "viewerVote": None}]
-    assert answer["errors"][0]["extensions"]["code"] == "UNAVAILABLE"
+    response = (await local_api.signed_in().send(query, key=key)).json()
+    assert response["data"]["thread"]["comments"]["nodes"] == [{"body": "text", "viewerVote": None}]
+    assert response["errors"][0]["extensions"]["code"] == "UNAVAILABLE"
 
 
 async def test_an_unexpected_fault_is_logged_and_not_shown(local_api, monkeypatch, caplog, key):

@@ -1,4 +1,4 @@
-"""Subscribers who share a rendering."""
+"""Subscriber groups, whose members share one rendering of each event."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -125,12 +125,12 @@ async def test_readers_who_come_back_together_share_their_replay(start_server, a
 
     async with start_server(log_level="debug") as api, AsyncExitStack() as stack:
 
-        async def come_back(number):
+        async def reconnect(number):
             viewer = api.signed_in() if number % 2 else api
             subscribing = subscribe(viewer, key, cursors[number % 30], query=EVENTS)
             return len(await (await stack.enter_async_context(subscribing)).until(head))
 
-        assert await asyncio.gather(*map(come_back, range(120))) == [*range(30, 0, -1)] * 4
+        assert await asyncio.gather(*map(reconnect, range(120))) == [*range(30, 0, -1)] * 4
         assert api.server.log.count("events from the log") == 1
-        # A rendering is kept for a few seconds, so a slow machine may make some twice.
+        # A rendering is cached for a few seconds, so a slow machine may make some twice.
         assert api.server.log.count("Rendered an event") <= 2 * 30

@@ -72,22 +72,22 @@ async def test_a_key_is_stored_as_a_hash_and_revoking_ends_it_everywhere(
     await eventually(lambda: refusal(partner(POLL)))
 
 
-async def test_each_key_has_its_own_budget_and_is_told_of_it(site, start_server, key):
+async def test_each_key_has_its_own_budget_and_responses_report_it(site, start_server, key):
     await site.user().post(key, "word " * 1000)
     query = "query($key: String!) { thread(key: $key) { tree { comments { body } } } }"
     async with start_server(rate_limits="on") as server:
         small, large = [
             (await site.partner("READ", budget=b)).through(site.on(server)) for b in (12, 100)
         ]
-        answers = [(await small.send(query, key=key)).json() for _ in range(7)]
-        assert answers[0]["extensions"]["cost"] | {"resetsIn": 0} == {
+        responses = [(await small.send(query, key=key)).json() for _ in range(7)]
+        assert responses[0]["extensions"]["cost"] | {"resetsIn": 0} == {
             "points": 5,
             "remaining": 7,
             "budget": 12,
             "resetsIn": 0,
         }
-        # Even if the minute turns on the way.
-        refused = next(answer for answer in answers if "errors" in answer)
+        # One request is refused even if a new minute begins part of the way through.
+        refused = next(response for response in responses if "errors" in response)
         assert refused["errors"][0]["extensions"]["code"] == "RATE_LIMITED"
         assert (await large.send(query, key=key)).json()["extensions"]["cost"]["remaining"] == 95
         twice = "mutation { a: updateInbox(input: {wantsEmail: true}) { __typename } ...B }"

@@ -1,3 +1,5 @@
+"""Webhook deliveries: signatures, retries and private addresses."""
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -9,7 +11,7 @@ LOG = "{ webhooks { isActive deliveries { nodes { id status attempts problem nex
 
 
 @pytest.fixture
-async def hooked(own_database):
+async def webhook_site(own_database):
     """A site whose server may call loopback, and its database."""
     async with own_database(private_endpoints="on") as (api, sql):
         yield await Site.create(api, sql), sql
@@ -31,6 +33,8 @@ async def received(receiver, verifier, count):
 
 
 async def logged(site, status, attempts):
+    """Waits until the latest delivery has this status and number of attempts, and returns it."""
+
     async def check():
         nodes = (await site.admin(LOG))["webhooks"][0]["deliveries"]["nodes"]
         assert nodes
@@ -43,11 +47,11 @@ async def logged(site, status, attempts):
 
 
 async def test_public_events_arrive_signed_and_a_dead_endpoint_delays_nothing(
-    hooked, receiver, key
+    webhook_site, receiver, key
 ):
-    site, _ = hooked
+    site, _ = webhook_site
     with Receiver() as dead:
-        dead.is_answering.clear()
+        dead.is_responding.clear()
         other, _ = await add_webhook(site, dead)
         verifier, _ = await add_webhook(site, receiver)
         user = site.user("ann")
@@ -67,13 +71,13 @@ async def test_public_events_arrive_signed_and_a_dead_endpoint_delays_nothing(
         assert {delivery["status"] for delivery in waiting} == {"PENDING"}
 
 
-async def test_retries_keep_their_id_carry_no_hidden_text_and_end(hooked, receiver, key):
-    site, sql = hooked
+async def test_retries_keep_their_id_carry_no_hidden_text_and_end(webhook_site, receiver, key):
+    site, sql = webhook_site
     verifier, id = await add_webhook(site, receiver, events=["COMMENT_ADDED"])
     await sql.execute(
         "ALTER TABLE deliveries ALTER attempts SET DEFAULT 8"
-    )  # The last two are left.
-    receiver.answers += [(500, {}), (302, {})]
+    )  # Only the last two attempts are left.
+    receiver.responses += [(500, {}), (302, {})]
     comment = await site.user().post(key, "secret")
     assert (await logged(site, "PENDING", 9))["problem"] == "it answered with status 500"
     await site.decide(comment, "REMOVE")
@@ -91,7 +95,7 @@ async def test_retries_keep_their_id_carry_no_hidden_text_and_end(hooked, receiv
     ]
     assert len({headers["webhook-id"] for headers, _ in receiver.requests}) == 1
 
-    receiver.answers.append((410, {}))
+    receiver.responses.append((410, {}))
     await site.user().post(key)
     await logged(site, "FAILED", 9)
     assert not (await site.admin(LOG))["webhooks"][0]["isActive"]

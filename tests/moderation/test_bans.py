@@ -1,3 +1,5 @@
+"""Bans, timed bans and shadow bans."""
+
 import asyncio
 from datetime import UTC, datetime, timedelta
 
@@ -24,14 +26,14 @@ async def test_a_ban_stops_every_write_but_deleting_on_every_process(site, other
     ):
         assert (await refusal(attempt)).code == "FORBIDDEN"
 
-    async def is_told():
+    async def sees_the_ban():
         can = "viewerCanComment tree { comments { viewerCanVote viewerCanEdit viewerCanReply } }"
         assert "True" not in str(await elsewhere.thread(key, can))
         ban = (await elsewhere("{ viewer { ban { kind until reason } } }"))["viewer"]["ban"]
         assert ban == {"kind": "BAN", "until": None, "reason": "Be civil."}
         assert "True" in str(await site.on(other_api).signed_in().thread(key, can))
 
-    await eventually(is_told)
+    await eventually(sees_the_ban)
     assert (await user.delete(own))["state"] == "DELETED"
     await site.ban(user, "NONE")
     assert (await elsewhere.post(key))["state"] == "PUBLISHED"
@@ -90,8 +92,8 @@ async def test_a_shadow_ban_looks_normal_to_its_user_and_shows_others_nothing(si
             ("top, edited", 0, 1, "NONE", None),
             ("below", 0, 0, "NONE", None),
         ]
-    told = await troll("{ viewer { ban { kind } } account { ban { kind } } }")
-    assert told == {"viewer": {"ban": None}, "account": {"ban": None}}
+    own_bans = await troll("{ viewer { ban { kind } } account { ban { kind } } }")
+    assert own_bans == {"viewer": {"ban": None}, "account": {"ban": None}}
     assert await other.thread(key, WHOLE) == await site.reader.thread(key, WHOLE) == before
     assert await other.comment(reply) is None
     assert await site.queue() == []
@@ -124,7 +126,7 @@ async def test_a_shadow_edit_can_be_taken_back_after_the_ban(site, key):
     assert await troll.edit(comment, "original") == comment
 
 
-async def test_lifting_a_shadow_ban_does_not_reach_back_but_approving_does(site, key):
+async def test_lifting_a_shadow_ban_publishes_nothing_but_approving_does(site, key):
     troll = site.user()
     target = await site.user().post(key, "target")
     await site.ban(troll, "SHADOW")

@@ -1,3 +1,5 @@
+"""Vote brigades, and the lower weight of new accounts' votes."""
+
 import asyncio
 
 from tests.support.api import bodies, eventually

@@ -89,7 +89,9 @@ async def test_a_model_that_crashes_is_started_again(own_database, key):
         await asyncio.to_thread(wait_until, lambda: not is_running(helper))
 
 
-async def test_a_site_refits_the_heads_to_its_decisions(scoring_api, api, sql, stores, key):
+async def test_a_site_refits_the_classifier_heads_to_its_decisions(
+    scoring_api, api, sql, stores, key
+):
     site = await Site.create(api, sql)
     train = ("train", "--site", site.slug)
     assert "too few examples" in (await run(stores, *train)).stderr
@@ -178,7 +180,7 @@ async def test_a_site_cannot_point_the_server_at_a_private_address(site, sql, re
     error = await refusal(site.set_policy(scorerUrl=receiver.url))
     assert (error.field, "private" in error.message) == ("scorerUrl", True)
 
-    # As if the name had been public when it was set.
+    # The URL is stored directly, as if its host had been public when it was set.
     policy = json.dumps({"scorer_url": receiver.url})
     await sql.execute("UPDATE sites SET policy = $2 WHERE slug = $1", site.slug, policy)
     await site.admin("{ policy { scorerUrl } }")
@@ -192,11 +194,11 @@ async def test_a_site_cannot_point_the_server_at_a_private_address(site, sql, re
     assert receiver.requests == []
 
 
-async def test_a_sites_own_scorer_is_asked_until_it_answers(own_database, receiver, key):
+async def test_a_sites_own_scorer_is_retried_until_it_responds(own_database, receiver, key):
     async with own_database(private_endpoints="on") as (api, sql):
         site = await Site.create(api, sql)
         await site.set_policy(scorerUrl=receiver.url, scorerToken="a-token")
-        receiver.answers += [
+        receiver.responses += [
             (503, {}),
             (200, {"score": 7}),
             (200, {"score": 0.99, "reason": "A\0 scam"}),

@@ -157,10 +157,10 @@ async def test_bulk_decisions_stand_or_fail_one_by_one(site, key):
         {"commentId": stale["id"], "decision": "APPROVE", "revision": 7},
         {"commentId": last["id"], "decision": "REMOVE"},
     ]
-    answer = (await site.moderator.send(query, decisions=decisions)).json()
-    states = answer["data"]["moderateComments"]["comments"]
+    response = (await site.moderator.send(query, decisions=decisions)).json()
+    states = response["data"]["moderateComments"]["comments"]
     assert states == [{"state": "PUBLISHED"}, None, {"state": "REMOVED"}]
-    [error] = answer["errors"]
+    [error] = response["errors"]
     assert (error["path"][-1], error["extensions"]["code"]) == (1, "CONFLICT")
     assert (await refusal(site.moderator(query, decisions=decisions * 34))).field == "decisions"
 

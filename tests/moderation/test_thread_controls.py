@@ -34,7 +34,7 @@ async def test_a_pinned_comment_comes_first_in_every_sort_until_it_is_hidden(sit
     assert (await refusal(pin(site, comments[2]))).code == "CONFLICT"
 
 
-async def test_a_locked_thread_takes_votes_and_moderators_words_only(site, key):
+async def test_a_locked_thread_takes_votes_and_moderators_comments_only(site, key):
     user = site.user()
     comment = await user.post(key, idempotencyKey="once")
     async with subscribe(site.reader, key, await user.cursor(key)) as reader:
@@ -179,20 +179,20 @@ async def test_no_post_or_vote_is_lost_to_merges_under_way(site, other_api):
     target = await site.user().post(keys[0])
     servers, posts, votes = (site.reader, site.on(other_api)), [], []
 
-    async def write_on(server):
+    async def keep_writing(server):
         while not merging.done():
             user = server.signed_in()
             votes.append(await user.vote(target))
             posts.append(await user.post(keys[0], parent=target))
 
-    async def merge_along():
+    async def merge_in_sequence():
         for source, into in pairwise(keys):
             await site.moderator.post(into)
             await asyncio.sleep(0.2)
             await merge(site, source, into)
 
-    merging = asyncio.create_task(merge_along())
-    await asyncio.gather(merging, *(write_on(server) for server in servers * 4))
+    merging = asyncio.create_task(merge_in_sequence())
+    await asyncio.gather(merging, *(keep_writing(server) for server in servers * 4))
     await site.settled()
     merged = await site.moderator.comment(target, "score replyCount thread { commentCount }")
     assert merged == {

@@ -96,6 +96,8 @@ async def test_the_unread_count_is_live_on_any_process(site, other_api, key, tra
 
 
 class Mailbox:
+    """An SMTP handler that records messages, once it has used up its `refusals`."""
+
     def __init__(self):
         self.messages, self.refusals = [], []
 
@@ -117,6 +119,7 @@ class Mailbox:
 
 @pytest.fixture
 async def mailing(own_database):
+    """Yields a site whose server sends email, the mailbox, a client and a database connection."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     controller = Controller(mailbox := Mailbox(), "127.0.0.1", port, server_hostname="localhost")
@@ -201,7 +204,7 @@ async def test_what_a_later_check_hides_is_mailed_only_to_moderators_as_a_count(
     user = site.user(email="ann@example.com")
     top = await user.post(key)
     await site.set_policy(scorerUrl=receiver.url)
-    receiver.answers.append((200, {"score": 0.9}))
+    receiver.responses.append((200, {"score": 0.9}))
     assert (await site.user().post(key, "abuse", top))["state"] == "PUBLISHED"
     recipients, message = await mailbox.next()
     await site.settled()

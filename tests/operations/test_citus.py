@@ -34,7 +34,7 @@ TREE = """query($key: String!) { thread(key: $key) {
 
 @pytest.fixture(scope="module")
 async def local_api(stores, api):
-    """Citus tells it of every command that goes to a worker."""
+    """An in-process app whose connections get a Citus notice for each command sent to a worker."""
     url = stores["database_url"]
     url += f"{'&' if '?' in url else '?'}citus.log_remote_commands=on"
     async with in_process(**stores | {"database_url": url}, page_cache_mb=0) as local:
@@ -43,7 +43,7 @@ async def local_api(stores, api):
 
 @pytest.fixture
 async def shards_of(monkeypatch, sql):
-    """Awaits a call, and returns the shards it reached, by the starts of their hash ranges."""
+    """Returns a function that awaits a call, and returns the shards it reached, by hash range."""
     starts = dict(
         await sql.fetch(
             """SELECT shard_name(logicalrelid, shardid), shardminvalue FROM pg_dist_shard
@@ -51,7 +51,7 @@ async def shards_of(monkeypatch, sql):
         )
     )
     fetch = asyncpg.Connection.fetch
-    # Tasks of a request inherit this, and the background jobs do not.
+    # A request's tasks inherit this variable, and the background jobs do not.
     recorded = contextvars.ContextVar("recorded")
 
     async def recorded_fetch(connection, query, *arguments):
@@ -91,7 +91,7 @@ async def shard_of(sql, key):
 
 
 async def known_user(api, **claims):
-    """A first sign-in writes to every node."""
+    """Returns a user who has signed in before, since a first sign-in writes to every node."""
     await (user := api.signed_in(**claims))("{ viewer { role } }")
     return user
 
@@ -119,7 +119,7 @@ async def test_a_vote_touches_one_shard(local_api, shards_of, alice, sql, key):
 
 
 async def test_a_search_touches_every_shard(local_api, shards_of, sql):
-    """Which also shows that the tests above can see more than one."""
+    """This also shows that `shards_of` can detect more than one shard."""
     reached = await shards_of(local_api('{ search(text: "word") { nodes { id } } }'))
     shards = "SELECT count(*) FROM pg_dist_shard WHERE logicalrelid = 'threads'::regclass"
     assert len(reached) == await sql.fetchval(shards) > 1

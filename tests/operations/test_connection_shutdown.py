@@ -1,4 +1,4 @@
-"""PostgreSQL says that it is ending a connection a moment before it hangs up."""
+"""The moment between PostgreSQL announcing that it is ending a connection and closing it."""
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
@@ -15,7 +15,7 @@ from app.store.health import ping
 SOCKET = ".s.PGSQL.5432"
 
 
-async def test_a_statement_in_that_moment_is_unavailable_and_the_next_runs(tmp_path):
+async def test_a_statement_on_a_closing_connection_is_unavailable_and_the_next_runs(tmp_path):
     has_hung_up, pumps = asyncio.Event(), []
 
     async def pump(reader, writer):

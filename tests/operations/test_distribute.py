@@ -1,4 +1,4 @@
-"""What holds for sharding without a cluster. `test_citus.py` has the rest."""
+"""The sharding tests that need no cluster. `test_citus.py` has the rest."""
 
 from app.database.statements import query
 from app.database.tables import THREAD_TABLES
@@ -13,9 +13,9 @@ async def test_without_citus_the_command_says_so_in_one_line(stores, tmp_path):
             "at least 1": await distribute(url, "--shards", 0),
             "set DATABASE_URL": threadline("distribute", data_dir=tmp_path),
         }
-    for words, result in refusals.items():
+    for message, result in refusals.items():
         assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-        assert words in result.stderr
+        assert message in result.stderr
 
 
 async def test_every_table_that_is_keyed_by_thread_is_distributed(sql):
@@ -29,9 +29,9 @@ async def test_every_table_that_is_keyed_by_thread_is_distributed(sql):
 
 def test_a_sharded_statement_runs_for_each_thread_in_the_order_of_locks():
     plain = query("revisions_of_comments")
-    given = {"thread_ids": [7, 3, 7], "numbers": [1, 2, 3], "after": [9, 9, 9], "limit": 5}
+    params = {"thread_ids": [7, 3, 7], "numbers": [1, 2, 3], "after": [9, 9, 9], "limit": 5}
     assert "thread_id" not in plain.parameters
-    assert plain.sharded.runs(given) == [
-        given | {"thread_id": 3, "thread_ids": (3,), "numbers": (2,)},
-        given | {"thread_id": 7, "thread_ids": (7, 7), "numbers": (1, 3)},
+    assert plain.sharded.runs(params) == [
+        params | {"thread_id": 3, "thread_ids": (3,), "numbers": (2,)},
+        params | {"thread_id": 7, "thread_ids": (7, 7), "numbers": (1, 3)},
     ]

@@ -1,3 +1,5 @@
+"""`threadline doctor`, on sound and broken setups."""
+
 import asyncio
 import socket
 

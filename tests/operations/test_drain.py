@@ -38,7 +38,7 @@ async def cluster(tmp_path_factory):
         ("lock", 1, "UNAVAILABLE"),
     ],
 )
-async def test_a_server_answers_what_is_in_flight_and_sends_readers_away(
+async def test_a_server_finishes_requests_in_flight_and_closes_its_sockets(
     cluster, http, tmp_path, key, trouble, workers, outcome
 ):
     server, report = Server("api", tmp_path, cluster.settings | {"workers": workers}), Report()
@@ -103,17 +103,18 @@ async def state_of(posting):
         return error.code
 
 
-async def cancel_at_every_turn(work, times=1):
-    for turns in range(60):
+async def cancel_at_every_step(work, times=1):
+    """Cancels `work` after 0 to 59 iterations of the event loop, and checks that it ends."""
+    for steps in range(60):
         await work()
         task = asyncio.create_task(forever(work))
-        for _ in range(turns):
+        for _ in range(steps):
             await asyncio.sleep(0)
         for _ in range(times):
             task.cancel()
             await asyncio.sleep(0)
         await asyncio.wait([task], timeout=10)
-        assert task.cancelled(), turns
+        assert task.cancelled(), steps
 
 
 async def forever(work):
@@ -122,12 +123,12 @@ async def forever(work):
 
 
 async def test_a_task_that_uses_redis_ends_whenever_it_is_cancelled(stores):
-    async def ask():
+    async def ping_redis():
         with redis.attempt() as client:
             await client.ping()
 
     async with open_redis(stores["redis_url"]) as redis:
-        await cancel_at_every_turn(ask)
+        await cancel_at_every_step(ping_redis)
 
 
 async def test_a_transaction_that_is_cancelled_twice_is_not_left_open(stores, caplog):
@@ -136,5 +137,5 @@ async def test_a_transaction_that_is_cancelled_twice_is_not_left_open(stores, ca
             await ping(transaction)
 
     async with open_database(stores["database_url"], 1, 30) as db:
-        await cancel_at_every_turn(transact, times=2)
+        await cancel_at_every_step(transact, times=2)
     assert caplog.messages == []

@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.api import PUBLIC, Api, eventually, refusal, unique
 from tests.support.live import MODERN, SSE, Mirror, subscribe
-from tests.support.nginx import nginx_before
+from tests.support.nginx import nginx_in_front_of
 from tests.support.processes import serving
 from tests.support.sites import HELD, Site
 
@@ -38,7 +38,7 @@ def servers(stores):
 
 @pytest.fixture(scope="module")
 def cdn(servers, http):
-    with nginx_before(*(server.url for server in servers)) as address:
+    with nginx_in_front_of(*(server.url for server in servers)) as address:
         yield Api(http, f"{address}/graphql")
 
 
@@ -52,7 +52,7 @@ async def get(api, key, query=PAGE, **headers):
 
 
 async def while_cached(read, other):
-    """Gives a cached answer, and one to another request made while the cache held the first."""
+    """Returns a cache hit for `read`, and the result of `other` from while it was cached."""
 
     async def attempt():
         second = int(time.time())
@@ -72,15 +72,15 @@ def comments(response):
     return response.json()["data"]["thread"]["tree"]["comments"]
 
 
-async def test_anonymous_pages_come_from_the_cache_in_the_form_asked_for(cdn, key):
+async def test_anonymous_responses_come_from_the_cache_in_the_form_asked_for(cdn, key):
     await cdn.signed_in().post(key, "long " * 400)
-    packed, plain = await while_cached(
+    compressed, plain = await while_cached(
         lambda: get(cdn, key), lambda: get(cdn, key, accept_encoding="identity")
     )
-    assert packed.headers["content-encoding"] == "gzip"
+    assert compressed.headers["content-encoding"] == "gzip"
     assert "content-encoding" not in plain.headers
-    assert packed.json() == plain.json()
-    assert (await get(cdn, key, if_none_match=packed.headers["etag"])).status_code == 304
+    assert compressed.json() == plain.json()
+    assert (await get(cdn, key, if_none_match=compressed.headers["etag"])).status_code == 304
 
     for kind in ("application/graphql-response+json", "text/event-stream"):
         _, other = await while_cached(
@@ -90,7 +90,7 @@ async def test_anonymous_pages_come_from_the_cache_in_the_form_asked_for(cdn, ke
     assert comments(await cached(lambda: get(cdn, key, f"#{'x' * 12_000}\n{PAGE}")))
 
 
-async def test_a_crowd_makes_one_request(cdn, key):
+async def test_concurrent_misses_make_one_upstream_request(cdn, key):
     await cdn.signed_in().post(key)
     url = httpx.URL(cdn.url, params=parameters(key))
 
@@ -98,18 +98,18 @@ async def test_a_crowd_makes_one_request(cdn, key):
         crowd = [await asyncio.open_connection(url.host, url.port) for _ in range(30)]
         for _, writer in crowd:
             writer.write(b"GET %b HTTP/1.0\r\nHost: cdn\r\n\r\n" % url.raw_path)
-        answers = [await reader.read() for reader, _ in crowd]
+        responses = [await reader.read() for reader, _ in crowd]
         for _, writer in crowd:
             writer.close()
-        outcomes = Counter(re.search(rb"X-Cache: (\w+)", answer)[1] for answer in answers)
+        outcomes = Counter(re.search(rb"X-Cache: (\w+)", response)[1] for response in responses)
         assert outcomes == {b"MISS": 1, b"HIT": 29}
 
-    # Both for a new page and for one that has expired.
+    # The first round finds no cached response, and the second an expired one.
     for _ in range(2):
         await eventually(rush, seconds=30)
 
 
-async def test_a_signed_in_answer_is_neither_taken_from_the_cache_nor_put_there(cdn, key):
+async def test_a_signed_in_response_is_neither_taken_from_the_cache_nor_put_there(cdn, key):
     alice, bob = cdn.signed_in(), cdn.signed_in()
     await alice.vote(await bob.post(key, public := "public " * 200))
     await alice.post(key, HELD)
@@ -132,7 +132,7 @@ async def test_a_signed_in_answer_is_neither_taken_from_the_cache_nor_put_there(
             assert own.status_code == 401
 
 
-async def test_each_origin_gets_its_own_answer(cdn, sql, key):
+async def test_each_origin_gets_its_own_response(cdn, sql, key):
     site, origins = await Site.create(cdn, sql), ["https://a.example", "https://b.example"]
     await sql.execute("UPDATE sites SET allowed_origins = $2 WHERE slug = $1", site.slug, origins)
     own = cdn.url.removesuffix("/graphql")
@@ -146,8 +146,8 @@ async def test_each_origin_gets_its_own_answer(cdn, sql, key):
         assert other.status_code == (200 if allowed else 403)
 
 
-async def test_a_page_is_served_for_a_second_at_most_so_a_removal_is_gone_in_two(cdn, sql, key):
-    """Judged by when requests were sent, so a slow machine cannot fail it."""
+async def test_a_response_is_cached_for_a_second_at_most_so_a_removal_is_gone_in_two(cdn, sql, key):
+    """The checks use the times when requests were sent, so a slow machine cannot fail them."""
     site = await Site.create(cdn, sql)
     comment = await site.user().post(key, "rude")
     await cached(lambda: get(site.reader, key))
@@ -201,7 +201,7 @@ async def test_a_persisted_query_works_whichever_process_knows_it(cdn, servers, 
             response = await cdn.http.get(cdn.url, params=long)
         return response
 
-    # One knows it and the other does not, whichever nginx asks.
+    # One server knows the query and the other does not, and nginx may pick either.
     await cdn.http.get(servers[0].url, params=long)
     for _ in range(4):
         assert comments(await as_a_client_does())[0]["body"] == "hello"
@@ -218,7 +218,7 @@ async def test_limits_go_by_the_readers_own_address(cdn, sql):
         async with httpx.AsyncClient(transport=transport, headers=headers, timeout=60) as http:
             return await Api(http, site.reader.url).mutate("signInAsGuest", "token", name="Guest")
 
-    # New ones, as a Redis that outlives the tests remembers those of the last run.
+    # The addresses are random, as a Redis that outlives the tests remembers those of the last run.
     one, other = (
         f"127.8.{number // 250}.{number % 250 + 1}" for number in sample(range(60_000), 2)
     )
@@ -235,7 +235,9 @@ async def test_the_browser_files_pass_and_the_metrics_do_not(cdn):
 async def test_a_process_that_is_down_is_passed_over(servers, http, key):
     with socket.socket() as down:
         down.bind(("127.0.0.1", 0))
-        with nginx_before(servers[0].url, f"http://127.0.0.1:{down.getsockname()[1]}") as address:
+        with nginx_in_front_of(
+            servers[0].url, f"http://127.0.0.1:{down.getsockname()[1]}"
+        ) as address:
             alice = Api(http, f"{address}/graphql").signed_in()
             for number in range(4):
                 await alice.post(key, f"comment {number}")

@@ -1,4 +1,4 @@
-"""The promises hold while Redis or PostgreSQL is away. Each test has its own servers."""
+"""The guarantees hold while Redis or PostgreSQL is down. Each test has its own servers."""
 
 import asyncio
 import os
@@ -71,7 +71,7 @@ async def test_writes_are_refused_while_postgresql_hangs_and_go_on_after(own_api
         await writer.post(key)
     with postgres.frozen(tmp_path):
         attempts = (refusal(writer.post(key, idempotencyKey="again")) for writer in writers)
-        # Far sooner than the limit on a statement, though each waits for the one before.
+        # This is far below the statement timeout, though each write waits for the one before.
         async with asyncio.timeout(20):
             assert {error.code for error in await asyncio.gather(*attempts)} == {"UNAVAILABLE"}
         async with open_socket(own_api, greet=False) as socket:
@@ -91,10 +91,10 @@ async def test_connections_that_a_failover_left_silent_are_not_used_again(http, 
     with serving(data_dir=tmp_path, jwt_secret=SECRET, jobs="off", rate_limits="off") as server:
         alice = Api(http, server.url, server=server).signed_in()
         await post_at_once()
-        with postgres.frozen(tmp_path) as thaw_for_newcomers:
+        with postgres.frozen(tmp_path) as thaw_for_new_connections:
             assert (await refusal(alice.post(key))).code == "UNAVAILABLE"
-            thaw_for_newcomers()
-            # Far sooner than the limit on a statement.
+            thaw_for_new_connections()
+            # This is far below the statement timeout.
             async with asyncio.timeout(20):
                 await eventually(lambda: alice.thread(key), seconds=20)
                 await post_at_once()

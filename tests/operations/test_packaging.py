@@ -24,7 +24,7 @@ def run(*command, cwd=None):
 
 @pytest.fixture
 def workspace():
-    """Not pytest's own folder, which another user cannot enter."""
+    """A folder with a copy of the source. Another user could not enter pytest's own folder."""
     with tempfile.TemporaryDirectory() as name:
         Path(name).chmod(0o755)
         shutil.copytree(
@@ -61,6 +61,7 @@ async def test_from_a_git_url(http, workspace):
 
 
 def as_an_ordinary_user():
+    """Returns a Python and the process options to run it as a user other than root."""
     if os.geteuid() != 0:
         return sys.executable, {}
     nobody = pwd.getpwnam("nobody")

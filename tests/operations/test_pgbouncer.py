@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.realtime.test_promise import check_the_promise
+from tests.realtime.test_promise import check_page_plus_events
 from tests.support import postgres, reddit
 from tests.support.api import Api
 from tests.support.databases import connected
@@ -20,8 +20,8 @@ async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path,
             assert result.returncode == 0, result.stderr
 
         await asyncio.gather(*(run("site", slug, "--create") for slug in "abc"))
-        verdict, words = (await doctor(**settings))[1]["postgresql"]
-        assert (verdict, "jit = off" in words) == ("warn", True)
+        verdict, message = (await doctor(**settings))[1]["postgresql"]
+        assert (verdict, "jit = off" in message) == ("warn", True)
         (file := tmp_path / "thread.json").write_text(reddit.thread_json(reddit.generated(50)))
         await run("import", file, "--thread", key, "--site", "a")
         await run("export", archive := tmp_path / "a.jsonl", "--site", "a")
@@ -31,4 +31,6 @@ async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path,
             servers = [Api(http, one.url), Api(http, two.url)]
             async with connected(direct.url) as sql:
                 assert (await servers[0].thread(key))["commentCount"] == 50
-                await check_the_promise(await Site.create(servers[0], sql), *servers, key, seed=1)
+                await check_page_plus_events(
+                    await Site.create(servers[0], sql), *servers, key, seed=1
+                )

@@ -20,9 +20,9 @@ from tests.support.processes import serving, wait_until
 from tests.support.sites import Site
 
 POSTS = 2
-PATIENCE = 40
+TIMEOUT_SECONDS = 40
 COUNTS = "query($key: String!) { threadCounts(keys: [$key]) { views comments } }"
-# The hub's regular look at PostgreSQL would hide a dead pub/sub. The shorter rest only saves time.
+# The hub's polling of PostgreSQL would hide a dead pub/sub. The shorter backoff only saves time.
 WITHOUT_POLLING = """
 from unittest.mock import patch
 from app.cli import main
@@ -34,7 +34,9 @@ with (
 """
 
 
-class World:
+class Rig:
+    """The cluster, two servers that use it, and checks that they do."""
+
     def __init__(self, cluster, one, two, sql):
         self.cluster, self.one, self.two, self.sql = cluster, one, two, sql
 
@@ -44,18 +46,18 @@ class World:
                 ready = await api.http.get(f"{api.server.base_url}/readyz")
                 assert (ready.status_code, ready.json()["redis"]) == (200, expected)
 
-        await eventually(check, PATIENCE)
+        await eventually(check, TIMEOUT_SECONDS)
 
     @asynccontextmanager
     async def watched_thread(self):
-        """Has a reader on the second process."""
+        """Yields a new thread that has a subscriber on the second process."""
         key = unique("thread")
         async with subscribe(self.two, key, await self.two.cursor(key)) as reader:
             await self.one.signed_in().post(key, "first")
             row = await self.sql.fetchrow(
                 "SELECT epoch, digest FROM threads, event_epoch WHERE key = $1", key
             )
-            yield Watched(self, key, reader, f"threadline:events:{row[0]}:{row[1].hex()}")
+            yield WatchedThread(self, key, reader, f"threadline:events:{row[0]}:{row[1].hex()}")
 
     async def shares_limits(self):
         async def check():
@@ -67,10 +69,10 @@ class World:
                     outcomes.append(error.code)
             assert outcomes == ["PUBLISHED"] * POSTS + ["RATE_LIMITED"]
 
-        await eventually(check, PATIENCE)
+        await eventually(check, TIMEOUT_SECONDS)
 
     async def counts_views(self):
-        """A reader's repeat on another process is not counted."""
+        """Checks that a view is counted, and that its repeat on another process is not."""
         await self.one.signed_in().post(key := unique("viewed"))
 
         async def view():
@@ -82,16 +84,16 @@ class World:
             counts = await self.two(COUNTS, key=key)
             assert counts == {"threadCounts": [{"views": 1, "comments": 1}]}
 
-        reader = (await eventually(view, PATIENCE)).through(self.two)
+        reader = (await eventually(view, TIMEOUT_SECONDS)).through(self.two)
         assert not (await reader.mutate("recordView", "counted", key=key))["counted"]
-        await eventually(is_flushed, PATIENCE)
+        await eventually(is_flushed, TIMEOUT_SECONDS)
 
 
-class Watched:
-    def __init__(self, world, key, reader, channel):
-        self.world, self.key, self.reader, self.channel = world, key, reader, channel.encode()
+class WatchedThread:
+    def __init__(self, rig, key, reader, channel):
+        self.rig, self.key, self.reader, self.channel = rig, key, reader, channel.encode()
 
-    async def is_heard_through(self, node):
+    async def receives_events_through(self, node):
         async def is_subscribed():
             assert node.subscribers(self.channel) == {self.channel: 1}
 
@@ -99,25 +101,25 @@ class Watched:
             while (await self.reader.next())["comment"]["body"] != body:
                 pass
 
-        async def is_heard():
+        async def is_received():
             # Until the first process has found the new owner too, what it announces is lost.
-            await self.world.one.signed_in().post(self.key, bodies.pop())
-            await asyncio.wait([reading], timeout=0.5)
-            assert reading.done()
+            await self.rig.one.signed_in().post(self.key, bodies.pop())
+            await asyncio.wait([read_task], timeout=0.5)
+            assert read_task.done()
 
-        await eventually(is_subscribed, PATIENCE)
-        bodies = [unique("text") for _ in range(4 * PATIENCE)]
-        reading = asyncio.create_task(read_to(bodies[-1]))
+        await eventually(is_subscribed, TIMEOUT_SECONDS)
+        bodies = [unique("text") for _ in range(4 * TIMEOUT_SECONDS)]
+        read_task = asyncio.create_task(read_to(bodies[-1]))
         try:
-            await eventually(is_heard, PATIENCE)
-            reading.result()
+            await eventually(is_received, TIMEOUT_SECONDS)
+            read_task.result()
         finally:
-            reading.cancel()
+            read_task.cancel()
 
 
 @pytest.fixture(scope="module")
-async def world(tmp_path_factory, stores, http):
-    """The processes start, and take a post, before the cluster exists."""
+async def rig(tmp_path_factory, stores, http):
+    """Starts the servers, and posts a comment, before it starts the cluster."""
     async with empty_database(stores["database_url"]) as url, connected(url) as sql:
         with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as cluster:
             settings = stores | {
@@ -129,21 +131,21 @@ async def world(tmp_path_factory, stores, http):
             }
             with serving(**settings) as first, serving(**settings) as second:
                 apis = [Api(http, server.url, server=server) for server in (first, second)]
-                world = World(cluster, *apis, sql)
-                await world.one.signed_in().post("early")
-                await world.has_redis(False)
+                rig = Rig(cluster, *apis, sql)
+                await rig.one.signed_in().post("early")
+                await rig.has_redis(False)
                 cluster.start()
-                await world.has_redis(True)
-                yield world
+                await rig.has_redis(True)
+                yield rig
 
 
-async def test_events_travel_through_the_shard_of_their_thread(world):
-    cluster, owners = world.cluster, set()
+async def test_events_travel_through_the_shard_of_their_thread(rig):
+    cluster, owners = rig.cluster, set()
     async with AsyncExitStack() as stack:
         while len(owners) < 2:
-            thread = await stack.enter_async_context(world.watched_thread())
+            thread = await stack.enter_async_context(rig.watched_thread())
             owners.add(owner := cluster.owner(thread.channel))
-            await thread.is_heard_through(owner)
+            await thread.receives_events_through(owner)
             assert [node for node in cluster.nodes if node.subscribers(thread.channel)] == [owner]
     commands = {name for node in cluster.nodes for name in node.redis.info("commandstats")}
     assert {"cmdstat_spublish", "cmdstat_ssubscribe"} <= commands
@@ -155,27 +157,27 @@ async def test_events_travel_through_the_shard_of_their_thread(world):
     await eventually(is_unsubscribed)
 
 
-async def test_limits_and_counters_are_shared(world):
-    await world.shares_limits()
-    await world.counts_views()
-    assert world.cluster.keys("threadline:*:{counts*}:[0-9]*")
+async def test_limits_and_counters_are_shared(rig):
+    await rig.shares_limits()
+    await rig.counts_views()
+    assert rig.cluster.keys("threadline:*:{counts*}:[0-9]*")
 
 
-async def test_a_feed_is_made_from_indexes_in_the_cluster(world):
-    site = await Site.create(world.one, world.sql)
+async def test_a_feed_is_made_from_indexes_in_the_cluster(rig):
+    site = await Site.create(rig.one, rig.sql)
     fan, titles = site.user(), {f"About {topic}?" for topic in "abcd"}
     for topic in "abcd":
         await fan.follow(await site.topic(topic))
         await site.user().ask(f"About {topic}?", topics=[topic])
     await site.settled()
-    feed = await fan.through(site.on(world.two))("{ feed { nodes { question { title } } } }")
+    feed = await fan.through(site.on(rig.two))("{ feed { nodes { question { title } } } }")
     assert {item["question"]["title"] for item in feed["feed"]["nodes"]} == titles
-    assert len(world.cluster.keys("threadline:*:activity:topic:*")) == len(titles)
-    assert world.cluster.keys("threadline:*:feed:*")
+    assert len(rig.cluster.keys("threadline:*:activity:topic:*")) == len(titles)
+    assert rig.cluster.keys("threadline:*:feed:*")
 
 
-async def test_a_burst_waits_for_connections(world):
-    client = redis_cluster.Cluster(cluster_seeds(world.cluster.url), connections=4, seconds=30)
+async def test_a_burst_waits_for_connections(rig):
+    client = redis_cluster.Cluster(cluster_seeds(rig.cluster.url), connections=4, seconds=30)
     async with aclosing(client):
         commands = [client.incr("burst") for _ in range(50)]
         pipelines = [client.pipeline().incr("burst").execute() for _ in range(50)]
@@ -183,53 +185,53 @@ async def test_a_burst_waits_for_connections(world):
         assert await client.get("burst") == b"100"
 
 
-async def test_slots_move_to_a_new_node(world):
-    cluster, newcomer = world.cluster, world.cluster.nodes[4]
-    async with world.watched_thread() as thread:
-        await thread.is_heard_through(cluster.owner(thread.channel))
+async def test_slots_move_to_a_new_node(rig):
+    cluster, newcomer = rig.cluster, rig.cluster.nodes[4]
+    async with rig.watched_thread() as thread:
+        await thread.receives_events_through(cluster.owner(thread.channel))
         for name in (b"{counts0}", thread.channel):
             cluster.begin_move(name, newcomer)
-            await world.one.signed_in().mutate("recordView", "counted", key="early")
+            await rig.one.signed_in().mutate("recordView", "counted", key="early")
             cluster.finish_move(name, newcomer)
-        await thread.is_heard_through(newcomer)
-    await world.counts_views()
+        await thread.receives_events_through(newcomer)
+    await rig.counts_views()
     assert newcomer.redis.keys("*{counts0}*")
 
 
-async def test_a_primary_hangs_and_dies_and_its_replica_takes_over(world):
-    cluster, replica = world.cluster, world.cluster.nodes[3]
-    async with world.watched_thread() as thread:
+async def test_a_primary_hangs_and_dies_and_its_replica_takes_over(rig):
+    cluster, replica = rig.cluster, rig.cluster.nodes[3]
+    async with rig.watched_thread() as thread:
         primary = cluster.owner(thread.channel)
-        await thread.is_heard_through(primary)
+        await thread.receives_events_through(primary)
         replica.cluster("REPLICATE", primary.id)
         wait_until(lambda: replica.redis.info("replication")["master_link_status"] == "up")
 
         primary.process.send_signal(signal.SIGSTOP)
         try:
-            assert (await world.one.signed_in().post(thread.key))["state"] == "PUBLISHED"
+            assert (await rig.one.signed_in().post(thread.key))["state"] == "PUBLISHED"
         finally:
             primary.kill()
-        await world.has_redis(False)
+        await rig.has_redis(False)
 
         replica.cluster("FAILOVER", "TAKEOVER")
-        await world.has_redis(True)
-        await thread.is_heard_through(replica)
-    await world.shares_limits()
-    await world.counts_views()
+        await rig.has_redis(True)
+        await thread.receives_events_through(replica)
+    await rig.shares_limits()
+    await rig.counts_views()
 
 
-async def test_the_whole_cluster_dies_and_comes_back_empty(world):
-    cluster = world.cluster
-    async with world.watched_thread() as thread:
+async def test_the_whole_cluster_dies_and_comes_back_empty(rig):
+    cluster = rig.cluster
+    async with rig.watched_thread() as thread:
         owner, nodes = cluster.owner(thread.channel), cluster.running
-        await thread.is_heard_through(owner)
+        await thread.receives_events_through(owner)
         cluster.close()
-        await world.has_redis(False)
-        assert (await world.one.signed_in().post(thread.key))["state"] == "PUBLISHED"
+        await rig.has_redis(False)
+        assert (await rig.one.signed_in().post(thread.key))["state"] == "PUBLISHED"
         for node in nodes:
             node.start()
-        await thread.is_heard_through(owner)
-    await world.shares_limits()
+        await thread.receives_events_through(owner)
+    await rig.shares_limits()
 
 
 async def test_a_url_gives_its_user_and_options_to_every_seed():

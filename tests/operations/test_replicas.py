@@ -1,4 +1,4 @@
-"""Reads from real streaming replicas, which lag, hang, or are none."""
+"""Reads from real streaming replicas that lag or hang, and from a database that is no replica."""
 
 import asyncio
 import random
@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import asyncpg
 import pytest
 
-from tests.realtime.test_promise import check_the_promise
+from tests.realtime.test_promise import check_page_plus_events
 from tests.support import postgres
 from tests.support.api import Api, bodies, eventually, refusal, unique
 from tests.support.doctor import doctor
@@ -21,6 +21,8 @@ LOCKS = "SELECT granted FROM pg_locks WHERE relation = 'comments'::regclass AND 
 
 
 class Rig:
+    """Two servers that use one primary and its replica."""
+
     def __init__(self, servers, sql, replica, replica_sql, settings):
         self.settings = settings
         self.servers, self.sql, self.replica, self._replica_sql = servers, sql, replica, replica_sql
@@ -37,7 +39,7 @@ class Rig:
         assert (is_granted,) in map(tuple, await self._replica_sql.fetch(LOCKS, mode))
 
     async def serves(self, reader, key, table):
-        """Waits until a new page's statements on a table go to the replica."""
+        """Waits until an uncached read's statements on the table go to the replica."""
 
         async def is_used():
             before = len(self.replica.log)
@@ -53,7 +55,7 @@ async def rig(stores, http, tmp_path_factory):
         postgres.cluster(tmp_path_factory.mktemp("primary")) as primary,
         postgres.cluster(tmp_path_factory.mktemp("replica"), replica_of=primary) as replica,
     ):
-        # The first is another database, and no replica: nothing may ever be read from it.
+        # The first replica URL names an unrelated database, which must never be read.
         urls = {
             "database_url": primary.url,
             "replica_urls": f"{stores['database_url']} {replica.url}",
@@ -100,7 +102,7 @@ async def test_a_page_plus_its_events_equals_a_fresh_page_as_the_lag_comes_and_g
     site, is_over = await Site.create(rig.servers[0], rig.sql), asyncio.Event()
     stuttering, before = asyncio.create_task(stutter()), len(rig.replica.log)
     try:
-        await check_the_promise(site, *rig.servers, key, seed=0)
+        await check_page_plus_events(site, *rig.servers, key, seed=0)
     finally:
         is_over.set()
         await stuttering
@@ -119,7 +121,7 @@ async def test_reads_go_on_while_the_replica_hangs(rig, key):
 
 async def test_a_read_that_waits_on_the_replica_does_not_hold_up_sigterm(rig, http, key):
     async def is_waiting():
-        # Again, because a read can fall back on the primary.
+        # Each attempt starts a new read, because a read can fall back on the primary.
         reads.append(asyncio.create_task(refusal(api.thread(key, f"a{len(reads)}: id {PAGE}"))))
         await asyncio.sleep(1)
         await rig.has_lock("AccessShareLock", is_granted=False)
@@ -143,8 +145,11 @@ async def test_the_metrics_and_the_doctor_tell_of_a_replica_that_is_not_used(rig
     api = rig.servers[1]
     metrics = Metrics(http, api.server.process)
     assert (await diagnosis(rig.replica.url))[0] == "ok"
-    verdict, words = await diagnosis(rig.replica.url, rig.settings["database_url"])
-    assert (verdict, words.partition(".")[0]) == ("FAIL", "Number 2 does not follow this database")
+    verdict, message = await diagnosis(rig.replica.url, rig.settings["database_url"])
+    assert (verdict, message.partition(".")[0]) == (
+        "FAIL",
+        "Number 2 does not follow this database",
+    )
 
     await api.signed_in().post(key)
     await rig.serves(api, key, "comments")

@@ -18,7 +18,7 @@ from tests.support.processes import ROOT, descendants, is_running, serving, thre
 
 
 async def test_import_serve_read_and_watch(http, tmp_path):
-    # Below a folder that only its owner may enter, and too long a path for a socket.
+    # The path is below a folder that only its owner may enter, and is too long for a socket.
     data_dir = tmp_path / ("long " * 30)
     file = tmp_path / "thread.json"
     file.write_text(
@@ -110,7 +110,8 @@ def test_ctrl_c_stops_quietly(tmp_path):
     assert not (tmp_path / "postgres/postmaster.pid").exists()
 
 
-def the_one_line(*arguments, **settings):
+def error_line(*arguments, **settings):
+    """Runs a command that must fail with one line on stderr, and returns that line."""
     result = threadline(*arguments, **settings)
     assert result.returncode != 0
     assert result.stdout == ""
@@ -121,7 +122,7 @@ def the_one_line(*arguments, **settings):
 def test_a_busy_port(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        line = the_one_line("serve", "--port", port, data_dir=tmp_path)
+        line = error_line("serve", "--port", port, data_dir=tmp_path)
     assert line == f"threadline: cannot listen on 127.0.0.1:{port}: Address already in use"
 
 
@@ -131,7 +132,7 @@ def test_an_unreachable_database(stores, password):
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}/comments"
         settings = stores | {"port": 0, "database_url": f"postgresql://me:{password}@{address}"}
-        line = the_one_line("serve", **settings)
+        line = error_line("serve", **settings)
     assert f"cannot connect to the database at {address}" in line
     assert "hunter2" not in line
 
@@ -145,7 +146,7 @@ async def test_a_start_with_nothing_to_migrate_waits_for_nobody(stores, sql):
 async def test_a_database_of_a_later_version(stores, sql):
     await sql.execute("INSERT INTO _pogo_migration VALUES ('x', '9999_later', now(), 'public')")
     try:
-        assert "later Threadline" in the_one_line("site", **stores)
+        assert "later Threadline" in error_line("site", **stores)
     finally:
         await sql.execute("DELETE FROM _pogo_migration WHERE migration_id = '9999_later'")
 
@@ -170,4 +171,4 @@ async def test_a_database_of_a_later_version(stores, sql):
     ],
 )
 def test_a_bad_setting_or_argument(tmp_path, arguments, settings, cause):
-    assert cause in the_one_line(*arguments, **{"data_dir": tmp_path} | settings)
+    assert cause in error_line(*arguments, **{"data_dir": tmp_path} | settings)

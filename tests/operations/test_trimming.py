@@ -66,11 +66,11 @@ async def test_a_backlog_is_trimmed_in_batches_and_the_rest_is_kept(own_database
             await sql.execute(statement)
 
         async def is_trimmed():
-            kept = await sql.fetch("""
+            remaining = await sql.fetch("""
                 SELECT key, count(*), last_sequence - min(sequence) + 1
                 FROM events JOIN threads ON id = thread_id GROUP BY key, last_sequence""")
             sizes = {"old": 1_000, SiteLog.EVENTS.value: 1_000, "busy": 1_500, "short": 501}
-            assert set(map(tuple, kept)) == {(key, size, size) for key, size in sizes.items()}
+            assert set(map(tuple, remaining)) == {(key, size, size) for key, size in sizes.items()}
             assert await sql.fetchval("SELECT array_agg(key) FROM idempotency_keys") == ["live"] * 3
             assert await sql.fetchval("SELECT count(*) FROM deliveries") == 7 + 2
 

@@ -22,7 +22,7 @@ async def redis(stores):
 
 
 async def drop_keys(redis, pattern):
-    """As if their time had run out."""
+    """Deletes the matching Redis keys, as if they had expired."""
     names = await redis.keys(pattern)
     assert names
     await redis.delete(*names)
@@ -161,7 +161,7 @@ async def test_votes_lift_an_item_and_one_question_cannot_fill_a_feed(site):
     assert texts(await feed(reader)) == ["liked", "4", "3", "2"]
 
 
-async def test_a_feed_is_kept_and_made_again_from_redis_or_from_postgresql(
+async def test_a_feed_is_cached_and_rebuilt_from_redis_or_from_postgresql(
     site, stores, redis, statements_of
 ):
     reader, author = site.user(), site.user()
@@ -196,7 +196,7 @@ async def test_a_feed_needs_no_redis(site, start_server, tmp_path):
         assert texts(await feed(reader.through(site.on(server)))) == ["asked"]
 
 
-async def test_a_kept_feed_drops_what_is_hidden_and_follows_a_merge(site):
+async def test_a_cached_feed_drops_what_is_hidden_and_follows_a_merge(site):
     reader, author = site.moderator, site.user()
     await reader.follow(await site.topic("rye"))
     kept, removed, duplicate = [
@@ -245,14 +245,14 @@ async def test_a_request_is_accepted_declined_or_expires(site, sql):
         }
     ]
 
-    async def is_told_once():
+    async def is_notified_once():
         inbox = await willing("{ inbox { notifications { nodes { kind comment { id } } } } }")
         assert inbox["inbox"]["notifications"]["nodes"] == [
             {"kind": "ANSWER_REQUEST", "comment": {"id": question["comment"]["id"]}}
         ]
 
     await request(busy, question, willing)
-    await eventually(is_told_once)
+    await eventually(is_notified_once)
     for _ in range(2):
         assert await respond(willing, question, True) == "ACCEPTED"
         assert await respond(busy, question, False) == "DECLINED"

@@ -1,3 +1,5 @@
+"""Asking, editing, answering, closing, moderating and merging questions."""
+
 import asyncio
 
 import pytest
@@ -57,8 +59,8 @@ async def test_a_bad_question_is_refused(site, input, field):
 async def test_asking_twice_at_once_with_one_key_makes_one_question(site, other_api):
     asker = site.user()
     askers = [asker, asker.through(site.on(other_api))] * 3
-    answers = await asyncio.gather(*(each.ask(idempotencyKey="once") for each in askers))
-    assert len({question["id"] for question in answers}) == 1
+    results = await asyncio.gather(*(each.ask(idempotencyKey="once") for each in askers))
+    assert len({question["id"] for question in results}) == 1
     assert (
         len((await site.moderator("{ recentThreads { nodes { id } } }"))["recentThreads"]["nodes"])
         == 1
@@ -124,7 +126,7 @@ async def test_votes_on_a_question_reach_live_readers(site):
     }
 
 
-async def test_live_readers_are_told_as_the_threads_title_changes_or_goes(site):
+async def test_live_readers_get_an_event_when_the_threads_title_changes_or_is_hidden(site):
     question = await (asker := site.user()).ask()
     key = question["thread"]["key"]
     async with subscribe(site.reader, key, await site.reader.cursor(key)) as reader:
@@ -275,9 +277,13 @@ async def test_a_duplicate_merges_into_a_question_that_gains_its_answers_and_fol
         )
         assert (merged["state"], merged["mergedInto"]) == ("MERGED", {"id": canonical["id"]})
     await site.settled()
-    signpost = await fan.question(duplicate)
-    assert (signpost["title"], signpost["score"], signpost["answerCount"]) == ("Duplicate", 1, 0)
-    assert signpost["thread"] == canonical["thread"]
+    merged_duplicate = await fan.question(duplicate)
+    assert (
+        merged_duplicate["title"],
+        merged_duplicate["score"],
+        merged_duplicate["answerCount"],
+    ) == ("Duplicate", 1, 0)
+    assert merged_duplicate["thread"] == canonical["thread"]
     fields = "score viewerFollows answers { nodes { body accepted score } }"
     assert await fan.question(canonical, fields) == {
         "score": 0,
@@ -324,7 +330,7 @@ async def test_an_answer_notifies_the_asker_and_links_to_the_questions_page(site
     await site.user().answer(question)
     code = question["slug"].removeprefix("linked-")
 
-    async def is_told():
+    async def is_notified():
         query = "{ inbox { notifications { nodes { kind comment { thread { title url } } } } } }"
         assert (await asker(query))["inbox"]["notifications"]["nodes"] == [
             {
@@ -333,5 +339,5 @@ async def test_an_answer_notifies_the_asker_and_links_to_the_questions_page(site
             }
         ]
 
-    await eventually(is_told)
+    await eventually(is_notified)
     assert (await site.reader.question({"slug": code}))["id"] == question["id"]

@@ -1,3 +1,5 @@
+"""Thread events: delivery across processes, replay from a cursor, and resyncs."""
+
 import asyncio
 
 import pytest

@@ -21,7 +21,7 @@ class Crowd:
         self.rng, self.site, self.key = random.Random(seed), site, key
         self.users = [site.on(server).signed_in() for server in servers * 3]
         self.parents, self.authors, self.votes = {}, {}, {}
-        # Of the comments that are not deleted. Those in `texts` are public.
+        # The bodies of the comments that are not deleted, by id: public ones and hidden ones.
         self.texts, self.hidden_texts = {}, {}
         self.in_shadow, self.locked = set(), set()
 
@@ -129,11 +129,12 @@ def summary(comment):
 
 @pytest.mark.parametrize("seed", range(6))
 async def test_a_page_plus_its_events_equals_a_fresh_page(site, api, other_api, key, seed):
-    await check_the_promise(site, api, other_api, key, seed)
+    await check_page_plus_events(site, api, other_api, key, seed)
 
 
-async def check_the_promise(site, api, other_api, key, seed):
-    # No record or repeat then hides what the model takes for public.
+async def check_page_plus_events(site, api, other_api, key, seed):
+    """Runs random activity, and checks that a page with its events applied equals a fresh read."""
+    # With these thresholds, no bad record or repeat hides a comment that `Crowd` expects to show.
     await site.set_policy(holdAbove=0.89, removeAbove=1)
     crowd = Crowd(site, [api, other_api], key, seed)
     api, other_api, moderator = site.reader, site.on(other_api), site.moderator

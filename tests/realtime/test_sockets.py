@@ -20,7 +20,7 @@ def events_of(key, after=None):
     return {"query": EVENTS, "variables": {"key": key, "after": after}}
 
 
-async def test_a_query_over_a_socket_has_the_token_of_its_greeting(api):
+async def test_a_query_over_a_socket_has_the_token_of_its_connection_init(api):
     async with open_socket(api.signed_in(name="Reader")) as socket:
         for _ in range(2):  # A finished operation frees its id.
             await socket.send("subscribe", id="q", payload=QUERY)
@@ -102,7 +102,7 @@ async def test_subscriptions_end_when_their_token_does(api, key):
 
 
 async def stalled_connection(api):
-    """A connection that the kernel buffers little of."""
+    """Returns a TCP connection with a small receive buffer, which fills quickly."""
     address = urlsplit(api.url)
     connection = sockets.socket()
     connection.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 4096)

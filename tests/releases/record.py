@@ -1,4 +1,4 @@
-"""Records a database, and what clients were told about it, for test_old_databases.py."""
+"""Records a database and the API's responses about it, for test_old_databases.py."""
 
 import argparse
 import asyncio
@@ -75,12 +75,14 @@ siteEvents(after: $after, first: 20) { cursor events { cursor kind comments { id
 
 
 class Recording:
-    def __init__(self):
-        self.answers, self.facts = [], {}
+    """The requests and responses to replay, and the facts that later checks need."""
 
-    async def ask(self, api, query, **variables):
+    def __init__(self):
+        self.responses, self.facts = [], {}
+
+    async def capture(self, api, query, **variables):
         data = await api(query, **variables)
-        self.answers.append(
+        self.responses.append(
             {
                 "path": urlsplit(api.url).path,
                 "bearer": api.bearer,
@@ -92,13 +94,17 @@ class Recording:
         return data
 
 
-def lasting(api, subject, **claims):
+def with_lasting_token(api, subject, **claims):
     return api.with_token(token(subject, exp=YEAR_2100, **claims))
 
 
 async def record_core(recording, api, run_import):
-    """Uses only what the API has had from its beginning."""
-    ask, alice, bob = recording.ask, lasting(api, "alice"), lasting(api, "bob")
+    """Records threads, comments and votes, using only the API of the earliest release."""
+    capture, alice, bob = (
+        recording.capture,
+        with_lasting_token(api, "alice"),
+        with_lasting_token(api, "bob"),
+    )
 
     async def post(user, body, parent=None):
         return await user.post(STORY, body, parent, fields="id")
@@ -109,13 +115,13 @@ async def record_core(recording, api, run_import):
     imported = [reddit.deleted("gone"), reddit.comment("kept", "gone"), reddit.comment("top")]
     assert (await run_import(STORY, imported)).returncode == 0
     retried = {"threadKey": STORY, "body": "An *aardvark* 😀", "idempotencyKey": "once"}
-    first = (await ask(alice, POST, input=retried))["postComment"]["comment"]
+    first = (await capture(alice, POST, input=retried))["postComment"]["comment"]
     second, doomed = await post(alice, "second"), await post(alice, "doomed", first)
     await post(bob, "below a placeholder", doomed)
     await change(alice, "deleteComment", doomed)
     await change(bob, "voteComment", first, vote="UP")
     await change(bob, "voteComment", second, vote="DOWN")
-    await lasting(api, "mod", role="moderator").update_thread(STORY, title="A story")
+    await with_lasting_token(api, "mod", role="moderator").update_thread(STORY, title="A story")
 
     async def is_counted():
         assert [(await api.comment(it, "score"))["score"] for it in (first, second)] == [1, -1]
@@ -127,13 +133,13 @@ async def record_core(recording, api, run_import):
     async with subscribe(api, STORY, cursor, query=EVENTS) as reader:
         events = await reader.until(await alice.cursor(STORY))
 
-    await ask(bob, TREE.format(CORE), key=STORY)
-    thread = (await ask(api, TREE.format(SHORT), key=f"{STORY}/?utm_source=x"))["thread"]
+    await capture(bob, TREE.format(CORE), key=STORY)
+    thread = (await capture(api, TREE.format(SHORT), key=f"{STORY}/?utm_source=x"))["thread"]
     for id in (thread["id"], first["id"], doomed["id"], await alice.user_id()):
-        await ask(api, NODE, id=id)
+        await capture(api, NODE, id=id)
     for sort in SORTS:
-        page = (await ask(api, PAGE, key=STORY, sort=sort))["thread"]["comments"]
-        await ask(api, PAGE, key=STORY, sort=sort, after=page["pageInfo"]["endCursor"])
+        page = (await capture(api, PAGE, key=STORY, sort=sort))["thread"]["comments"]
+        await capture(api, PAGE, key=STORY, sort=sort, after=page["pageInfo"]["endCursor"])
     recording.facts |= {
         "story": {
             "key": STORY,
@@ -147,9 +153,12 @@ async def record_core(recording, api, run_import):
 
 
 async def record_full_site(recording, api, sql, run_import, receiver):
-    ask, site = recording.ask, await Site.create(api, sql)
+    capture, site = recording.capture, await Site.create(api, sql)
     questions = await full_site.fill(site, sql, run_import)
-    admin, partner = lasting(site.reader, "root", role="admin"), await site.partner("READ", "WRITE")
+    admin, partner = (
+        with_lasting_token(site.reader, "root", role="admin"),
+        await site.partner("READ", "WRITE"),
+    )
     hook = await admin.mutate("createWebhook", "secret", url=receiver.url, events=["COMMENT_ADDED"])
     moved = await site.user("bob").post("late", "Hello, @fan")
     await admin.mutate("mergeThreads", "__typename", key="late", intoKey="imported")
@@ -160,19 +169,21 @@ async def record_full_site(recording, api, sql, run_import, receiver):
 
     await eventually(is_delivered)
     for key in (full_site.KEYS[0], "new key", "imported"):
-        await ask(admin, TREE.format(f"{CORE} pinned locked revision shadowed"), key=key)
+        await capture(admin, TREE.format(f"{CORE} pinned locked revision shadowed"), key=key)
     for key in (*full_site.KEYS, "late"):
-        await ask(partner, TREE.format(SHORT), key=key)
-    await ask(lasting(site.reader, "shady"), TREE.format(SHORT), key=full_site.KEYS[0])
-    await ask(site.reader, NODE, id=moved["id"])
+        await capture(partner, TREE.format(SHORT), key=key)
+    await capture(
+        with_lasting_token(site.reader, "shady"), TREE.format(SHORT), key=full_site.KEYS[0]
+    )
+    await capture(site.reader, NODE, id=moved["id"])
     for question in questions.values():
         query = f"query($slug: String!) {{ question(slug: $slug) {{ {QUESTION} }} }}"
-        await ask(site.reader, query, slug=question["slug"])
+        await capture(site.reader, query, slug=question["slug"])
     counts = "query($keys: [String!]!) { threadCounts(keys: $keys) { comments views shares } }"
-    await ask(site.reader, counts, keys=[questions["canonical"]["thread"]["key"]])
+    await capture(site.reader, counts, keys=[questions["canonical"]["thread"]["key"]])
     for subject in ("ann", "bob", "fan"):
-        await ask(lasting(site.reader, subject), FOR_USERS)
-    await ask(admin, FOR_ADMINS)
+        await capture(with_lasting_token(site.reader, subject), FOR_USERS)
+    await capture(admin, FOR_ADMINS)
     recording.facts["site"] = {
         "slug": site.slug,
         "webhook_secret": hook["secret"],
@@ -183,6 +194,7 @@ async def record_full_site(recording, api, sql, run_import, receiver):
 
 
 async def dump(settings, sql):
+    """Returns SQL that loads the database's rows, with the times in AGEING moved forward."""
     program = Postgres(settings.data_dir / CLUSTER, None).tool("pg_dump", Account(None))
     options = ["--data-only", "--column-inserts", "--rows-per-insert=1000", "-T", "_pogo*"]
     command = [program, *options, "--encoding=UTF8", settings.database_url]
@@ -229,22 +241,22 @@ def main():
     parser.add_argument("name", help="the release's version")
     parser.add_argument("--source", type=Path, default=ROOT, help="the checkout whose server runs")
     parser.add_argument("--core-only", action="store_true", help="threads, comments and votes")
-    given = parser.parse_args()
-    folder = Path(__file__).with_name(given.name)
+    args = parser.parse_args()
+    folder = Path(__file__).with_name(args.name)
     if folder.exists():
         sys.exit(f"{folder} exists, and a release is recorded once")
     with tempfile.TemporaryDirectory() as data, with_servers(Settings(data_dir=data)) as settings:
-        recording, rows = asyncio.run(record(settings, given.source.resolve(), given.core_only))
+        recording, rows = asyncio.run(record(settings, args.source.resolve(), args.core_only))
     checksums = {
         file.name: hashlib.sha256(file.read_bytes()).hexdigest()
-        for file in sorted((given.source / "sql/migrations").iterdir())
+        for file in sorted((args.source / "sql/migrations").iterdir())
     }
     folder.mkdir()
     (folder / "data.sql").write_bytes(rows)
     facts = {"migrations": checksums, "jwt_secret": SECRET, **recording.facts}
     (folder / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
     (folder / "answers.jsonl").write_text(
-        "".join(f"{json.dumps(it)}\n" for it in recording.answers)
+        "".join(f"{json.dumps(it)}\n" for it in recording.responses)
     )
 
 

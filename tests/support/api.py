@@ -41,11 +41,14 @@ def unique(prefix: str) -> str:
 
 
 def token(subject: str, secret: str = SECRET, **claims: object) -> str:
+    """Signs a JWT that lasts an hour. A claim passed as None is left out."""
     claims = {"sub": subject, "name": subject, "exp": int(time.time()) + 3600, **claims}
     return jwt.encode({name: value for name, value in claims.items() if value is not None}, secret)
 
 
 class ApiError(Exception):
+    """The first error of a GraphQL response."""
+
     def __init__(self, error: Json) -> None:
         super().__init__(error)
         self.message = error["message"]
@@ -55,6 +58,7 @@ class ApiError(Exception):
 
 
 async def refusal(call: Awaitable[object]) -> ApiError:
+    """Awaits a call that must fail, and returns its error."""
     try:
         result = await call
     except ApiError as error:
@@ -63,7 +67,7 @@ async def refusal(call: Awaitable[object]) -> ApiError:
 
 
 async def eventually(check: Callable[[], Awaitable[T]], seconds: float = 10) -> T:
-    """Repeats a check until its assertions hold. The limit only ends a test that has failed."""
+    """Retries a check until its assertions hold, or raises its last failure after `seconds`."""
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -75,6 +79,8 @@ async def eventually(check: Callable[[], Awaitable[T]], seconds: float = 10) -> 
 
 
 class Api:
+    """A GraphQL client for one user of one site. Calling it returns data or raises `ApiError`."""
+
     def __init__(
         self,
         http: httpx.AsyncClient,
@@ -92,22 +98,24 @@ class Api:
         return Api(self.http, self.url, bearer)
 
     def through(self, other: "Api") -> "Api":
-        """The same user on another server."""
+        """Returns a client with this user's token and the other client's URL."""
         return Api(other.http, other.url, self.bearer)
 
     async def send(self, query: str, **variables: object) -> httpx.Response:
-        # Escaped to ASCII, so that a lone surrogate can be sent.
+        """Returns the HTTP response, whether or not it has errors."""
+        # The JSON is escaped to ASCII, so that a lone surrogate can be sent.
         content = json.dumps({"query": query, "variables": variables})
         headers = {"content-type": "application/json", **self.headers}
         return await self.http.post(self.url, content=content, headers=headers)
 
     async def __call__(self, query: str, **variables: object) -> Json:
-        answer = (await self.send(query, **variables)).json()
-        if "errors" in answer:
-            raise ApiError(answer["errors"][0])
-        return answer["data"]
+        response = (await self.send(query, **variables)).json()
+        if "errors" in response:
+            raise ApiError(response["errors"][0])
+        return response["data"]
 
     async def mutate(self, name: str, fields: str, /, **input: object) -> Json:
+        """Runs the mutation `name`, and returns `fields` of its payload."""
         input_type = f"{name[0].upper()}{name[1:]}Input!"
         query = f"mutation($input: {input_type}) {{ {name}(input: $input) {{ {fields} }} }}"
         return (await self(with_fragments(query), input=input))[name]
@@ -148,6 +156,7 @@ class Api:
     async def curate(
         self, name: str, question: Json, fields: str = QUESTION, **input: object
     ) -> Json:
+        """Runs the mutation `name` on a question, and returns the question."""
         selection = f"question {{ {fields} }}"
         return (await self.mutate(name, selection, questionId=question["id"], **input))["question"]
 
@@ -190,6 +199,7 @@ class Api:
         return (await self(with_fragments(query), id=comment["id"]))["comment"]
 
     async def cursor(self, key: str) -> Json:
+        """Returns the thread's current event cursor."""
         return (await self.thread(key))["eventCursor"]
 
     async def tree(self, key: str, parent_id: str | None = None, **arguments: object) -> Json:
@@ -203,16 +213,17 @@ class Api:
 
     async def whole_tree(self, key: str, **arguments: object) -> list[Json]:
         """Follows every "more" entry, and returns the comments in the order that they came."""
-        comments, waiting = [], [{"parentId": None, "cursor": None}]
-        while waiting:
-            more = waiting.pop()
+        comments, pending = [], [{"parentId": None, "cursor": None}]
+        while pending:
+            more = pending.pop()
             tree = await self.tree(key, more["parentId"], after=more["cursor"], **arguments)
             assert tree["comments"] or not more["parentId"], "an entry led to nothing"
             comments += tree["comments"]
-            waiting += tree["more"]
+            pending += tree["more"]
         return comments
 
     async def page(self, key: str, **arguments: object) -> Json:
+        """Returns one page of a thread's top-level comments."""
         query = """query($key: String!, $sort: CommentSort, $first: Int, $after: String,
                          $last: Int, $before: String) {
           thread(key: $key) {
@@ -226,6 +237,7 @@ class Api:
 
 
 def with_fragments(query: str) -> str:
+    """Appends the `Public` fragment if the query spreads it."""
     return query + PUBLIC if "...Public" in query else query
 
 

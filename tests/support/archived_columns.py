@@ -1,8 +1,8 @@
-"""What becomes of each column in an archive. A new one must be put in one of these lists."""
+"""What an archive does with each column. Every new column must be added to one of these lists."""
 
 from app.database.tables import TABLES, Untouched
 
-# Written under some name, or as the record that they refer to.
+# These columns are written under some name, or as the record that they refer to.
 EXPORTED = {
     "sites": "policy",
     "classifier_heads": "label head",
@@ -29,7 +29,7 @@ EXPORTED = {
     "audit_log": "actor_id action user_id thread_id number reason detail created_at",
 }
 
-# Worked out again, to the same values.
+# An import computes these columns again, to the same values.
 RECOMPUTED = {
     "threads": "comment_count top_level_count last_number locked_paths is_question",
     "thread_counts": "follows",

@@ -13,13 +13,13 @@ from tests.support.processes import ROOT
 
 CLIENTS = ROOT / "clients"
 NODE_MODULES = CLIENTS / "node_modules"
-# Only ends a test that has failed.
+# The timeout is long because only a failing test waits it out.
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def node():
-    """The path of Node."""
+    """The path of Node. The test is skipped without Node or the clients' packages."""
     if not (shutil.which("node") and NODE_MODULES.is_dir()):
         pytest.skip("Node is not installed")
     return shutil.which("node")
@@ -36,10 +36,13 @@ async def browser(node):
 
 @pytest.fixture
 async def new_page(browser):
-    """Opens a page in a browser of its own. An exception or a CSP violation fails the test."""
+    """Returns a function that opens a page in a new browser context.
+
+    An uncaught exception or a CSP violation on the page fails the test.
+    """
     contexts, faults = [], []
 
-    def note(message):
+    def record_violation(message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:
             faults.append(message.text)
 
@@ -47,7 +50,7 @@ async def new_page(browser):
         contexts.append(await browser.new_context(**options))
         page = await contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note)
+        page.on("console", record_violation)
         if url:
             await page.goto(url)
         return page
@@ -60,7 +63,7 @@ async def new_page(browser):
 
 @pytest.fixture(scope="session")
 def publish():
-    """Serves a text on loopback, and returns its address."""
+    """Returns a function that serves a text on loopback and returns its URL."""
     pages = {}
 
     class Handler(BaseHTTPRequestHandler):
@@ -92,7 +95,7 @@ def publish():
 
 
 async def serious_findings(page):
-    """What axe-core finds of serious or critical impact."""
+    """Returns the page's serious and critical accessibility violations, as axe-core finds them."""
     await page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text("utf-8"))
     found = await page.evaluate("axe.run({ preload: false })")
     return [

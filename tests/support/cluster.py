@@ -16,6 +16,8 @@ PASSWORD = "a,p@ssword"
 
 
 class Node:
+    """One Valkey process of the cluster."""
+
     def __init__(self, folder, port, bus_port):
         self.port, self.bus_port, self.process = port, bus_port, None
         with Valkey().launch(folder, Account(None)) as launch:
@@ -45,7 +47,7 @@ class Node:
 
     def start(self):
         self.process = subprocess.Popen(self._command)
-        wait_until(self._answers)
+        wait_until(self._responds)
         self.id = self.cluster("MYID").decode()
 
     def kill(self):
@@ -62,11 +64,11 @@ class Node:
         return self.redis.execute_command("CLUSTER", *arguments)
 
     def subscribers(self, pattern):
-        """Of each sharded channel."""
+        """Returns the number of subscribers of each sharded channel that matches the pattern."""
         channels = self.redis.pubsub_shardchannels(pattern)
         return dict(self.redis.pubsub_shardnumsub(*channels)) if channels else {}
 
-    def _answers(self):
+    def _responds(self):
         with suppress(RedisError):
             return self.redis.ping()
 
@@ -101,6 +103,7 @@ class Cluster:
         return [node for node in self.nodes if node.is_running]
 
     def owner(self, name):
+        """Returns the primary that holds the slot of a key or channel."""
         slot = key_slot(name)
         [port] = [
             primary[1]
@@ -113,7 +116,7 @@ class Cluster:
         return {name for node in self.running for name in node.redis.keys(pattern)}
 
     def begin_move(self, name, target):
-        """Moves the keys of the name's slot, which stays its owner's until `finish_move`."""
+        """Moves the keys in the name's slot to `target`. The owner changes at `finish_move`."""
         slot, source = key_slot(name), self.owner(name)
         target.cluster("SETSLOT", slot, "IMPORTING", source.id)
         source.cluster("SETSLOT", slot, "MIGRATING", target.id)

@@ -26,20 +26,21 @@ async def run_sql(url, statement, *arguments):
 
 
 async def citus_nodes(url):
-    """The (host, port) of the coordinator and then of each worker. Without Citus there are none."""
+    """Returns the (host, port) of the coordinator and then of each worker, or [] without Citus."""
     if not await run_sql(url, "SELECT FROM pg_extension WHERE extname = 'citus'"):
         return []
     return await run_sql(url, "SELECT nodename, nodeport FROM pg_dist_node ORDER BY groupid")
 
 
 def at_node(url, node):
-    """Every node must take the coordinator's user and password."""
+    """Points the URL at a Citus node, which must accept the coordinator's user and password."""
     parts = urlsplit(url)
     user, at, _ = parts.netloc.rpartition("@")
     return parts._replace(netloc=f"{user}{at}{node[0]}:{node[1]}").geturl()
 
 
 async def distribute(url, *arguments):
+    """Runs `threadline distribute`, and returns the finished process."""
     return await asyncio.to_thread(threadline, "distribute", *arguments, database_url=url)
 
 
@@ -51,7 +52,10 @@ async def distribute_if_citus(url):
 
 @asynccontextmanager
 async def empty_database(beside_url):
-    """Yields its URL. It has no tables and no Citus, but every worker has one of its name."""
+    """Yields the URL of a new database with no tables and no Citus extension.
+
+    On a cluster, a database of the same name is created on every worker too.
+    """
     name, parts = unique("own").replace("-", "_"), urlsplit(beside_url)
     servers = [beside_url, *(at_node(beside_url, n) for n in (await citus_nodes(beside_url))[1:])]
     for server in servers:
@@ -64,6 +68,7 @@ async def empty_database(beside_url):
 
 
 async def form_cluster(url, nodes):
+    """Installs Citus on every node, with the first as the coordinator and the rest as workers."""
     for node in nodes:
         await run_sql(at_node(url, node), "CREATE EXTENSION IF NOT EXISTS citus")
     await run_sql(url, "SELECT citus_set_coordinator_host($1, $2)", *nodes[0])
@@ -83,13 +88,13 @@ async def database_like(beside_url):
 
 
 async def hold_thread(sql, *keys):
-    """Locks the first of the threads with these keys, until the transaction ends."""
+    """Locks the thread with the lowest id among these keys, until the transaction ends."""
     id = await sql.fetchval("SELECT min(id) FROM threads WHERE key = ANY($1)", keys)
     assert await sql.fetchval("SELECT id FROM threads WHERE id = $1 FOR NO KEY UPDATE", id)
 
 
 async def lock_waits(sql):
-    """How many statements wait for a lock, on any node."""
+    """Returns how many statements are waiting for a lock, on any node."""
     if await sql.fetchval("SELECT to_regclass('citus_locks') IS NULL"):
         return await sql.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted")
     return await sql.fetchval("SELECT count(*) FROM citus_locks WHERE NOT granted")

@@ -1,10 +1,12 @@
+"""Runs `threadline doctor` and parses its output."""
+
 import asyncio
 
 from tests.support.processes import threadline
 
 
 async def doctor(**settings):
-    """Its exit code, and each check's verdict and words."""
+    """Returns the exit code, and the (verdict, message) of each check by its name."""
     result = await asyncio.to_thread(threadline, "doctor", **settings)
     assert result.stderr == ""
     lines = result.stdout.splitlines()

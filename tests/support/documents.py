@@ -17,7 +17,10 @@ SCHEMA = build_schema((ROOT / "schema.graphql").read_text("utf-8"))
 
 
 class Document:
-    """`pools` gives, by argument name, the values to choose from. No `unwanted` field is asked."""
+    """Builds one random operation, and collects its `variables`.
+
+    `pools` has the values to choose from, by argument name. No `unwanted` field is selected.
+    """
 
     def __init__(self, rng, pools, unwanted=()):
         self._unwanted = unwanted
@@ -46,7 +49,7 @@ class Document:
             name
             for name, field in kind.fields.items()
             if name not in self._unwanted
-            # Objects come more often than their share, or most documents would be shallow.
+            # Object fields get extra weight, or most documents would be shallow.
             for _ in range(1 if is_leaf_type(get_named_type(field.type)) else 3 * bool(depth))
         ]
         return self._field(kind, self.rng.choice(names), depth) if names else "__typename"

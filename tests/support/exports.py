@@ -54,12 +54,13 @@ def wordpress_item(id: int | str, *comments: str, link: str | None = None, **fie
 
 
 def wordpress_comment(id: int | str, parent: int | str | None = None, **fields: object) -> str:
-    usual = {"author": "Reader", "date_gmt": "2012-07-04 12:00:00", "content": id, "approved": 1}
-    fields = {"id": id, "parent": parent or 0, **usual, **fields}
+    defaults = {"author": "Reader", "date_gmt": "2012-07-04 12:00:00", "content": id, "approved": 1}
+    fields = {"id": id, "parent": parent or 0, **defaults, **fields}
     return f"<wp:comment>{_elements(fields, 'wp:comment_')}</wp:comment>\n"
 
 
 def news_item(id: int, parent: int | None, *children: Json, **fields: object) -> Json:
-    usual = {"type": "comment", "author": "reader", "text": f"<p>c{id}", "points": None}
+    """Returns a Hacker News item, by default a comment."""
+    defaults = {"type": "comment", "author": "reader", "text": f"<p>c{id}", "points": None}
     place = {"id": id, "parent_id": parent, "story_id": 1, "children": children}
-    return {"created_at": "2012-07-04T12:00:00.000Z", **usual, **place, **fields}
+    return {"created_at": "2012-07-04T12:00:00.000Z", **defaults, **place, **fields}

@@ -9,9 +9,9 @@ SCORER_TOKEN = "the-scorer-token"
 
 
 async def fill(site, sql, run_import):
-    """Returns its questions, by title."""
+    """Fills the site, and returns its questions by a short name, such as "held"."""
     await site.set_policy(brigadeVotes=3, allowsGuests=True, watchedPhrases=["zebra"])
-    await _converse(site)
+    await _add_discussion(site)
     await _moderate(site)
     await _merge(site)
     await _void_a_brigade(site)
@@ -31,7 +31,7 @@ async def fill(site, sql, run_import):
     return questions
 
 
-async def _converse(site):
+async def _add_discussion(site):
     key, bob = KEYS[0], site.user("bob")
     alice = site.user("alice", email="alice@example.com", picture="https://example.com/a.png")
     first = await alice.post(key, 'A **first**\r\n"line"\u2028\\ 😀', idempotencyKey="once")
@@ -143,7 +143,10 @@ async def _hide_questions(site, questions):
 
 
 async def _merge_questions(site, questions):
-    """In a chain, and into one that has answers, so that numbers move and comment 0 does not."""
+    """Merges a chain of duplicates into a question that has answers.
+
+    The answers' numbers therefore move, while each question's comment 0 stays.
+    """
     twin, fan = site.user("twin"), site.user("fan")
     for title in ("duplicate", "triplicate"):
         question = questions[title] = await twin.ask(f"A {title}", topics=["ovens"])
@@ -175,7 +178,7 @@ async def _view(site, questions):
 
 
 async def _add_by_sql(site, sql):
-    """What would take a mail server or the model."""
+    """Adds directly the rows that would otherwise need a mail server or the classifier."""
     await sql.execute(
         """WITH site AS (SELECT id FROM sites WHERE slug = $1),
         alice AS (SELECT users.id FROM users, site WHERE site_id = site.id AND subject = 'alice'),

@@ -1,4 +1,4 @@
-"""Subscribers, over each transport."""
+"""Subscription clients, over both WebSocket protocols and server-sent events."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ import websockets
 from tests.support.api import PUBLIC, Api, ApiError, Json
 
 MODERN, LEGACY, SSE = "graphql-transport-ws", "graphql-ws", "sse"
-PATIENCE = 15
+TIMEOUT_SECONDS = 15
 
 NextPayload = Callable[[], Awaitable[Json]]
 
@@ -31,6 +31,8 @@ subscription($key: String!, $after: String) {
 
 
 class Socket:
+    """A WebSocket that sends and receives a GraphQL protocol's JSON messages."""
+
     def __init__(self, connection: websockets.ClientConnection) -> None:
         self.connection = connection
 
@@ -38,10 +40,10 @@ class Socket:
         await self.connection.send(json.dumps({"type": type, **fields}))
 
     async def receive(self) -> Json:
-        return json.loads(await asyncio.wait_for(self.connection.recv(), PATIENCE))
+        return json.loads(await asyncio.wait_for(self.connection.recv(), TIMEOUT_SECONDS))
 
     async def close_code(self) -> int | None:
-        """Reads on until the server closes the socket."""
+        """Reads until the server closes the socket, and returns the close code."""
         try:
             while True:
                 await self.receive()
@@ -53,6 +55,7 @@ class Socket:
 async def open_socket(
     api: Api, protocol: str = MODERN, *, greet: bool = True, **options: Any
 ) -> AsyncIterator[Socket]:
+    """Opens a WebSocket. With `greet`, it also sends `connection_init` and awaits the ack."""
     url = api.url.replace("http", "ws", 1)
     # With a full queue, the client would not read the server's reply to its close.
     options = {"max_queue": None} | options
@@ -67,17 +70,20 @@ async def open_socket(
 
 
 class Subscriber:
+    """Reads one subscription's events. An error payload raises `ApiError`."""
+
     def __init__(self, next_payload: NextPayload) -> None:
         self.next_payload = next_payload
 
     async def next(self) -> Json:
-        payload = await asyncio.wait_for(self.next_payload(), PATIENCE)
+        payload = await asyncio.wait_for(self.next_payload(), TIMEOUT_SECONDS)
         if "errors" in payload:
             raise ApiError(payload["errors"][0])
         [event] = payload["data"].values()
         return event
 
     async def until(self, cursor: str) -> list[Json]:
+        """Returns the next events, up to and including the one with this cursor."""
         events = [await self.next()]
         while events[-1]["cursor"] != cursor:
             events.append(await self.next())
@@ -94,6 +100,7 @@ async def subscribe(
     query: str = EVENTS,
     **variables: object,
 ) -> AsyncIterator[Subscriber]:
+    """Yields a subscriber to `query`, by default all of a thread's events."""
     request = {"query": query, "variables": {"key": key, "after": after, **variables}}
     connect = _over_sse if transport == SSE else _over_socket
     async with connect(api, request, transport) as next_payload:
@@ -131,7 +138,7 @@ async def _over_sse(api: Api, request: Json, _: str) -> AsyncIterator[NextPayloa
 
 
 class Mirror:
-    """What a client holds: a page, and every event applied to it."""
+    """A client's copy of a thread: a page of comments, with every later event applied to it."""
 
     def __init__(self, thread: Json, comments: Iterable[Json]) -> None:
         self.thread = thread

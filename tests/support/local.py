@@ -15,21 +15,22 @@ from tests.support.api import Api
 
 @asynccontextmanager
 async def in_process(**settings: Any) -> AsyncIterator[Api]:
+    """Runs the app's lifespan, and yields a client that calls the app with no socket."""
     app = create_app(Settings(**settings))
     state: dict[str, object] = {}
-    orders, reports = asyncio.Queue[Message](), asyncio.Queue[Message]()
+    to_app, from_app = asyncio.Queue[Message](), asyncio.Queue[Message]()
     lifespan = asyncio.ensure_future(
-        app({"type": "lifespan", "state": state}, orders.get, reports.put)
+        app({"type": "lifespan", "state": state}, to_app.get, from_app.put)
     )
 
     async def with_state(scope: Scope, receive: Receive, send: Send) -> None:
         await app({**scope, "state": state}, receive, send)
 
-    await orders.put({"type": "lifespan.startup"})
-    assert await reports.get() == {"type": "lifespan.startup.complete"}
+    await to_app.put({"type": "lifespan.startup"})
+    assert await from_app.get() == {"type": "lifespan.startup.complete"}
     try:
         async with httpx.AsyncClient(transport=httpx.ASGITransport(with_state)) as http:
             yield Api(http, "http://localhost/graphql")
     finally:
-        await orders.put({"type": "lifespan.shutdown"})
+        await to_app.put({"type": "lifespan.shutdown"})
         await lifespan

@@ -14,7 +14,7 @@ class Metrics:
         self.url = re.fullmatch(r"Metrics: (\S+)\n", process.stdout.readline())[1]
 
     async def read(self):
-        """By names such as `requests_total query ok`."""
+        """Returns the samples by name and label values, such as `requests_total query ok`."""
         text = (await self._http.get(self.url)).raise_for_status().text
         return {
             " ".join([name.removeprefix("threadline_"), *labels.values()]): value
@@ -23,6 +23,8 @@ class Metrics:
         }
 
     async def become(self, expected):
+        """Waits until the samples in `expected` have those values, and returns all samples."""
+
         async def check():
             found = await self.read()
             assert {name: found.get(name) for name in expected} == expected

@@ -12,8 +12,11 @@ from tests.support.processes import ROOT, free_ports, is_listening, wait_until
 
 
 @contextmanager
-def nginx_before(first_url, second_url):
-    """Yields its address. It is conda-forge's build, as a distribution's writes under /var."""
+def nginx_in_front_of(first_url, second_url):
+    """Runs nginx in front of two servers, and yields its URL.
+
+    It uses conda-forge's build, because a distribution's build writes under /var.
+    """
     account = Account.unprivileged("nobody")
     program = programs.install("nginx", 1, account).with_name("sbin") / "nginx"
     [port] = free_ports(1)

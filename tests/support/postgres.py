@@ -21,6 +21,8 @@ ACCOUNT = Account.unprivileged("nobody")
 
 
 class Cluster:
+    """One running PostgreSQL server."""
+
     def __init__(self, data_dir, url):
         self.data_dir, self.url = data_dir, url
         self.socket_dir = parse_qs(urlsplit(url).query)["host"][0]
@@ -32,6 +34,7 @@ class Cluster:
 
 @contextmanager
 def cluster(data_dir, replica_of=None):
+    """Runs a PostgreSQL server: a primary, or a replica that logs every statement."""
     if replica_of:
         program = Postgres(replica_of.data_dir / CLUSTER, None).tool("pg_basebackup", ACCOUNT)
         options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
@@ -47,7 +50,10 @@ def cluster(data_dir, replica_of=None):
 
 @contextmanager
 def frozen(data_dir):
-    """The server and all its backends. Yields a function that thaws all but the clients' own."""
+    """Stops a server and all its processes with SIGSTOP until the block ends.
+
+    Yields a function that resumes all of them except the backends of existing connections.
+    """
     postmaster = postmaster_of(data_dir)
     os.kill(postmaster, signal.SIGSTOP)
     backends = descendants(postmaster)
@@ -72,7 +78,7 @@ def _signal_all(pids, number):
 
 @contextmanager
 def pgbouncer(server, pool_size):
-    """Yields its URL."""
+    """Runs PgBouncer in transaction mode in front of the server, and yields its URL."""
     if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
         pytest.skip("needs pgbouncer")
     [port] = free_ports(1)

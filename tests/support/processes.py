@@ -21,6 +21,10 @@ SECRET = "a-secret-for-tests-that-is-long-enough"
 
 
 def environment(settings: Mapping[str, object]) -> dict[str, str]:
+    """Returns this environment with `settings` in place of its THREADLINE variables.
+
+    An upper-case name is set as it is, without the prefix.
+    """
     inherited = {name: value for name, value in os.environ.items() if "THREADLINE" not in name}
     return inherited | {
         name if name.isupper() else f"THREADLINE_{name.upper()}": str(value)
@@ -29,6 +33,7 @@ def environment(settings: Mapping[str, object]) -> dict[str, str]:
 
 
 def threadline(*arguments: object, **settings: object) -> subprocess.CompletedProcess[str]:
+    """Runs the command line to its end, and returns the finished process."""
     return subprocess.run(
         [*COMMAND, *map(str, arguments)],
         env=environment(settings),
@@ -39,6 +44,8 @@ def threadline(*arguments: object, **settings: object) -> subprocess.CompletedPr
 
 
 class Server:
+    """A `threadline serve` process that is ready for requests."""
+
     def __init__(self, process: subprocess.Popen[str], log: IO[str]) -> None:
         self.process = process
         self._log = log
@@ -55,7 +62,7 @@ class Server:
         return Path(self._log.name).read_text()
 
     def forget_log(self) -> None:
-        """For a test that has caused a traceback on purpose, and has checked it."""
+        """Empties the log, for a test that caused a traceback on purpose and has checked it."""
         self._log.truncate(0)
 
     def stop(self) -> int:
@@ -70,6 +77,7 @@ def serving(
     process_options: Mapping[str, Any] | None = None,
     **settings: object,
 ) -> Iterator[Server]:
+    """Runs `threadline serve`, whose log must have no traceback or warning at the end."""
     with (
         tempfile.NamedTemporaryFile("w") as log,
         subprocess.Popen(
@@ -92,7 +100,7 @@ def serving(
 
 @contextmanager
 def working(**settings: object) -> Iterator[subprocess.Popen[str]]:
-    """Yields the process of a worker, which must end cleanly and with nothing in its log."""
+    """Runs `threadline worker`, which must exit with 0 and log no traceback or warning."""
     with subprocess.Popen(
         [*COMMAND, "worker"],
         env=environment(settings),
@@ -138,12 +146,15 @@ def is_listening(port: int) -> bool:
 
 
 def postmaster_of(data_dir: Path) -> int:
-    """The process id of its embedded PostgreSQL."""
+    """Returns the process id of the data directory's embedded PostgreSQL."""
     return int((data_dir / "postgres/postmaster.pid").read_text().split()[0])
 
 
 def free_ports(count: int) -> list[int]:
-    """For programs that cannot pick their own. Below those that the kernel hands out meanwhile."""
+    """Returns unused ports, for programs that cannot pick their own.
+
+    They are below the ephemeral range, so the kernel does not hand them out meanwhile.
+    """
     ports = []
     for port in random.SystemRandom().sample(range(10_000, 30_000), 1_000):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):

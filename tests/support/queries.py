@@ -1,5 +1,8 @@
+"""A realistic query that several test modules share."""
+
+
 def nested_replies(levels):
-    """A thread as a single-page app would ask for it."""
+    """Returns a query for a thread with `levels` of replies, as a single-page app would send."""
     more = "totalCount pageInfo { hasNextPage endCursor }"
     node = "...Shown"
     for _ in range(levels):

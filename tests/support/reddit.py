@@ -41,12 +41,12 @@ def thread_json(comments: Iterable[Json], **options: Any) -> str:
 
 
 def generated(size: int, seed: int = 1) -> list[Json]:
-    """Shaped like a real thread: a third at the top level, and replies drawn to busy comments."""
+    """Returns a realistic thread: a third is top-level, and busy comments draw more replies."""
     rng = random.Random(seed)
     comments: list[Json] = []
-    magnets: list[str] = []
+    candidates: list[str] = []
     for index in range(size):
-        parent = rng.choice(magnets) if magnets and rng.random() < 0.65 else None
+        parent = rng.choice(candidates) if candidates and rng.random() < 0.65 else None
         fields: dict[str, Json] = {
             "author": f"reader{rng.randrange(size // 2 + 1)}",
             "body": " ".join(rng.choices(WORDS, k=int(rng.lognormvariate(2.8, 0.8)) + 1)),
@@ -54,5 +54,5 @@ def generated(size: int, seed: int = 1) -> list[Json]:
             "created_utc": NOON_2012 + index * 20,
         }
         comments.append(comment(f"c{index}", parent, **fields))
-        magnets += [f"c{index}", parent or f"c{index}"]
+        candidates += [f"c{index}", parent or f"c{index}"]
     return comments

@@ -4,12 +4,14 @@ from tests.support.api import Api, eventually, unique, with_fragments
 from tests.support.processes import SECRET
 
 REVIEW = "id status score signals { kind score detail } comment { id body state revision }"
-# Enough links to be held, or just to be queued.
+# HELD has enough links to be held for review, and QUEUED enough to be published but queued.
 HELD = " ".join(f"https://example.com/{number}" for number in range(12))
 QUEUED = " ".join(f"https://example.com/{number}" for number in range(4))
 
 
 class Site:
+    """A site with three clients: the anonymous `reader`, a `moderator` and an `admin`."""
+
     def __init__(self, slug, server, sql):
         self.slug, self.server, self._sql = slug, server, sql
         self.reader = self.on(server)
@@ -18,18 +20,20 @@ class Site:
 
     @classmethod
     async def create(cls, server, sql):
-        # The command line would do, and take a second for every test.
+        # The command line would also work, but would cost every test a second.
         slug = unique("site")
         await sql.execute("INSERT INTO sites (slug, jwt_secret) VALUES ($1, $2)", slug, SECRET)
         return cls(slug, server, sql)
 
     def on(self, server):
+        """Returns an anonymous client of this site on another server."""
         return Api(server.http, server.url.replace("/graphql", f"/sites/{self.slug}/graphql"))
 
     def user(self, subject=None, **claims):
         return self.reader.signed_in(subject, **claims)
 
     async def established_user(self):
+        """Returns a user who has been active for two days, and so is not a new account."""
         user = self.user(subject := unique("regular"))
         await user.post(unique("elsewhere"))
         await self._sql.execute(
@@ -40,13 +44,14 @@ class Site:
         return user
 
     async def partner(self, *scopes, **input):
+        """Returns a client that uses a new API key with these scopes."""
         made = await self.admin.mutate(
             "createApiKey", "secret", name="partner", scopes=scopes, **input
         )
         return self.reader.with_token(made["secret"])
 
     async def add_webhook_unchecked(self, url):
-        """As if the address had been public when it was set."""
+        """Inserts a webhook directly, as if its address had been public when it was set."""
         await self._sql.execute(
             """INSERT INTO webhooks (site_id, url, secret, kinds)
             SELECT id, $2, 'whsec_', '{comment_added}' FROM sites WHERE slug = $1""",
@@ -58,6 +63,7 @@ class Site:
         await self.admin.mutate("updatePolicy", "policy { maxLinks }", **changes)
 
     async def topic(self, slug):
+        """Saves a topic, and returns its id."""
         saved = await self.moderator.mutate(
             "saveTopic", "topic { id }", slug=slug, name=slug.title()
         )
@@ -73,6 +79,7 @@ class Site:
         return (await self.moderator.comment(comment, f"review {{ {REVIEW} }}"))["review"]
 
     async def signals(self, comment):
+        """Returns the kinds of the signals in the comment's review."""
         review = await self.review(comment)
         return [signal["kind"] for signal in review["signals"]] if review else []
 
@@ -91,11 +98,12 @@ class Site:
         await self.moderator.mutate("banUser", "user { id }", userId=id, kind=kind, **input)
 
     async def audit(self, fields="action"):
+        """Returns the audit entries, oldest first."""
         query = with_fragments(f"{{ auditLog(first: 100) {{ nodes {{ {fields} }} }} }}")
         return (await self.moderator(query))["auditLog"]["nodes"][::-1]
 
     async def settled(self):
-        """Waits until the votes are counted, the checks have run, and everybody has been told."""
+        """Waits until no vote, check, outbox entry or notification is left to process."""
 
         async def is_settled():
             assert not await self._sql.fetchval(

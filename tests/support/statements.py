@@ -1,4 +1,4 @@
-"""The SQL variants of the whole server, which its modules declare as they are imported."""
+"""Loads all of the server's SQL variants, which its modules declare as they are imported."""
 
 import pkgutil
 from importlib import import_module

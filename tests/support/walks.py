@@ -1,4 +1,4 @@
-"""Every way through the committed schema to a comment or a question, and one step on from it."""
+"""Selections for every schema path to a comment or a question, and one step beyond it."""
 
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_object_type
 
@@ -22,7 +22,7 @@ def _steps(kind):
 
 
 def fields_that_reach_a_comment():
-    """As (type, field). A comment's own fields are among them."""
+    """Returns each (type, field) that can lead to a comment, and each field of Comment itself."""
     reaching = {"Comment"}
     while (
         more := {k.name for k in _OBJECTS if any(t.name in reaching for _, t in _steps(k))}
@@ -37,54 +37,57 @@ def _leaves(kind):
     return " ".join(["__typename", *(name for name, f in kind.fields.items() if not _targets(f))])
 
 
-def _ways(kind, passed, at_end):
-    """A selection for each way on, up to the first comment or question, or a dead end."""
+def _paths(kind, visited, at_end):
+    """Returns a selection for each path from `kind` to a comment, a question or a dead end."""
     if kind.name in _ENDS:
         return [at_end(kind)]
     onward = [
-        f"{name} {{ ... on {target.name} {{ {way} }} }}"
+        f"{name} {{ ... on {target.name} {{ {path} }} }}"
         for name, target in _steps(kind)
-        if target.name not in passed
-        for way in _ways(target, passed | {target.name}, at_end)
+        if target.name not in visited
+        for path in _paths(target, visited | {target.name}, at_end)
     ]
-    return [f"{_leaves(kind)} {way}" for way in onward or [""]]
+    return [f"{_leaves(kind)} {path}" for path in onward or [""]]
 
 
 def _spread(kind):
     return f"...{kind.name}Leaves"
 
 
-def _with_all_around(kind):
+def _with_neighbours(kind):
     around = (
-        f"{step} {{ {way} }}"
+        f"{step} {{ {path} }}"
         for step, target in _steps(kind)
-        for way in _ways(target, {target.name}, _spread)
+        for path in _paths(target, {target.name}, _spread)
     )
     return " ".join([_spread(kind), *around])
 
 
 def selections(root, name):
-    """For one field of a root. A field further on that has a required argument fails validation."""
+    """Yields a (selection, fragments) pair for each path from one root field.
+
+    No arguments are passed below the root, so a field that requires one fails validation.
+    """
     unexplored = set(_ENDS)
 
     def at_end(kind):
-        # What lies beyond an end is the same by whichever way it was reached.
+        # The fields beyond a comment or question are the same on every path, so select them once.
         is_first = kind.name in unexplored
         unexplored.discard(kind.name)
-        return _with_all_around(kind) if is_first else _spread(kind)
+        return _with_neighbours(kind) if is_first else _spread(kind)
 
     for target in _targets(SCHEMA.type_map[root].fields[name]):
-        for way in _ways(target, {target.name}, at_end):
+        for path in _paths(target, {target.name}, at_end):
             fragments = (
                 f"fragment {kind.name}Leaves on {kind.name} {{ {_leaves(kind)} }}"
                 for kind in map(SCHEMA.type_map.get, _ENDS)
-                if _spread(kind) in way
+                if _spread(kind) in path
             )
-            yield f"... on {target.name} {{ {way} }}", " ".join(fragments)
+            yield f"... on {target.name} {{ {path} }}", " ".join(fragments)
 
 
 def fields_with_values(data):
-    """Those (type, field) that an answer has something for."""
+    """Returns each (type, field) that has a value other than null or [] in a response."""
     if isinstance(data, list):
         return set().union(*map(fields_with_values, data))
     if not isinstance(data, dict):

@@ -10,6 +10,7 @@ def origin_of(api):
 
 
 def article_page(publish, api, body, script="widget.js", root='lang="en"'):
+    """Publishes an article that loads the script and contains `body`, and returns its URL."""
     server = origin_of(api)
     policy = (
         f"default-src 'none'; script-src {server}; img-src data:; "
@@ -24,14 +25,17 @@ def article_page(publish, api, body, script="widget.js", root='lang="en"'):
 
 
 def element(api, key, **attributes):
-    given = {"endpoint": api.url, "thread": key, "token": api.bearer, **attributes}
+    """Returns the HTML of a `<threadline-comments>` element, signed in as the client's user."""
+    values = {"endpoint": api.url, "thread": key, "token": api.bearer, **attributes}
     text = " ".join(
-        f'{name.replace("_", "-")}="{escape(value)}"' for name, value in given.items() if value
+        f'{name.replace("_", "-")}="{escape(value)}"' for name, value in values.items() if value
     )
     return f"<threadline-comments {text}></threadline-comments>"
 
 
 class Widget:
+    """A page object for the comments widget."""
+
     def __init__(self, page):
         self.page = page
         self.texts = page.locator("article > .body:visible")
@@ -47,6 +51,7 @@ class Widget:
         await expect(self.page.locator(".connection")).to_have_text(state)
 
     async def shows(self, *texts):
+        """Waits until the visible comments have exactly these texts, in order."""
         await expect(self.texts).to_have_text(list(texts))
 
     async def post(self, text, under=None):

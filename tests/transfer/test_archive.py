@@ -1,3 +1,5 @@
+"""Exporting a site to an archive and importing it again."""
+
 import asyncio
 import codecs
 import gzip
@@ -56,6 +58,7 @@ def run(stores):
 
 @pytest.fixture(scope="module")
 async def source(api, sql, run_import, run, tmp_path_factory):
+    """A site with every kind of content, and its exported archive."""
     site, file = await Site.create(api, sql), tmp_path_factory.mktemp("archive") / "site.jsonl.gz"
     questions = await fill(site, sql, run_import)
     result = await run("export", file, "--site", site.slug)
@@ -75,6 +78,7 @@ def without_ids(value):
 
 
 async def as_served(site, questions):
+    """Returns what the API serves of the site to several viewers, without ids."""
     served = [await site.admin(MODERATION)]
     for key in KEYS:
         served.append(
@@ -98,6 +102,7 @@ async def counts_of(site, keys):
 
 
 async def recomputed(sql, site):
+    """Returns the site's values in the columns that an import computes again."""
     rows = []
     for table, names in columns.RECOMPUTED.items():
         joined = table if table == "threads" else f"{table} JOIN threads ON id = thread_id"
@@ -245,7 +250,7 @@ async def test_every_column_is_exported_or_left_out_on_purpose(sql):
 
 
 def edited(records, which, having=None, **changes):
-    """The file with its first such record changed, and how a refusal names that line."""
+    """Returns the archive with its first matching record changed, and that line's label."""
     index = next(
         index
         for index, record in enumerate(records)
@@ -284,7 +289,7 @@ async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site
 
 
 def test_each_kind_of_broken_line_is_named(source, tmp_path):
-    """By the reader alone, because the command takes a second for each file."""
+    """This calls the archive reader directly, because the command takes a second for each file."""
     lines, records, file = source.content.splitlines(keepends=True), source.records, tmp_path / "f"
     for content, line, problem in (
         (source.file.read_bytes()[:-40], "line", "cut off"),

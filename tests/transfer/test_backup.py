@@ -1,3 +1,5 @@
+"""`threadline backup` and `threadline restore`, on the embedded database."""
+
 import stat
 from types import SimpleNamespace
 from zipfile import ZipFile

@@ -1,3 +1,5 @@
+"""Importing threads in Reddit's format."""
+
 import json
 import os
 import pty
@@ -11,6 +13,7 @@ from tests.support.reddit import NOON_2012, comment, deleted, listing, thread_js
 
 
 async def outline(api, key):
+    """Returns each comment's body or state, after a dash for each level of nesting."""
     comments = (await api.tree(key, sort="OLD", depth=20))["comments"]
     return ["-" * comment["depth"] + (comment["body"] or comment["state"]) for comment in comments]
 
@@ -88,7 +91,7 @@ async def test_broken_ancestry_loses_nothing(api, run_import, key):
 
 
 async def test_a_chain_of_2000_replies_is_kept_in_20_levels(api, run_import, key):
-    # Put together as text, because it is too deep for `json`.
+    # The JSON is put together as text, because it is too deep for `json`.
     halves = [
         json.dumps(comment(f"c{n}", n and f"c{n - 1}", ["REPLY"])).split('"REPLY"')
         for n in range(2000)
@@ -151,11 +154,11 @@ async def test_a_broken_file_gets_one_line_and_writes_nothing(sql, run_import, k
 
 def test_a_terminal_shows_progress(stores, api, tmp_path):
     (tmp_path / "thread.json").write_text(thread_json([comment("a"), comment("b")]))
-    screen, terminal = pty.openpty()
+    controller, terminal = pty.openpty()
     command = [*COMMAND, "import", tmp_path / "thread.json", "--thread", unique("thread")]
     subprocess.run(
         command, env=environment(stores | {"TERM": "xterm"}), stderr=terminal, check=True
     )
-    assert b"2/2" in os.read(screen, 1 << 16)
-    os.close(screen)
+    assert b"2/2" in os.read(controller, 1 << 16)
+    os.close(controller)
     os.close(terminal)

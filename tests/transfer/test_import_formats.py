@@ -1,3 +1,5 @@
+"""Importing from Disqus, WordPress and Hacker News."""
+
 import gzip
 import json
 

@@ -1,3 +1,5 @@
+"""Converting imported HTML to Markdown, and the shortcuts for plain text."""
+
 import random
 
 import pytest

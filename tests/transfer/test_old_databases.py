@@ -30,6 +30,8 @@ def facts(release):
 
 @pytest.fixture
 def upgrade(release, facts, stores, start_server, receiver, tmp_path):
+    """Returns a context manager that loads a release's database and runs this server on it."""
+
     @asynccontextmanager
     async def start():
         for name in facts["migrations"]:
@@ -40,7 +42,7 @@ def upgrade(release, facts, stores, start_server, receiver, tmp_path):
                 await sql.execute((release / "data.sql").read_bytes().decode())
                 if "site" in facts:
                     await sql.execute("UPDATE webhooks SET url = $1", receiver.url)
-            # With a Redis of its own, as a shared one may have this epoch's keys from another run.
+            # It gets its own Redis, as a shared one may have this epoch's keys from another run.
             settings = {"redis_url": "", "data_dir": tmp_path / "data", "private_endpoints": "on"}
             async with start_server(
                 database_url=url, jwt_secret=facts["jwt_secret"], upkeep_seconds=0.2, **settings
@@ -61,9 +63,11 @@ def test_a_released_migration_never_changes(facts):
 async def test_everything_is_found_and_writing_goes_on(release, facts, upgrade, receiver):
     async with upgrade() as api:
         for line in (release / "answers.jsonl").read_text().splitlines():
-            told = json.loads(line)
-            client = Api(api.http, api.server.base_url + told["path"], told["bearer"])
-            assert await client(told["query"], **told["variables"]) == told["data"], told["query"]
+            recorded = json.loads(line)
+            client = Api(api.http, api.server.base_url + recorded["path"], recorded["bearer"])
+            assert await client(recorded["query"], **recorded["variables"]) == recorded["data"], (
+                recorded["query"]
+            )
         await check_later_features(api, facts["story"])
         await check_the_story_goes_on(api, facts["story"], facts["replay"])
         if "site" in facts:
@@ -71,14 +75,14 @@ async def test_everything_is_found_and_writing_goes_on(release, facts, upgrade, 
 
 
 async def check_later_features(api, story):
-    """They cover what was written before they existed."""
+    """Checks that newer features cover the data that was written before they existed."""
     moderator, alice = api.signed_in(role="moderator"), api.with_token(story["alice"])
     query = """query($id: ID) {
       account(userId: $id) { record { published } } search(text: "aardvark") { nodes { id } }
     }"""
     found = await moderator(query, id=await alice.user_id())
     assert found["search"]["nodes"] == [story["first"]]
-    # A deleted comment counts if the record was kept when it was posted.
+    # The deleted comment counts only if that release already kept users' records.
     assert found["account"]["record"]["published"] in (2, 3)
     edited = await alice.comment(story["edited"], "revisions { nodes { body } }")
     assert edited["revisions"]["nodes"] == [{"body": "second"}]

@@ -1,3 +1,5 @@
+"""GraphQL over HTTP: methods, media types, malformed requests and health checks."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""Request ids, and logs that report faults but nothing private."""
+
 import asyncio
 import json
 import uuid

@@ -1,3 +1,5 @@
+"""Prometheus metrics across worker processes, queues and outages."""
+
 import os
 import signal
 from contextlib import AsyncExitStack
@@ -30,7 +32,7 @@ async def test_totals_cover_all_workers_and_outlive_them(start_server, http, key
         assert metrics.url.startswith("http://127.0.0.1:")
         await metrics.become({"processes": 2})
         for frozen in workers_of(api.server):
-            os.kill(frozen, signal.SIGSTOP)  # So that the other one answers.
+            os.kill(frozen, signal.SIGSTOP)  # The other worker must respond.
             try:
                 for _ in range(3):
                     await reader.thread(key)

@@ -1,3 +1,5 @@
+"""Load shedding when a process is short of operation slots, sockets or CPU."""
+
 import asyncio
 import time
 from contextlib import asynccontextmanager
@@ -17,7 +19,7 @@ POST = """mutation($key: String!) {
 
 
 @pytest.fixture(scope="module")
-def small(stores, http):
+def small_server(stores, http):
     """A server with room for 8 operations and 2 sockets, and its metrics."""
     with serving(**stores, max_operations=8, max_sockets=2, metrics_port=0) as server:
         yield Api(http, server.url, server=server), Metrics(http, server.process)
@@ -39,8 +41,10 @@ def assert_shed(response):
     assert error["extensions"] == {"code": "UNAVAILABLE", "retryAfter": 1}
 
 
-async def test_a_full_process_sheds_work_and_still_serves_kept_pages(small, http, sql, key):
-    api, metrics = small
+async def test_a_full_process_sheds_work_and_still_serves_cached_responses(
+    small_server, http, sql, key
+):
+    api, metrics = small_server
     keys = [unique("locked") for _ in range(8)]
     writers = {each: api.signed_in() for each in keys}
     for each, writer in writers.items():
@@ -65,8 +69,8 @@ async def test_a_full_process_sheds_work_and_still_serves_kept_pages(small, http
     await metrics.become({"shed_total operations": 3, "operations": 0})
 
 
-async def test_the_writers_of_a_locked_thread_leave_room_for_others(small, sql, key):
-    api, metrics = small
+async def test_the_writers_of_a_locked_thread_leave_room_for_others(small_server, sql, key):
+    api, metrics = small_server
     alice = api.signed_in()
     await alice.post(key, "first")
     async with locked(sql, key):
@@ -80,8 +84,8 @@ async def test_the_writers_of_a_locked_thread_leave_room_for_others(small, sql, 
     assert (await alice.thread(key))["commentCount"] == 3
 
 
-async def test_sockets_and_event_streams_share_a_bound(small, http, key):
-    api, metrics = small
+async def test_sockets_and_event_streams_share_a_bound(small_server, http, key):
+    api, metrics = small_server
     cursor = await api.cursor(key)
     async with subscribe(api, key, cursor) as live, subscribe(api, key, transport=SSE):
         async with open_socket(api, greet=False) as socket:
@@ -99,8 +103,8 @@ async def test_sockets_and_event_streams_share_a_bound(small, http, key):
 async def test_a_process_that_is_short_of_cpu_takes_on_less_until_it_recovers(stores, api):
     async def codes_of_a_burst():
         reads = (local.thread(unique("thread"), "key") for _ in range(200))
-        answers = await asyncio.gather(*reads, return_exceptions=True)
-        return {getattr(answer, "code", "served") for answer in answers}
+        results = await asyncio.gather(*reads, return_exceptions=True)
+        return {getattr(result, "code", "served") for result in results}
 
     async def has_recovered():
         await asyncio.sleep(0.5)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from redis.asyncio import Redis
 
 from tests.support import reddit
@@ -139,6 +140,7 @@ async def test_an_erased_user_can_begin_again_but_keeps_a_ban(site, key):
     ).code == "FORBIDDEN"
 
 
+@pytest.mark.slow
 async def test_erasing_4000_comments_survives_a_kill(site, start_server, run_import, stores, sql):
     mark, keys = unique("mark")[5:], [unique("large"), unique("large")]
     comments = [reddit.comment(f"c{n}", author=mark, body=f"{mark} {n}") for n in range(2000)]

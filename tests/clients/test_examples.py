@@ -19,6 +19,8 @@ from tests.support.api import unique
 from tests.support.browser import CLIENTS, NODE_MODULES, serious_findings
 from tests.support.processes import serving
 
+pytestmark = pytest.mark.slow
+
 
 class Restartable:
     """A server process of its own, which comes back on the same port."""

@@ -121,6 +121,7 @@ async def test_the_author_of_a_reply_is_asked_to_answer(site, open_question):
     await expect(asked.page.locator(".inbox")).to_contain_text("Ann asked a question that you")
 
 
+@pytest.mark.slow
 async def test_views_count_what_is_in_sight_unless_they_are_off(site, open_question, key):
     question = await site.user().ask()
     near = await site.user().answer(question, "long\n\n" * 60)
@@ -146,6 +147,7 @@ async def test_views_count_what_is_in_sight_unless_they_are_off(site, open_quest
     assert "/question/" not in loaded
 
 
+@pytest.mark.slow
 async def test_the_demo_has_a_feed_takes_a_question_and_is_seeded_once(own_database, new_page):
     async with own_database(demo="on", rate_limits="on") as (api, sql):
         page = await new_page(api.server.base_url, viewport={"width": 360, "height": 740})

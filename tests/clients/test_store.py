@@ -165,6 +165,7 @@ async def test_a_count_never_flickers_back_and_the_last_vote_stands(alice, bob, 
     assert await store.page.evaluate("scores") == [0, 1, 2, 1, 2, 0, -1]
 
 
+@pytest.mark.slow
 async def test_loading_everything_under_live_votes_shows_each_comment_once(
     site, run_import, open_store, key
 ):

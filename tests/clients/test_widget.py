@@ -46,6 +46,7 @@ async def test_two_browsers_see_each_others_posts_votes_and_a_removal(
         await each.shows("A first comment")
 
 
+@pytest.mark.slow
 async def test_a_restart_under_an_open_page_misses_and_doubles_nothing(
     site, start_server, open_widget, key
 ):
@@ -287,6 +288,7 @@ async def test_an_index_pages_counts_take_one_request(site, new_page, publish):
     assert requests == [site.reader.url]
 
 
+@pytest.mark.slow
 async def test_the_demo_opens_on_an_article_with_a_choice_of_users(own_database, new_page):
     async with own_database(demo="on") as (api, _):
         widget = Widget(await new_page(api.server.base_url))

@@ -3,6 +3,8 @@
 import asyncio
 from datetime import datetime, timedelta
 
+import pytest
+
 from tests.support.api import bodies, refusal, unique
 from tests.support.live import subscribe
 
@@ -132,6 +134,7 @@ async def test_a_parent_must_be_in_the_same_thread(alice, sql, key):
     assert await sql.fetchval("SELECT count(*) FROM threads WHERE key = $1", unused) == 0
 
 
+@pytest.mark.slow
 async def test_a_chain_of_2000_replies_is_kept_in_20_levels(alice, key):
     comment = None
     for _ in range(2000):

@@ -12,6 +12,7 @@ from tests.support.documents import Document
 from tests.support.live import subscribe
 from tests.support.processes import serving
 from tests.support.sites import HELD
+from tests.support.tiers import seeds
 
 PRIVILEGED = FOR_MEMBERS | FOR_MODERATORS.keys() | FOR_ADMINS.keys() | FOR_OPERATORS.keys()
 SLOT_LIKE = 'x\\u00000\\u0000 \x010\x01 ",{"viewerVote":"UP"} %d %b {0} \\'
@@ -94,7 +95,7 @@ async def scenario(api, sql):
     return pools, [api, *users, api.signed_in(), moderator], start
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 async def test_generated_queries(scenario, reference, seed):
     pools, readers, _ = scenario
     rng, outcomes = random.Random(seed), Counter()
@@ -152,7 +153,7 @@ async def test_a_mutation_whose_payload_fails_is_made_once(alice, key):
     assert (await alice.thread(key))["commentCount"] == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 async def test_generated_subscriptions(scenario, reference, seed):
     pools, readers, start = scenario
     rng, key = random.Random(seed), pools["key"][0]

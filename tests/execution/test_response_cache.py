@@ -208,6 +208,7 @@ async def test_a_viewer_fact_is_filled_into_the_cached_response(
     assert 1 <= sum("FROM follows" in statement for statement in statements) <= 4
 
 
+@pytest.mark.slow
 async def test_memory_stays_bounded_under_endless_distinct_queries(stores, monkeypatch, alice, key):
     for module, name in [
         ("execution.documents", "_CACHE_BYTES"),

@@ -11,6 +11,8 @@ from chaos.report import Report
 from chaos.soak import check_memory
 from tests.support.processes import ROOT, environment
 
+pytestmark = pytest.mark.slow
+
 
 def chaos(folder, *arguments):
     command = [sys.executable, "-m", "chaos", *arguments]

@@ -15,6 +15,8 @@ from chaos.report import Report
 from tests.support.api import Api, ApiError, eventually
 from tests.support.live import SSE, open_socket, subscribe
 
+pytestmark = pytest.mark.slow
+
 WAITING = """SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
 WHERE relation = $1::text::regclass AND NOT granted AND usename = $2"""
 UNFINISHED = b"POST /graphql HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n"

@@ -18,6 +18,8 @@ from tests.support.nginx import nginx_in_front_of
 from tests.support.processes import serving
 from tests.support.sites import HELD, Site
 
+pytestmark = pytest.mark.slow
+
 THREAD = "title url commentCount locked slowModeSeconds"
 PAGE = f"""query($key: String!) {{ thread(key: $key) {{
   eventCursor {THREAD} tree {{ comments {{ ...Public }} }}

@@ -14,6 +14,8 @@ from tests.support.api import Api, eventually, refusal, unique
 from tests.support.live import open_socket, subscribe
 from tests.support.processes import SECRET, postmaster_of, serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def own_api(http, tmp_path):

@@ -14,6 +14,8 @@ import pytest
 from tests.support.api import Api
 from tests.support.processes import ROOT, serving
 
+pytestmark = pytest.mark.slow
+
 UV = Path(sys.executable).with_name("uv")
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.realtime.test_promise import check_page_plus_events
 from tests.support import postgres, reddit
 from tests.support.api import Api
@@ -9,6 +11,8 @@ from tests.support.databases import connected
 from tests.support.doctor import doctor
 from tests.support.processes import serving, threadline
 from tests.support.sites import Site
+
+pytestmark = pytest.mark.slow
 
 
 async def test_migrating_serving_importing_and_exporting(stores, http, tmp_path, key):

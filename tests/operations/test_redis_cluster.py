@@ -19,6 +19,8 @@ from tests.support.live import subscribe
 from tests.support.processes import serving, wait_until
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 POSTS = 2
 TIMEOUT_SECONDS = 40
 COUNTS = "query($key: String!) { threadCounts(keys: [$key]) { views comments } }"

@@ -16,6 +16,8 @@ from tests.support.metrics import Metrics
 from tests.support.processes import serving
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 PAGE = "eventCursor tree { comments { body viewerVote } }"
 LOCKS = "SELECT granted FROM pg_locks WHERE relation = 'comments'::regclass AND mode = $1"
 

@@ -9,6 +9,7 @@ import pytest
 from tests.support.api import SORTS, eventually, refusal
 from tests.support.live import Mirror, subscribe
 from tests.support.sites import HELD
+from tests.support.tiers import seeds
 
 PUBLIC = {"state": "PUBLISHED", "shadowed": False}
 REFUSALS = ("LOCKED", "NOT_FOUND")
@@ -127,7 +128,7 @@ def summary(comment):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6))
 async def test_a_page_plus_its_events_equals_a_fresh_page(site, api, other_api, key, seed):
     await check_page_plus_events(site, api, other_api, key, seed)
 

@@ -15,6 +15,8 @@ from tests.support.api import Api, bodies
 from tests.support.live import subscribe
 from tests.support.processes import serving, threadline
 
+pytestmark = pytest.mark.slow
+
 KEY = "backed up"
 
 

@@ -10,6 +10,8 @@ from tests.support.live import subscribe
 from tests.support.processes import ROOT, SECRET
 from tests.support.sites import Site
 
+BASES = (ROOT, ROOT / "app")
+
 
 def read(page):
     return (ROOT / "docs" / page).read_text("utf-8")
@@ -64,3 +66,12 @@ async def test_the_guides_tokens_sign_a_user_in(api, node):
 def test_every_setting_is_documented():
     page = read("settings.md")
     assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in page] == []
+
+
+def test_every_file_that_the_guides_for_contributors_name_exists():
+    pages = [ROOT / "CONTRIBUTING.md", ROOT / "docs/architecture.md"]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    # The recipes' own new files all have "bookmark" in their names.
+    paths = {path for path in re.findall(r"`([\w./-]+/[\w.-]*)`", text) if "bookmark" not in path}
+    assert len(paths) > 60
+    assert [path for path in paths if not any((base / path).exists() for base in BASES)] == []

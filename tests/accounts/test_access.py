@@ -96,6 +96,7 @@ def published_keys(tmp_path):
         host.shutdown()
 
 
+@pytest.mark.slow
 async def test_tokens_signed_with_published_keys(create_site, published_keys):
     url, keys = published_keys
     site = create_site("--jwks", url, "--audience", "comments")
@@ -132,6 +133,7 @@ async def test_sites_share_nothing(api, create_site, key):
     assert (await refusal(there.post(key, parent=ours))).field == "parentId"
 
 
+@pytest.mark.slow
 async def test_a_new_secret_ends_a_sites_old_tokens(create_site, stores):
     site = create_site()
     viewer = site.with_token(threadline("token", "a", "--site", site.slug, **stores).stdout.strip())
@@ -165,6 +167,7 @@ async def test_any_origin_is_allowed_until_some_are_named(api):
         pass
 
 
+@pytest.mark.slow
 async def test_allowed_origins(api, create_site, start_server):
     origins = "https://Blog.example/, http://localhost:5173"
     async with start_server(allowed_origins=origins) as default_site:
@@ -190,6 +193,7 @@ async def outcomes(calls):
     )
 
 
+@pytest.mark.slow
 async def test_rate_limits_are_per_user_and_shared_by_processes(start_server, key):
     async with start_server(rate_limits="on") as one, start_server(rate_limits="on") as two:
         alice, bob = one.signed_in(), one.signed_in()

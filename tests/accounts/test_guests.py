@@ -46,6 +46,7 @@ async def test_a_guest_is_nobody_else_and_is_held_until_approved_once(site, key)
 
 
 @pytest.mark.parametrize("is_trusted", [False, True])
+@pytest.mark.slow
 async def test_forwarded_addresses_count_only_from_a_trusted_proxy(
     site, start_server, key, is_trusted
 ):
@@ -61,6 +62,7 @@ async def test_forwarded_addresses_count_only_from_a_trusted_proxy(
         assert await other if is_trusted else (await refusal(other)).code == "RATE_LIMITED"
 
 
+@pytest.mark.slow
 async def test_the_demos_sign_in_needs_the_flag_and_loopback(api, own_database, http):
     path = "/demo/demo-admin/token"
     assert (await http.get(api.server.base_url + path)).status_code == 404

@@ -72,6 +72,7 @@ async def raise_brigade(site, comment):
     await asyncio.gather(*(site.user().vote(comment, "DOWN") for _ in range(3)))
 
 
+@pytest.mark.slow
 async def test_signing_in_and_out(new_page, address, link, site):
     page = await new_page(address)
     await expect(heading(page, "Sign in to moderate")).to_be_visible()
@@ -156,6 +157,7 @@ async def test_deciding_with_keys(open_console, site, key):
     await expect(page.locator("article")).to_have_count(3)
 
 
+@pytest.mark.slow
 async def test_what_others_do_leaves_the_current_comment_in_place(open_console, site, key):
     first = await site.user().post(key, f"one {QUEUED}")
     second, _ = await held(site, key, "two", "three")
@@ -176,6 +178,7 @@ async def test_what_others_do_leaves_the_current_comment_in_place(open_console, 
     assert await states(site, [second]) == ["REMOVED"]
 
 
+@pytest.mark.slow
 async def test_an_edit_is_never_approved_unseen(open_console, site, key):
     author = site.user()
     comment = await author.post(key, f"harmless {HELD}")
@@ -191,6 +194,7 @@ async def test_an_edit_is_never_approved_unseen(open_console, site, key):
     assert await states(site, [comment]) == ["PUBLISHED"]
 
 
+@pytest.mark.slow
 async def test_bulk_decisions_fail_one_by_one_and_pages_follow(open_console, site, key):
     author = site.user()
     edited = await author.post(key, f"harmless {HELD}")
@@ -218,6 +222,7 @@ async def test_bulk_decisions_fail_one_by_one_and_pages_follow(open_console, sit
     await expect(page.locator(".audit-entry")).to_have_count(50)
 
 
+@pytest.mark.slow
 async def test_the_queue_follows_a_drop_a_resync_and_an_expiry(open_console, new_page, site, key):
     page, sockets, cursors, drops_events = await new_page(), [], [], False
 
@@ -252,6 +257,7 @@ async def test_the_queue_follows_a_drop_a_resync_and_an_expiry(open_console, new
     await expect(heading(page, "This link no longer works")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_users_history_and_bans(open_console, site, key):
     author = site.user(name="Troublemaker")
     comment = await author.post(key, HELD)
@@ -282,6 +288,7 @@ async def test_a_users_history_and_bans(open_console, site, key):
     assert (await site.audit())[-1]["action"] == "UNBAN"
 
 
+@pytest.mark.slow
 async def test_an_admin_exports_and_erases(open_console, site, key):
     author = site.user(email="writer@example.com")
     comment = await author.post(key, HELD)
@@ -319,6 +326,7 @@ async def test_an_admin_exports_and_erases(open_console, site, key):
     assert "ERASE_USER" in [entry["action"] for entry in await site.audit()]
 
 
+@pytest.mark.slow
 async def test_a_brigade_is_announced_voided_and_kept(open_console, site, key):
     comment = await site.user().post(key, "The target")
     page = await open_console()
@@ -338,6 +346,7 @@ async def test_a_brigade_is_announced_voided_and_kept(open_console, site, key):
     assert (await site.audit())[-1]["action"] == "KEEP_BRIGADE"
 
 
+@pytest.mark.slow
 async def test_the_policy_form_sends_only_what_changed(open_console, site):
     page = await open_console(site.admin)
     await go(page, "Policy")
@@ -367,6 +376,7 @@ async def test_the_policy_form_sends_only_what_changed(open_console, site):
 
 
 @pytest.mark.parametrize("options", [{}, PHONE], ids=["light desktop", "dark phone"])
+@pytest.mark.slow
 async def test_every_view_is_accessible_and_keeps_hostile_text_as_text(
     open_console, site, sql, key, options
 ):

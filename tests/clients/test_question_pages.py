@@ -89,6 +89,7 @@ async def test_a_second_reader_sees_an_accept_an_edit_and_a_close(site, open_que
     await reader.shows("first", "second")
 
 
+@pytest.mark.slow
 async def test_missing_held_and_merged_questions(site, open_question):
     user = site.user()
     held, canonical = await user.ask(HOSTILE, body=HELD), await site.user().ask("Canonical")
@@ -110,6 +111,7 @@ async def test_missing_held_and_merged_questions(site, open_question):
     await expect(stranger.page.get_by_text("Sign in to answer")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_the_author_of_a_reply_is_asked_to_answer(site, open_question):
     user, expert = site.user(name="Ann"), site.user()
     question = await user.ask()

@@ -92,6 +92,7 @@ async def test_it_resumes_from_its_own_last_cursor(alice, open_store, key):
     assert store.sent[-1]["payload"]["variables"]["after"] == cursor
 
 
+@pytest.mark.slow
 async def test_a_resync_or_an_unknown_event_reads_the_page_again(
     alice, run_import, open_store, key
 ):
@@ -106,6 +107,7 @@ async def test_a_resync_or_an_unknown_event_reads_the_page_again(
         store.socket.send(json.dumps({"type": "next", "id": "1", "payload": event}))
 
 
+@pytest.mark.slow
 async def test_an_expired_token_is_refreshed_for_the_socket_too(api, open_store, key):
     name = unique("user")
     tokens = [token(name, exp=1), token(name, exp=time.time() + 4), token(name)]

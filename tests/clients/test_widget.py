@@ -68,6 +68,7 @@ async def test_a_restart_under_an_open_page_misses_and_doubles_nothing(
         await expect(widget.comment("edited").locator(".score")).to_have_text("1")
 
 
+@pytest.mark.slow
 async def test_new_comments_do_not_move_the_text(site, open_widget, key):
     author = site.user()
     top = await author.post(key, "being read")
@@ -94,6 +95,7 @@ async def test_hostile_markdown_and_names_stay_text(site, open_widget, key):
     await expect(widget.page.locator("article :is(img, script), .body a")).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_editing_reporting_and_deleting(site, open_widget, key):
     other = await site.user().post(key, "theirs")
     widget = await open_widget(site.user(), key)
@@ -116,6 +118,7 @@ async def test_editing_reporting_and_deleting(site, open_widget, key):
     await widget.shows("theirs")
 
 
+@pytest.mark.slow
 async def test_refused_held_and_locked(site, open_widget, key):
     await site.set_policy(bannedPhrases=["forbidden"])
     widget = await open_widget(site.user(), key)
@@ -129,6 +132,7 @@ async def test_refused_held_and_locked(site, open_widget, key):
     await expect(widget.button("Reply")).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_the_inbox_counts_a_reply_and_leads_to_it(site, open_widget, key):
     user = site.user()
     top = await user.post(key)
@@ -142,6 +146,7 @@ async def test_the_inbox_counts_a_reply_and_leads_to_it(site, open_widget, key):
     await expect(widget.comment("for you")).to_be_focused()
 
 
+@pytest.mark.slow
 async def test_drafts_survive_a_reload(site, open_widget, key):
     await site.user().post(key, "parent")
     widget = await open_widget(site.user(), key)
@@ -162,6 +167,7 @@ async def test_drafts_survive_a_reload(site, open_widget, key):
     await expect(widget.page.get_by_label("Add a comment")).to_have_value("")
 
 
+@pytest.mark.slow
 async def test_sorts_more_replies_collapsing_and_permalinks(site, run_import, open_widget, key):
     comments = [reddit.comment("old"), reddit.comment("liked", score=9, created_utc=1.5e9)]
     comments += [reddit.comment(f"r{n}", "liked", score=20 - n) for n in range(17)]
@@ -184,6 +190,7 @@ async def test_sorts_more_replies_collapsing_and_permalinks(site, run_import, op
     await expect(linked.texts).to_have_count(19)
 
 
+@pytest.mark.slow
 async def test_a_guest_comments_with_only_a_name(site, open_widget, key):
     closed = await open_widget(site.reader, key, sign_in_url="/login")
     await expect(closed.page.get_by_role("link", name="Sign in to comment")).to_be_visible()
@@ -199,6 +206,7 @@ async def test_a_guest_comments_with_only_a_name(site, open_widget, key):
     await widget.shows()
 
 
+@pytest.mark.slow
 async def test_a_token_comes_from_the_host_and_a_stale_one_is_replaced(
     site, publish, open_widget, key
 ):
@@ -214,6 +222,7 @@ async def test_a_token_comes_from_the_host_and_a_stale_one_is_replaced(
 @pytest.mark.parametrize(
     ("scheme", "width", "direction"), [("light", 1100, "ltr"), ("dark", 340, "rtl")]
 )
+@pytest.mark.slow
 async def test_it_is_accessible_and_fits(site, open_widget, key, scheme, width, direction):
     user, other, parent = site.user(), site.user(name="w" * 200), None
     for body in ["deep"] * 20 + [
@@ -247,6 +256,7 @@ async def test_it_is_accessible_and_fits(site, open_widget, key, scheme, width, 
     assert directions == ["rtl", "ltr"]
 
 
+@pytest.mark.slow
 async def test_strings_and_colours_can_be_replaced(site, open_widget, key):
     strings = {"heading": {"one": "{n} Kommentar", "other": "{n} Kommentare"}, "post": "Senden"}
     await site.user().post(key)

@@ -75,6 +75,7 @@ async def test_edits_keep_revisions_until_the_delete(alice, sql, key):
     assert (await refusal(alice.edit(comment, "back"))).code == "FORBIDDEN"
 
 
+@pytest.mark.slow
 async def test_the_edit_window_is_a_setting(start_server, key):
     async with start_server(edit_window_seconds=0) as api:
         alice = api.signed_in()

@@ -62,6 +62,7 @@ async def test_a_page_of_exactly_all_comments_has_no_next_page(api, voted_thread
 
 
 @pytest.mark.parametrize("sort", SORTS)
+@pytest.mark.slow
 async def test_connections_page_alike_in_both_directions(api, large_thread, sort):
     forward, backward, after, before = [], [], None, None
     while True:

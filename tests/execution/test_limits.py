@@ -154,6 +154,7 @@ async def test_loading_too_many_rows(api, run_import, key):
 
 
 @pytest.mark.parametrize("level", ["comments(first: 100) { nodes", "tree { comments"])
+@pytest.mark.slow
 async def test_repeating_a_few_rows_without_end(api, large_thread, level):
     fields = "id"
     for _ in range(5):
@@ -169,6 +170,7 @@ async def test_repeating_fields(api, large_thread):
     assert "values" in await too_costly(api, large_thread, fields)
 
 
+@pytest.mark.slow
 async def test_repeating_long_texts(api, run_import, key):
     await run_import(key, [reddit.comment(f"c{n}", body="x" * 10_000) for n in range(30)])
     aliases = " ".join(f"b{n}: body" for n in range(90))
@@ -192,6 +194,7 @@ ANY_TEXT = st.text(st.characters() | st.sampled_from("\x00\ud800%[]<>*:/#?&"), m
 
 @settings(max_examples=150)
 @given(key=ANY_TEXT | ANY_TEXT.map("https://".__add__), body=ANY_TEXT, retry=st.none() | ANY_TEXT)
+@pytest.mark.slow
 async def test_no_text_is_an_internal_error(api, key, body, retry):
     query = (
         "mutation($input: PostCommentInput!) { postComment(input: $input) { comment { body } } }"

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import pytest
+
 from tests.support.api import eventually
 from tests.support.live import EVENTS, LEGACY, MODERN, SSE, subscribe
 
@@ -116,6 +118,7 @@ async def test_counts_are_merged_for_a_reader_who_is_behind(api, alice, key):
     assert event["cursor"] == await alice.cursor(key)
 
 
+@pytest.mark.slow
 async def test_readers_who_come_back_together_share_their_replay(start_server, alice, key):
     cursors = []
     for _ in range(30):

@@ -121,6 +121,7 @@ async def test_the_default_sites_admin_creates_and_changes_sites(api, site):
     ]
 
 
+@pytest.mark.slow
 async def test_a_secret_rotates_without_an_outage(site, other_api, stores):
     elsewhere = site.on(other_api)
     id = await elsewhere.with_token(token("ann")).user_id()
@@ -138,6 +139,7 @@ async def test_a_secret_rotates_without_an_outage(site, other_api, stores):
         ).code == "UNAUTHENTICATED"
 
 
+@pytest.mark.slow
 async def test_the_default_site_accepts_a_previous_secret(start_server):
     async with start_server(
         jwt_secret=(new := unique("a-new-secret-of-enough-length")), previous_jwt_secret=SECRET
@@ -213,6 +215,7 @@ async def test_recent_comments_and_threads(site):
     assert bodies(own["recentComments"]["nodes"]) == ["three", "one"]
 
 
+@pytest.mark.slow
 async def test_an_admin_links_an_imported_author_to_a_user(site, run_import, key):
     comments = [reddit.comment("a", author="old_name"), reddit.comment("b", author="other")]
     await run_import(key, comments, "--site", site.slug)

@@ -71,6 +71,7 @@ async def test_public_events_arrive_signed_and_a_dead_endpoint_delays_nothing(
         assert {delivery["status"] for delivery in waiting} == {"PENDING"}
 
 
+@pytest.mark.slow
 async def test_retries_keep_their_id_carry_no_hidden_text_and_end(webhook_site, receiver, key):
     site, sql = webhook_site
     verifier, id = await add_webhook(site, receiver, events=["COMMENT_ADDED"])

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.api import bodies, eventually
 from tests.support.live import subscribe
 
@@ -85,6 +87,7 @@ async def test_a_brigade_is_flagged_voided_and_restored(site, key):
         }
 
 
+@pytest.mark.slow
 async def test_a_second_wave_is_a_new_brigade(site, key):
     await site.set_policy(brigadeVotes=3)
     target = await site.user().post(key)

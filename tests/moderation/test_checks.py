@@ -11,6 +11,8 @@ from tests.support.api import Api, eventually, refusal, unique
 from tests.support.processes import descendants, is_running, serving, threadline, wait_until
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 # Model-written.
 ABUSE = "You're a stupid moron and everyone hates you."
 SPAM = "Check out my channel and subscribe!"
@@ -49,7 +51,6 @@ async def test_the_classifier_hides_abuse_and_spam_and_never_removes(scoring_api
     assert len(await site.queue()) == 3
 
 
-@pytest.mark.slow
 async def test_posting_works_while_the_model_is_down_and_no_check_is_lost(
     own_database, key, tmp_path
 ):
@@ -71,7 +72,6 @@ async def test_posting_works_while_the_model_is_down_and_no_check_is_lost(
         assert (await site.reader.comment(approved))["state"] == "PUBLISHED"
 
 
-@pytest.mark.slow
 async def test_a_model_that_crashes_is_started_again(own_database, key):
     async with own_database(classifier="on") as (api, sql):
         site = await Site.create(api, sql)
@@ -91,7 +91,6 @@ async def test_a_model_that_crashes_is_started_again(own_database, key):
         await asyncio.to_thread(wait_until, lambda: not is_running(helper))
 
 
-@pytest.mark.slow
 async def test_a_site_refits_the_classifier_heads_to_its_decisions(
     scoring_api, api, sql, stores, key
 ):
@@ -139,7 +138,6 @@ async def test_a_site_refits_the_classifier_heads_to_its_decisions(
     assert await signals() == []
 
 
-@pytest.mark.slow
 async def test_training_on_a_file(site, stores, sql, tmp_path):
     rows = [f"Cheap pills number {n},1\nI read page {n} twice,0" for n in range(12)]
     (file := tmp_path / "examples.csv").write_text("\n".join(["text,spam", *rows]))

@@ -23,6 +23,8 @@ from app.screening.classifier.training import train
 from app.transfer.labelled import read_labelled
 from tests.support.processes import ROOT
 
+pytestmark = pytest.mark.slow
+
 MODEL = "Xenova/all-MiniLM-L6-v2"
 INSULT = "You're a stupid moron and everyone hates you."
 ADVERT = "Check out my channel and subscribe!"

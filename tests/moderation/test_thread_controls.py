@@ -3,6 +3,8 @@
 import asyncio
 from itertools import pairwise
 
+import pytest
+
 from tests.support import reddit
 from tests.support.api import SORTS, bodies, eventually, refusal, unique
 from tests.support.live import subscribe
@@ -167,6 +169,7 @@ async def test_merged_threads_keep_everything_under_their_old_names(site, key):
     assert (await site.reader.thread(middle))["commentCount"] == 5
 
 
+@pytest.mark.slow
 async def test_two_copies_of_an_import_can_be_merged(site, run_import, key):
     for each in (key, other := unique("other")):
         await run_import(each, [reddit.comment("a")], "--site", site.slug)
@@ -174,6 +177,7 @@ async def test_two_copies_of_an_import_can_be_merged(site, run_import, key):
     assert bodies(await site.reader.whole_tree(key)) == ["a", "a"]
 
 
+@pytest.mark.slow
 async def test_no_post_or_vote_is_lost_to_merges_under_way(site, other_api):
     keys = [unique("merging") for _ in range(6)]
     target = await site.user().post(keys[0])

@@ -51,6 +51,7 @@ async def test_a_mention_is_of_the_longest_name_or_of_nobody(site, key):
     assert [len(await inbox_of(user)) for user in users.values()] == [0, 1, 1]
 
 
+@pytest.mark.slow
 async def test_hidden_and_imported_comments_notify_nobody(site, run_import, key):
     user, troll = site.user(name="ann"), site.user()
     top = await user.post(key)
@@ -139,6 +140,7 @@ async def mailing(own_database):
         controller.stop()
 
 
+@pytest.mark.slow
 async def test_users_text_stays_text_in_an_email_and_one_click_unsubscribes(mailing, http, key):
     site, mailbox, api, sql = mailing
     user = site.user(email="ann@example.com")
@@ -186,6 +188,7 @@ async def test_users_text_stays_text_in_an_email_and_one_click_unsubscribes(mail
     assert "\nwanted" in (await mailbox.next())[1].get_body("plain").get_content()
 
 
+@pytest.mark.slow
 async def test_a_refused_email_holds_up_no_other(mailing, key):
     site, mailbox, api, _ = mailing
     for name in ("a", "b", "c"):
@@ -196,6 +199,7 @@ async def test_a_refused_email_holds_up_no_other(mailing, key):
     assert ("for good, with 554" in api.server.log, "private" in api.server.log) == (True, False)
 
 
+@pytest.mark.slow
 async def test_what_a_later_check_hides_is_mailed_only_to_moderators_as_a_count(
     mailing, receiver, key
 ):

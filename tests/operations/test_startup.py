@@ -16,8 +16,9 @@ from tests.support import reddit
 from tests.support.api import Api
 from tests.support.processes import ROOT, descendants, is_running, serving, threadline, wait_until
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 async def test_import_serve_read_and_watch(http, tmp_path):
     # The path is below a folder that only its owner may enter, and is too long for a socket.
     data_dir = tmp_path / ("long " * 30)
@@ -63,7 +64,6 @@ def following(command):
             client.kill()
 
 
-@pytest.mark.slow
 async def test_kill_9_leaves_no_process_and_loses_no_comment(http, tmp_path):
     with serving("--demo", "--workers", "2", data_dir=tmp_path) as server:
         link = server.process.stdout.readline()
@@ -80,7 +80,6 @@ async def test_kill_9_leaves_no_process_and_loses_no_comment(http, tmp_path):
         assert (await visitor.thread("demo"))["commentCount"] == count + 1 > 5
 
 
-@pytest.mark.slow
 def test_commands_that_start_together_share_the_servers_and_migrate_once(tmp_path):
     with ThreadPoolExecutor() as pool:
         results = list(
@@ -96,7 +95,6 @@ def test_commands_that_start_together_share_the_servers_and_migrate_once(tmp_pat
     assert not (tmp_path / "postgres/postmaster.pid").exists()
 
 
-@pytest.mark.slow
 def test_a_data_directory_keeps_its_major_version(tmp_path):
     assert (
         threadline("site", "kept", "--create", data_dir=tmp_path, postgres_version=18).returncode
@@ -106,7 +104,6 @@ def test_a_data_directory_keeps_its_major_version(tmp_path):
     assert (tmp_path / "postgres/PG_VERSION").read_text() == "18\n"
 
 
-@pytest.mark.slow
 def test_ctrl_c_stops_quietly(tmp_path):
     options = {"start_new_session": True}
     with serving(data_dir=tmp_path, process_options=options) as server:

@@ -2,8 +2,12 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.api import eventually
 from tests.support.processes import threadline, working
+
+pytestmark = pytest.mark.slow
 
 
 async def test_workers_count_what_a_server_without_jobs_leaves(own_database, key):

@@ -311,6 +311,7 @@ async def test_erasure_leaves_no_title_follow_or_request(site, sql):
     assert await following(other, "USER") == await requests(other, "sent: true") == []
 
 
+@pytest.mark.slow
 async def test_every_new_write_has_a_rate_limit(site, start_server):
     expert, topic, canonical = site.user(), await site.topic("rye"), await site.user().ask()
 

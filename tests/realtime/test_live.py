@@ -131,6 +131,7 @@ async def test_a_new_epoch_gives_resync_to_old_cursors_and_to_live_readers(alice
     await expect_resync_and_then_events(alice, key, old)
 
 
+@pytest.mark.slow
 async def test_the_log_keeps_1000_events_and_older_cursors_give_resync(alice, sql, key):
     await alice.post(key)
     too_old = await alice.cursor(key)
@@ -156,6 +157,7 @@ async def test_the_log_keeps_1000_events_and_older_cursors_give_resync(alice, sq
     await expect_resync_and_then_events(alice, key, too_old)
 
 
+@pytest.mark.slow
 async def test_an_import_is_one_resync(api, alice, run_import, key):
     async with subscribe(api, key, await api.cursor(key)) as reader:
         await run_import(key, [reddit.comment("a"), reddit.comment("b")])

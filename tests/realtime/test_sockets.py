@@ -119,6 +119,7 @@ async def flood(socket, writer, key):
         await socket.send("subscribe", id=str(id), payload=events_of(key, start))
 
 
+@pytest.mark.slow
 async def test_a_reader_who_stops_reading_is_closed_and_holds_up_nobody(start_server, stores, key):
     async with (
         start_server(slow_reader_seconds=0.2) as api,
@@ -138,6 +139,7 @@ async def test_a_reader_who_stops_reading_is_closed_and_holds_up_nobody(start_se
         assert await slow.close_code() == 1013
 
 
+@pytest.mark.slow
 async def test_a_restart_ends_every_connection_so_that_clients_come_back(start_server, key):
     async with (
         start_server() as api,

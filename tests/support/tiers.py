@@ -4,5 +4,5 @@ import pytest
 
 
 def seeds(count):
-    """The seeds from 0 up, of which the quick tier runs only the first."""
-    return [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, count))]
+    """The seeds from 0 up, of which the quick tier runs only the last."""
+    return [*(pytest.param(seed, marks=pytest.mark.slow) for seed in range(count - 1)), count - 1]

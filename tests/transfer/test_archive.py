@@ -133,6 +133,7 @@ async def test_export_import_and_export_again_gives_the_same(source, site, run, 
     assert await as_served(site, source.questions) == await as_served(source.site, source.questions)
 
 
+@pytest.mark.slow
 async def test_a_moved_site_goes_on_working(source, site, run, tmp_path):
     # Both have signed in before the import, and one of them was banned and erased.
     alice_id, _ = await site.user("alice").user_id(), await site.user("leaver").user_id()
@@ -156,6 +157,7 @@ async def test_a_moved_site_goes_on_working(source, site, run, tmp_path):
     assert (await site.moderator.comment(by_body["brigaded"]))["downvotes"] == 3
 
 
+@pytest.mark.slow
 async def test_moved_questions_go_on_working_whatever_redis_had(source, site, run):
     ann, bob, early = map(site.user, ("ann", "bob", "early"))
     key, feed = (
@@ -260,6 +262,7 @@ def edited(records, which, having=None, **changes):
     return "\n".join(map(json.dumps, changed)).encode(), f"line {index + 1}:"
 
 
+@pytest.mark.slow
 async def test_a_bad_file_is_refused_by_its_line_and_leaves_nothing(source, site, run, tmp_path):
     lines, records = source.content.splitlines(keepends=True), source.records
     key, duplicate = (

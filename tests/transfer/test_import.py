@@ -63,6 +63,7 @@ async def test_deleted_comments_are_placeholders_where_they_have_replies(api, ru
         assert line in result.stdout
 
 
+@pytest.mark.slow
 async def test_importing_again_adds_only_what_is_new(api, run_import, create_site, key):
     stub = {"kind": "more", "data": {"count": 1, "children": ["c"]}}
     first = [comment("a"), deleted("b", replies=[stub])]
@@ -90,6 +91,7 @@ async def test_broken_ancestry_loses_nothing(api, run_import, key):
     assert "1 skipped: in the file twice" in result.stdout
 
 
+@pytest.mark.slow
 async def test_a_chain_of_2000_replies_is_kept_in_20_levels(api, run_import, key):
     # The JSON is put together as text, because it is too deep for `json`.
     halves = [
@@ -119,6 +121,7 @@ async def test_links_within_reddit_still_lead_there(api, run_import, key):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.slow
 async def test_files_as_windows_saves_them(api, run_import, key, encoding):
     text = thread_json([comment("a", body="héllo 🙌")], indent=2, ensure_ascii=False)
     await run_import(key, text.replace("\n", "\r\n").encode(encoding))
@@ -144,6 +147,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.slow
 async def test_a_broken_file_gets_one_line_and_writes_nothing(sql, run_import, key, name):
     content, cause = BROKEN[name]
     result = await run_import(key, content)
@@ -152,6 +156,7 @@ async def test_a_broken_file_gets_one_line_and_writes_nothing(sql, run_import, k
     assert await sql.fetchval("SELECT count(*) FROM threads WHERE key = $1", key) == 0
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_progress(stores, api, tmp_path):
     (tmp_path / "thread.json").write_text(thread_json([comment("a"), comment("b")]))
     controller, terminal = pty.openpty()

@@ -60,6 +60,7 @@ async def test_disqus(site, sql, load):
     assert (await site.decide(spam["comment"], "APPROVE"))["body"] == "spam"
 
 
+@pytest.mark.slow
 async def test_wordpress_gzipped_with_crlf_in_another_encoding(site, load):
     file = wordpress(
         wordpress_item(1, wordpress_comment("日本語"), wordpress_comment("held", approved=0)),
@@ -102,6 +103,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.slow
 async def test_a_broken_export_is_refused_with_its_place(api, run_import, key, name):
     content, cause = BROKEN[name]
     result = await run_import(key, content)

@@ -31,6 +31,7 @@ async def test_a_response_has_the_id_that_was_offered_or_a_new_one(api, http, pa
 
 
 @pytest.mark.parametrize("format", ["json", "plain"])
+@pytest.mark.slow
 async def test_faults_are_found_by_id_and_nothing_private_is_logged(
     own_database, stores, http, receiver, key, format
 ):

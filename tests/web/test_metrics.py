@@ -6,12 +6,15 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.support.api import Api, eventually, refusal
 from tests.support.live import SSE, subscribe
 from tests.support.metrics import Metrics
 from tests.support.processes import SECRET, descendants, postmaster_of, serving, working
 from tests.support.sites import HELD
+
+pytestmark = pytest.mark.slow
 
 
 def workers_of(server):

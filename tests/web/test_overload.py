@@ -100,6 +100,7 @@ async def test_sockets_and_event_streams_share_a_bound(small_server, http, key):
         assert await socket.receive() == {"type": "pong"}
 
 
+@pytest.mark.slow
 async def test_a_process_that_is_short_of_cpu_takes_on_less_until_it_recovers(stores, api):
     async def codes_of_a_burst():
         reads = (local.thread(unique("thread"), "key") for _ in range(200))

@@ -207,7 +207,7 @@ class Settings(BaseSettings):
     counter_flush_seconds: Interval = Field(1, description="how often to store views and shares")
     counter_cache_seconds: Interval = Field(600, description="how long Redis keeps packed counts")
     slow_reader_seconds: Interval = Field(10, description="how long a live reader may stall")
-    page_cache_mb: int = Field(256, ge=0, description="memory for kept pages in each process")
+    page_cache_mb: int = Field(256, ge=0, description="memory for each process's response cache")
     fast_path: bool = Field(True, description="`off` leaves all work to the reference executor")
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)

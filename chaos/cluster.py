@@ -9,8 +9,8 @@ from pathlib import Path
 import asyncpg
 
 from app.database.migrations import migrate_database
-from app.embedded.account import Account
 from app.embedded.postgres import Postgres
+from app.embedded.system_user import SystemUser
 from app.embedded.valkey import Valkey
 from chaos.nodes import Node, PostgresNode, RedisNode, Server, Worker
 from chaos.report import Report
@@ -25,7 +25,7 @@ class Cluster:
     def __init__(self, stack: ExitStack, logs: Path, settings: Mapping[str, object]) -> None:
         # Under /tmp, because a socket's path may be only about 100 bytes long.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="chaos-", dir="/tmp")))
-        account = Account.unprivileged("nobody")
+        account = SystemUser.unprivileged("nobody")
         account.chown(folder)
         postgres, valkey = Postgres(folder / "postgres", None), Valkey()
         database_url, redis_url = postgres.url(folder), valkey.url(folder)

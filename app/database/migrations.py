@@ -10,7 +10,7 @@ from pogo_core.error import BadMigrationError
 from pogo_core.util import migrate
 
 from app.database.pool import CONNECT_SECONDS
-from app.database.statements import SQL_DIR, Query, query, variant
+from app.database.statements import SQL_DIR, Statement, query, variant
 from app.domain.errors import SetupError
 
 _MIGRATIONS = SQL_DIR / "migrations"
@@ -35,7 +35,7 @@ _log.setLevel(logging.ERROR)
 async def migrate_database(url: str) -> None:
     connection = await _connect(url)
 
-    async def fetch(query: Query) -> list[asyncpg.Record]:
+    async def fetch(query: Statement) -> list[asyncpg.Record]:
         return await connection.fetch(query.text)
 
     try:
@@ -58,7 +58,7 @@ async def migrate_database(url: str) -> None:
 
 
 async def migration_gap(
-    fetch: Callable[[Query], Awaitable[list[asyncpg.Record]]],
+    fetch: Callable[[Statement], Awaitable[list[asyncpg.Record]]],
 ) -> tuple[set[str], set[str]]:
     """The migrations that the database lacks, and those it has from a later Threadline."""
     known = {file.stem for file in _MIGRATIONS.iterdir()}

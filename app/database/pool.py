@@ -13,7 +13,7 @@ from asyncpg import Record
 from asyncpg.pool import PoolConnectionProxy
 
 from app.database.batching import Batchers, Item
-from app.database.statements import Query, query, variant
+from app.database.statements import Statement, query, variant
 from app.database.watchdog import Watchdog
 from app.domain.errors import Unavailable
 from app.tasks import stop
@@ -48,7 +48,7 @@ T = TypeVar("T")
 class Session(Protocol):
     """Runs a statement, inside a transaction or on its own."""
 
-    async def fetch(self, query: Query, **parameters: object) -> list[Record]: ...
+    async def fetch(self, query: Statement, **parameters: object) -> list[Record]: ...
 
     async def is_sharded(self) -> bool: ...
 
@@ -63,10 +63,10 @@ class Transaction:
     async def is_sharded(self) -> bool:
         return self._is_sharded
 
-    async def fetch(self, query: Query, **parameters: object) -> list[Record]:
+    async def fetch(self, query: Statement, **parameters: object) -> list[Record]:
         return await _fetch(self._connection, query, parameters, self._is_sharded)
 
-    async def batches(self, query: Query, **parameters: object) -> AsyncIterator[list[Record]]:
+    async def batches(self, query: Statement, **parameters: object) -> AsyncIterator[list[Record]]:
         """Streams a result too large for memory. Other statements can run between batches."""
         arguments = [parameters[name] for name in query.parameters]
         cursor = await self._connection.cursor(query.text, *arguments)
@@ -81,7 +81,7 @@ class Database:
     """A pool of connections to one server. An outage raises `Unavailable`."""
 
     def __init__(
-        self, pool: asyncpg.Pool[Record], watchdog: Watchdog, preamble: Query | None
+        self, pool: asyncpg.Pool[Record], watchdog: Watchdog, preamble: Statement | None
     ) -> None:
         self._pool = pool
         self._watchdog = watchdog
@@ -108,7 +108,7 @@ class Database:
         """Fails whatever waits for the database, now and from now on."""
         self._watchdog.has_given_up = True
 
-    async def fetch(self, query: Query, **parameters: object) -> list[Record]:
+    async def fetch(self, query: Statement, **parameters: object) -> list[Record]:
         async with self._connection() as connection:
             return await _fetch(connection, query, parameters, bool(self._is_sharded))
 
@@ -253,7 +253,7 @@ async def _skip_reset(connection: object) -> None:
 
 async def _fetch(
     connection: PoolConnectionProxy[Record],
-    query: Query,
+    query: Statement,
     parameters: dict[str, object],
     is_sharded: bool,
 ) -> list[Record]:

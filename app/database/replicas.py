@@ -15,7 +15,7 @@ from asyncpg import Record, SerializationError
 
 from app.database.batching import Batcher, Batchers, Item
 from app.database.pool import Database, Session
-from app.database.statements import Query, query
+from app.database.statements import Statement, query
 from app.domain.errors import Unavailable
 from app.single_flight import SingleFlight
 from app.telemetry import meters
@@ -128,7 +128,7 @@ class _FreshReader:
     async def is_sharded(self) -> bool:
         return await self._primary.is_sharded()
 
-    async def fetch(self, query: Query, **parameters: object) -> list[Record]:
+    async def fetch(self, query: Statement, **parameters: object) -> list[Record]:
         self._choice = self._choice or self._replicas.choose()
         chosen = await asyncio.shield(self._choice)
         if chosen is not self._primary and not self._has_failed_over:

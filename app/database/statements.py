@@ -37,17 +37,17 @@ _FRAGMENTS = {name: text for kind, name, text in _DEFINITIONS if kind == "fragme
 
 STATEMENT_NAMES = _TEXTS.keys() - _FRAGMENTS.keys()
 # Every form that `variant` has made, for the test that prepares them.
-VARIANTS: list["Query"] = []
+VARIANTS: list["Statement"] = []
 
 
-class Query(NamedTuple):
+class Statement(NamedTuple):
     """A statement with its parameters numbered for asyncpg."""
 
     name: str
     text: str
     parameters: tuple[str, ...]
     # The form for a distributed database, if that differs.
-    sharded: "Query | None" = None
+    sharded: "Statement | None" = None
     # Set if the statement runs once for each thread: `thread_ids` and the arrays parallel to it.
     per_thread_arrays: tuple[str, ...] = ()
 
@@ -66,18 +66,18 @@ class Query(NamedTuple):
 
 
 @cache
-def query(name: str) -> Query:
+def query(name: str) -> Statement:
     """The statement of this name, which must need no pieces."""
     return _compile(name, sql(name))
 
 
-def variant(name: str, **pieces: str) -> Query:
+def variant(name: str, **pieces: str) -> Statement:
     """One form of a templated statement. Call it at import, so that tests prepare every form."""
     VARIANTS.append(compiled := _compile(name, sql(name, **pieces)))
     return compiled
 
 
-def catalog_query(name: str, **pieces: str) -> Query:
+def catalog_query(name: str, **pieces: str) -> Statement:
     """A statement whose pieces come from PostgreSQL's catalog, and so are known only as it runs."""
     return _compile(name, sql(name, **pieces))
 
@@ -92,7 +92,7 @@ def sql(name: str, **pieces: str) -> str:
     return expand(_TEXTS[name])
 
 
-def _compile(name: str, text: str) -> Query:
+def _compile(name: str, text: str) -> Statement:
     plain = _numbered(name, _SHARDED.sub("", text))
     if not _SHARDED.search(text):
         return plain
@@ -105,7 +105,7 @@ def _compile(name: str, text: str) -> Query:
     return plain._replace(sharded=sharded)
 
 
-def _numbered(name: str, text: str) -> Query:
+def _numbered(name: str, text: str) -> Statement:
     parameters = tuple(dict.fromkeys(_PARAMETER.findall(text)))
     numbered = _PARAMETER.sub(lambda match: f"${parameters.index(match[1]) + 1}", text)
-    return Query(name, numbered, parameters)
+    return Statement(name, numbered, parameters)

@@ -12,10 +12,10 @@ from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from app.domain.errors import SetupError
-from app.embedded.account import Account
 from app.embedded.data_dir import CLUSTER, SECRET_FILE, run_dir_of
 from app.embedded.postgres import Postgres
 from app.embedded.sharing import holding_stopped, shared_server
+from app.embedded.system_user import SystemUser
 from app.settings import Settings
 
 _FORMAT, _VERSION = "threadline-backup", 1
@@ -42,7 +42,7 @@ def back_up(settings: Settings, file: IO[bytes]) -> None:
     postgres = Postgres(settings.data_dir / CLUSTER, None)
     if not postgres.major:
         raise SetupError(f"there is no database in {settings.data_dir}")
-    account = Account.unprivileged(settings.server_user)
+    account = SystemUser.unprivileged(settings.server_user)
     with (
         shared_server(postgres, run_dir_of(settings.data_dir), account) as socket_dir,
         ZipFile(file, "w") as backup,
@@ -66,7 +66,7 @@ def restore(settings: Settings, path: Path, force: bool, prepare: Callable[[str]
     major = settings.postgres_version or contents.postgres_major
     if major < contents.postgres_major:
         raise SetupError(f"{path} needs PostgreSQL {contents.postgres_major} or later")
-    data_dir, account = settings.data_dir, Account.unprivileged(settings.server_user)
+    data_dir, account = settings.data_dir, SystemUser.unprivileged(settings.server_user)
     with holding_stopped(Postgres.name, run_dir_of(data_dir)):
         names = [CLUSTER, SECRET_FILE] if contents.secret else [CLUSTER]
         if not force and any((data_dir / name).exists() for name in names):
@@ -106,7 +106,7 @@ def _inspect(path: Path) -> _Contents:
         raise SetupError(f"{path} is damaged, or not a file of `threadline backup`") from None
 
 
-def _load(path: Path, postgres: Postgres, url: str, account: Account) -> None:
+def _load(path: Path, postgres: Postgres, url: str, account: SystemUser) -> None:
     options = ["--single-transaction", "--no-owner", "--no-privileges", f"--dbname={url}"]
     command = [postgres.tool("pg_restore", account), *options]
     with (
@@ -132,7 +132,7 @@ def _swap(temp_dir: Path, data_dir: Path, names: list[str]) -> None:
 
 @contextmanager
 def _running(
-    command: list[Any], account: Account, **pipes: Any
+    command: list[Any], account: SystemUser, **pipes: Any
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Runs a tool during the block. If it fails, raises SetupError with its first error line."""
     with tempfile.TemporaryFile() as errors:

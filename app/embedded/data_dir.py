@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from app.embedded.account import Account
 from app.embedded.postgres import Postgres
 from app.embedded.sharing import shared_server, socket_dir_if_up
+from app.embedded.system_user import SystemUser
 from app.embedded.valkey import Valkey
 from app.settings import Settings
 
@@ -24,7 +24,7 @@ def with_servers(settings: Settings) -> Iterator[Settings]:
         urls = {}
         for setting, server in _needed_servers(settings).items():
             run_dir = run_dir_of(settings.data_dir)
-            account = Account.unprivileged(settings.server_user)
+            account = SystemUser.unprivileged(settings.server_user)
             urls[setting] = server.url(stack.enter_context(shared_server(server, run_dir, account)))
         yield settings.model_copy(update=urls)
 

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from app.domain.errors import SetupError
 from app.embedded import programs
-from app.embedded.account import Account
 from app.embedded.sharing import Launch
+from app.embedded.system_user import SystemUser
 
 _MIN_VERSION, _DOWNLOAD_VERSION = 15, 18
 _USER = "threadline"
@@ -43,7 +43,7 @@ class Postgres:
         version_file = self._cluster / "PG_VERSION"
         return int(version_file.read_text()) if version_file.exists() else None
 
-    def tool(self, name: str, account: Account) -> Path:
+    def tool(self, name: str, account: SystemUser) -> Path:
         """Finds a tool beside the server, because one on the PATH may be of another version."""
         return _find(self.major, account).resolve().with_name(name)
 
@@ -51,7 +51,7 @@ class Postgres:
         return f"postgresql://{_USER}@/postgres?host={quote(str(socket_dir))}&port=5432"
 
     @contextmanager
-    def launch(self, socket_dir: Path, account: Account) -> Iterator[Launch]:
+    def launch(self, socket_dir: Path, account: SystemUser) -> Iterator[Launch]:
         if self.major:
             program = _find(self.major, account)
         else:
@@ -64,7 +64,7 @@ class Postgres:
     def has_recovered(self) -> bool:
         return "\nready" in (self._cluster / "postmaster.pid").read_text()
 
-    def _create(self, initdb: Path, account: Account) -> None:
+    def _create(self, initdb: Path, account: SystemUser) -> None:
         # Build the cluster aside and then rename it, so that an interruption leaves no partial one.
         temp_dir = self._cluster.with_suffix(".new")
         shutil.rmtree(temp_dir, ignore_errors=True)
@@ -78,7 +78,7 @@ class Postgres:
         temp_dir.rename(self._cluster)
 
 
-def _find(major: int | None, account: Account) -> Path:
+def _find(major: int | None, account: SystemUser) -> Path:
     """Finds or installs `postgres` of that major version or, given None, any recent enough."""
     off_path = [
         path

@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from app.domain.errors import SetupError
-from app.embedded.account import Account
+from app.embedded.system_user import SystemUser
 
 _MAJOR_VERSION = re.compile(r"(\d+)(?:\.\d|beta|rc)")
 
@@ -22,7 +22,7 @@ def on_path(*names: str) -> list[Path]:
 
 
 def find_installed(
-    candidates: Iterable[Path], account: Account, accepts_version: Callable[[int], bool]
+    candidates: Iterable[Path], account: SystemUser, accepts_version: Callable[[int], bool]
 ) -> Path | None:
     """Returns the first candidate that the account can run, and whose major version is accepted."""
     for program in candidates:
@@ -35,7 +35,7 @@ def find_installed(
     return None
 
 
-def install(package: str, major: int, account: Account) -> Path:
+def install(package: str, major: int, account: SystemUser) -> Path:
     """Installs a package, unless it is cached already, and returns the folder of its programs."""
     # Root's own cache is out of the unprivileged account's reach.
     cache = (platformdirs.site_cache_path if account.user else platformdirs.user_cache_path)(

@@ -15,7 +15,7 @@ from typing import IO, NamedTuple, Protocol
 
 from app.domain.errors import SetupError
 from app.embedded import supervisor
-from app.embedded.account import Account
+from app.embedded.system_user import SystemUser
 
 _POLL_SECONDS = 0.02
 # This is long enough for a download, or for PostgreSQL to recover from a crash.
@@ -36,13 +36,13 @@ class Server(Protocol):
     name: str
     socket_name: str
 
-    def launch(self, socket_dir: Path, account: Account) -> AbstractContextManager[Launch]: ...
+    def launch(self, socket_dir: Path, account: SystemUser) -> AbstractContextManager[Launch]: ...
 
     def has_recovered(self) -> bool: ...
 
 
 @contextmanager
-def shared_server(server: Server, run_dir: Path, account: Account) -> Iterator[Path]:
+def shared_server(server: Server, run_dir: Path, account: SystemUser) -> Iterator[Path]:
     """Starts or joins a server, and yields its socket's folder. It stops with its last user."""
     files = _Files(run_dir / server.name)
     with files.users_lock.open("a") as users:
@@ -102,7 +102,7 @@ class _Files:
             return supervisor.try_lock(running)
 
 
-def _start_or_join(server: Server, files: _Files, account: Account) -> Path:
+def _start_or_join(server: Server, files: _Files, account: SystemUser) -> Path:
     has_started = False
 
     def is_up() -> bool:
@@ -122,7 +122,7 @@ def _start_or_join(server: Server, files: _Files, account: Account) -> Path:
     return Path(files.socket_dir.read_text())
 
 
-def _start_supervisor(server: Server, files: _Files, account: Account, running: IO[str]) -> None:
+def _start_supervisor(server: Server, files: _Files, account: SystemUser, running: IO[str]) -> None:
     # The socket is not in the data directory, because its path may be only about 100 bytes long.
     socket_dir = Path(tempfile.mkdtemp(prefix=f"threadline-{server.name}-", dir="/tmp"))
     account.chown(socket_dir)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.embedded import programs
-from app.embedded.account import Account
 from app.embedded.sharing import Launch
+from app.embedded.system_user import SystemUser
 
 _MIN_VERSION, _DOWNLOAD_VERSION = 7, 9
 
@@ -19,7 +19,7 @@ class Valkey:
         return f"unix://{socket_dir / self.socket_name}"
 
     @contextmanager
-    def launch(self, socket_dir: Path, account: Account) -> Iterator[Launch]:
+    def launch(self, socket_dir: Path, account: SystemUser) -> Iterator[Launch]:
         options = {
             "port": "0",
             "unixsocket": socket_dir / self.socket_name,
@@ -33,7 +33,7 @@ class Valkey:
         return True
 
 
-def _find(account: Account) -> Path:
+def _find(account: SystemUser) -> Path:
     candidates = programs.on_path("valkey-server", "redis-server")
     installed = programs.find_installed(candidates, account, lambda major: major >= _MIN_VERSION)
     return (

@@ -22,7 +22,7 @@ _REPORT_TIMEOUT_SECONDS = 4
 
 # Each counter's help text, its label, and the label's values, which are exported even at zero.
 _COUNTERS = {
-    "kept_pages": ("Queries, by whether a kept page served.", "result", ("hit", "miss", "own")),
+    "kept_pages": ("Queries, by whether the cache served.", "result", ("hit", "miss", "own")),
     "reads": ("Where reads went that a replica could take.", "source", ("replica", "primary")),
     "shed": (
         "Requests and connections refused for overload.",

@@ -6,7 +6,7 @@ from typing import TypeVar
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import Query
+from app.database.statements import Statement
 from app.domain.ids import CommentId
 from app.domain.pagination import ListKey, PageRequest
 from app.store.rows import id_columns, to_comment_id
@@ -18,7 +18,7 @@ KeyedItems = list[tuple[ListKey, Item]]
 
 async def read(
     db: Session,
-    statement: Query,
+    statement: Statement,
     page_request: PageRequest,
     to_item: Callable[[Record], Item],
     **params: object,
@@ -29,7 +29,7 @@ async def read(
 
 async def read_for_comments(
     db: Session,
-    statement: Query,
+    statement: Statement,
     page_request: PageRequest,
     to_item: Callable[[Record], Item],
     ids: Sequence[CommentId],

@@ -1,7 +1,7 @@
 """Deletes old rows, a bounded number at a time."""
 
 from app.database.pool import Session
-from app.database.statements import Query, query
+from app.database.statements import Statement, query
 from app.database.tables import TABLES, Trim
 
 _ROWS_PER_DELETE = 5_000
@@ -14,7 +14,7 @@ async def trim_tables(db: Session) -> None:
             await delete_in_batches(db, query(table.trimming.statement))
 
 
-async def delete_in_batches(db: Session, statement: Query, **params: object) -> None:
+async def delete_in_batches(db: Session, statement: Statement, **params: object) -> None:
     """Repeats a statement that deletes and counts `:limit` rows. Each run commits by itself."""
     while (await db.fetch(statement, **params, limit=_ROWS_PER_DELETE))[0][0] >= _ROWS_PER_DELETE:
         pass

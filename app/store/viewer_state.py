@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from asyncpg import Record
 
 from app.database.pool import Session
-from app.database.statements import Query, variant
+from app.database.statements import Statement, variant
 from app.domain.comments.records import Thread, Vote
 from app.store.comments import threads
 from app.store.comments.votes import viewer_vote
@@ -159,7 +159,7 @@ async def _fetch_by_thread(
 
 async def _fetch(
     db: Session,
-    statement: Query,
+    statement: Statement,
     shown: list[VisibleComments],
     pairs: Collection[tuple[int, int]],
     **params: int,

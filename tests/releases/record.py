@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from app.embedded.account import Account
 from app.embedded.data_dir import CLUSTER, with_servers
 from app.embedded.postgres import Postgres
+from app.embedded.system_user import SystemUser
 from app.settings import Settings
 from tests.support import full_site, reddit
 from tests.support.api import QUESTION, SORTS, Api, eventually, token
@@ -195,7 +195,7 @@ async def record_full_site(recording, api, sql, run_import, receiver):
 
 async def dump(settings, sql):
     """Returns SQL that loads the database's rows, with the times in AGEING moved forward."""
-    program = Postgres(settings.data_dir / CLUSTER, None).tool("pg_dump", Account(None))
+    program = Postgres(settings.data_dir / CLUSTER, None).tool("pg_dump", SystemUser(None))
     options = ["--data-only", "--column-inserts", "--rows-per-insert=1000", "-T", "_pogo*"]
     command = [program, *options, "--encoding=UTF8", settings.database_url]
     text = (await asyncio.to_thread(subprocess.check_output, command)).decode()

@@ -8,7 +8,7 @@ from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.retry import Retry
 
-from app.embedded.account import Account
+from app.embedded.system_user import SystemUser
 from app.embedded.valkey import Valkey
 from tests.support.processes import free_ports, wait_until
 
@@ -20,7 +20,7 @@ class Node:
 
     def __init__(self, folder, port, bus_port):
         self.port, self.bus_port, self.process = port, bus_port, None
-        with Valkey().launch(folder, Account(None)) as launch:
+        with Valkey().launch(folder, SystemUser(None)) as launch:
             self._command = [launch.command[0]]
         options = {
             "bind": "127.0.0.1",

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from app.embedded import programs
-from app.embedded.account import Account
+from app.embedded.system_user import SystemUser
 from tests.support.processes import ROOT, free_ports, is_listening, wait_until
 
 
@@ -17,7 +17,7 @@ def nginx_in_front_of(first_url, second_url):
 
     It uses conda-forge's build, because a distribution's build writes under /var.
     """
-    account = Account.unprivileged("nobody")
+    account = SystemUser.unprivileged("nobody")
     program = programs.install("nginx", 1, account).with_name("sbin") / "nginx"
     [port] = free_ports(1)
     with tempfile.TemporaryDirectory() as name:

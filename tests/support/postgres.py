@@ -11,13 +11,13 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from app.embedded.account import Account
 from app.embedded.data_dir import CLUSTER, with_servers
 from app.embedded.postgres import Postgres
+from app.embedded.system_user import SystemUser
 from app.settings import Settings
 from tests.support.processes import descendants, free_ports, is_listening, postmaster_of, wait_until
 
-ACCOUNT = Account.unprivileged("nobody")
+ACCOUNT = SystemUser.unprivileged("nobody")
 
 
 class Cluster:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from app.cli.doctor import machine, setup, stores
-from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, reason
+from app.cli.doctor.context import CheckSkipped, DiagnosisContext, Finding, reason
 from app.embedded.data_dir import with_running_servers
 from app.settings import Settings
 
@@ -57,7 +57,7 @@ async def _run_check(
     try:
         async with asyncio.timeout(_CHECK_TIMEOUT_SECONDS):
             return await check(context)
-    except Skipped as skipped:
+    except CheckSkipped as skipped:
         return Finding("skip", str(skipped))
     except Exception as error:
         problem = f"The check did not finish ({reason(error)})"

@@ -34,7 +34,7 @@ def reason(error: Exception) -> str:
     return describe(cause or error)
 
 
-class Skipped(Exception):
+class CheckSkipped(Exception):
     """Raised by a check that does not apply, or that needs a server which was not reached."""
 
 
@@ -53,17 +53,17 @@ class DiagnosisContext:
     @property
     def db(self) -> Database:
         if self.reached_db is None:
-            raise Skipped("It needs PostgreSQL.")
+            raise CheckSkipped("It needs PostgreSQL.")
         return self.reached_db
 
     @property
     def migrated_db(self) -> Database:
         if self.reached_db and not self.is_migrated:
-            raise Skipped("It needs this version's tables.")
+            raise CheckSkipped("It needs this version's tables.")
         return self.db
 
     @property
     def redis(self) -> OptionalRedis:
         if self.reached_redis is None:
-            raise Skipped("It needs Redis.")
+            raise CheckSkipped("It needs Redis.")
         return self.reached_redis

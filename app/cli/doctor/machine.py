@@ -5,7 +5,7 @@ import resource
 import shutil
 from pathlib import Path
 
-from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, warn
+from app.cli.doctor.context import CheckSkipped, DiagnosisContext, Finding, fail, ok, warn
 from app.settings import Settings
 
 _GB = 10**9
@@ -26,7 +26,7 @@ async def data_directory(context: DiagnosisContext) -> Finding:
 
 async def disk(context: DiagnosisContext) -> Finding:
     if context.settings.database_url:
-        raise Skipped("The database is not embedded. Watch the disk of its own machine.")
+        raise CheckSkipped("The database is not embedded. Watch the disk of its own machine.")
     usage = shutil.disk_usage(_nearest_folder(context.settings))
     summary = f"{usage.free / _GB:.1f} GB of {usage.total / _GB:.0f} are free"
     advice = "Make room: PostgreSQL stops on a full disk"
@@ -50,5 +50,5 @@ async def open_files(context: DiagnosisContext) -> Finding:
 def _nearest_folder(settings: Settings) -> Path:
     """Returns the data directory or its nearest existing parent. Raises Skipped if unused."""
     if settings.database_url and settings.redis_url and settings.jwt_secret:
-        raise Skipped("It is not used.")
+        raise CheckSkipped("It is not used.")
     return next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())

@@ -6,7 +6,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from app.access.tokens import MIN_SAFE_SECRET_LENGTH
-from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, warn
+from app.cli.doctor.context import CheckSkipped, DiagnosisContext, Finding, fail, ok, warn
 from app.delivery import smtp
 from app.embedded.data_dir import SECRET_FILE
 from app.settings import ENV_PREFIX, Settings, has_classifier
@@ -48,7 +48,7 @@ async def secret(context: DiagnosisContext) -> Finding:
 async def mail(context: DiagnosisContext) -> Finding:
     config = context.settings
     if not config.smtp_url:
-        raise Skipped("Without SMTP_URL, no email is sent.")
+        raise CheckSkipped("Without SMTP_URL, no email is sent.")
     if not (config.mail_from and config.public_url):
         return fail("SMTP_URL is not enough", "Set MAIL_FROM and PUBLIC_URL too")
     try:
@@ -61,7 +61,7 @@ async def mail(context: DiagnosisContext) -> Finding:
 async def classifier(context: DiagnosisContext) -> Finding:
     model = context.settings.classifier_model
     if not context.settings.classifier:
-        raise Skipped("It is off.")
+        raise CheckSkipped("It is off.")
     if not has_classifier():
         return fail("It is not installed", "Install the `classifier` extra, or set CLASSIFIER=off")
     from app.screening.classifier.encoder import is_on_disk

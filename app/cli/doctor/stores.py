@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Any
 
-from app.cli.doctor.context import DiagnosisContext, Finding, Skipped, fail, ok, reason, warn
+from app.cli.doctor.context import CheckSkipped, DiagnosisContext, Finding, fail, ok, reason, warn
 from app.database.migrations import OLDEST_POSTGRES, migration_gap
 from app.database.pool import open_database
 from app.database.redis import RedisUnavailable, open_redis
@@ -30,7 +30,7 @@ _ADVICE_BY_QUEUE = {
 
 async def postgresql(context: DiagnosisContext) -> Finding:
     if not (url := context.running_settings.database_url):
-        raise Skipped(_NOT_RUNNING)
+        raise CheckSkipped(_NOT_RUNNING)
     try:
         opening = open_database(url, 1, _TIMEOUT_SECONDS, context.settings.database_pooler)
         db = await context.stack.enter_async_context(opening)
@@ -74,7 +74,7 @@ async def connections(context: DiagnosisContext) -> Finding:
 
 async def replicas(context: DiagnosisContext) -> Finding:
     if not (urls := context.settings.replica_urls):
-        raise Skipped("Without REPLICA_URLS, the primary takes all reads.")
+        raise CheckSkipped("Without REPLICA_URLS, the primary takes all reads.")
     primary = await primary_position(context.migrated_db)
     await asyncio.sleep(_REPLAY_SECONDS)
     for number, url in enumerate(urls, start=1):
@@ -122,7 +122,7 @@ async def backlogs(context: DiagnosisContext) -> Finding:
 
 async def redis(context: DiagnosisContext) -> Finding:
     if not (url := context.running_settings.redis_url):
-        raise Skipped(_NOT_RUNNING)
+        raise CheckSkipped(_NOT_RUNNING)
     opened = await context.stack.enter_async_context(open_redis(url))
     try:
         with opened.attempt() as client:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from app.database.pool import Session, Transaction
-from app.database.statements import Query, catalog_query, query, sql, variant
+from app.database.statements import Statement, catalog_query, query, sql, variant
 from app.database.tables import TABLES, MoveRows
 from app.domain.comments.paths import shifted
 from app.domain.comments.records import Thread
@@ -72,10 +72,10 @@ async def merge(db: Transaction, source: Thread, target: Thread) -> None:
     await thread_counts.merge(db, source, target)
 
 
-async def moves_between_shards(db: Session) -> list[Query]:
+async def moves_between_shards(db: Session) -> list[Statement]:
     """The statements that move a thread's rows on Citus, which must copy and delete them."""
 
-    async def copy(name: str, table: str, changes: Mapping[str, str]) -> Query:
+    async def copy(name: str, table: str, changes: Mapping[str, str]) -> Statement:
         columns = [row[0] for row in await db.fetch(query("stored_columns"), table=table)]
         values = [changes.get(column, column) for column in columns]
         return catalog_query(

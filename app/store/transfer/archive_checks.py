@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic.alias_generators import to_camel
 
 from app.database.pool import Transaction
-from app.database.statements import Query, query, variant
+from app.database.statements import Statement, query, variant
 
 _COMMENT_KEY = "thread, comment"
 # A type of record, and columns whose values no two of its records may share.
@@ -100,7 +100,7 @@ async def first_problem(db: Transaction) -> ArchiveProblem | None:
     return None
 
 
-def _checks() -> Iterator[tuple[Query, str]]:
+def _checks() -> Iterator[tuple[Statement, str]]:
     """Yields statements that find the first line with a problem, each with its message."""
     yield query("first_repeated_key"), "the thread repeats a key"
     yield query("first_taken_key"), "the site has a thread with one of these keys already"
@@ -124,7 +124,7 @@ def _checks() -> Iterator[tuple[Query, str]]:
     yield from _question_checks()
 
 
-def _question_checks() -> Iterator[tuple[Query, str]]:
+def _question_checks() -> Iterator[tuple[Statement, str]]:
     for type, column, condition in _QUESTION_REFERENCES:
         statement = variant("first_without_question", type=type, column=column, condition=condition)
         yield statement, f"its `{to_camel(column)}` must name a question: a thread with a comment 0"

@@ -20,12 +20,12 @@ class FolderAccess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Account:
+class SystemUser:
     # None means the user who runs Threadline.
     user: pwd.struct_passwd | None
 
     @classmethod
-    def unprivileged(cls, name: str) -> "Account":
+    def unprivileged(cls, name: str) -> "SystemUser":
         """Returns the named account when running as root, and otherwise the current user."""
         if os.geteuid() != 0:
             return cls(None)

@@ -1,6 +1,7 @@
 """The documentation's examples run, and every setting is documented."""
 
 import asyncio
+import builtins
 import json
 import re
 import subprocess
@@ -75,3 +76,16 @@ def test_every_file_that_the_guides_for_contributors_name_exists():
     paths = {path for path in re.findall(r"`([\w./-]+/[\w.-]*)`", text) if "bookmark" not in path}
     assert len(paths) > 60
     assert [path for path in paths if not any((base / path).exists() for base in BASES)] == []
+
+
+def test_every_function_and_class_that_the_recipes_use_exists():
+    recipes = "".join(blocks("../CONTRIBUTING.md", "python"))
+    files = [*(ROOT / "app").rglob("*.py"), *(ROOT / "tests/support").glob("*.py")]
+    source = recipes + "".join(file.read_text("utf-8") for file in files)
+    defined = {*re.findall(r"(?:def|class) (\w+)", source), *dir(builtins), *dir(str), "_asdict"}
+    called = set(re.findall(r"(\w+)\(", recipes))
+    assert len(called) > 20
+    assert {name for name in called - defined if "Bookmark" not in name} == set()
+    for module, names in re.findall(r"from (app\S+) import (.+)", recipes):
+        for name in set(names.split(", ")) - {"bookmarks"}:
+            assert hasattr(__import__(module, fromlist=[name]), name), (module, name)

@@ -13,7 +13,7 @@ from typing import Any
 import jwt
 
 from app.domain import limits
-from app.domain.accounts.identity import GUEST, Claims, Role, Site
+from app.domain.accounts.identity import GUEST_PROVIDER, Claims, Role, Site
 from app.domain.errors import BadInput, Unauthenticated, Unavailable
 from app.domain.text import check_text, is_web_url
 
@@ -104,7 +104,9 @@ def _decode(site: Site, token: str, key: jwt.PyJWK | str, algorithms: list[str])
 def _decode_guest(site: Site, token: str, secret: str, algorithms: list[str]) -> Claims:
     if not site.policy.allows_guests:
         raise Unauthenticated("This site no longer allows guests.")
-    return _parse_claims(jwt.decode(token, _guest_key(secret), algorithms))._replace(provider=GUEST)
+    return _parse_claims(jwt.decode(token, _guest_key(secret), algorithms))._replace(
+        provider=GUEST_PROVIDER
+    )
 
 
 @lru_cache(maxsize=1024)

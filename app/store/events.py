@@ -11,7 +11,9 @@ from app.domain.ids import CommentId
 from app.store.rows import array_literal
 from app.store.trimming import delete_in_batches
 
+# One statement takes each thread's next sequence and logs its event.
 _TAKE_AND_APPEND = variant("append_events", sequences=sql("take_sequences"))
+# On Citus the sequences are taken first, and given to this statement.
 _APPEND = variant("append_events", sequences=sql("taken_sequences"))
 _TAKEN_COLUMNS = ("thread_ids", "site_ids", "sequences", "numbers")
 
@@ -42,8 +44,12 @@ async def append_to_log(
     db: Transaction, log: Thread, entries: Sequence[SiteLogEntry]
 ) -> list[Event]:
     """Appends events to a site log, which must be locked."""
-    kinds, numbers, abouts = zip(*entries, strict=True)
-    columns = {"kinds": kinds, "numbers": list(map(array_literal, numbers)), "abouts": abouts}
+    kinds, numbers, subject_ids = zip(*entries, strict=True)
+    columns = {
+        "kinds": kinds,
+        "numbers": list(map(array_literal, numbers)),
+        "subject_ids": subject_ids,
+    }
     await db.fetch(query("append_to_log"), id=log.id, last_sequence=log.last_sequence, **columns)
     numbered = enumerate(entries, start=log.last_sequence + 1)
     return [Event(log.id, log.head.at(sequence), *entry) for sequence, entry in numbered]

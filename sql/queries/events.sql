@@ -82,4 +82,4 @@ WITH advanced AS (
 )
 INSERT INTO events (thread_id, sequence, kind, about, numbers)
 SELECT :id, :last_sequence + ordinal, kind, about, numbers::integer[]
-FROM unnest(:kinds, :abouts::bigint[], :numbers::text[]) WITH ORDINALITY AS new (kind, about, numbers, ordinal);
+FROM unnest(:kinds, :subject_ids::bigint[], :numbers::text[]) WITH ORDINALITY AS new (kind, about, numbers, ordinal);

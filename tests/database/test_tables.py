@@ -25,12 +25,13 @@ import_every_store_module()
 
 @pytest.fixture(scope="module")
 async def columns(sql):
-    """The column names of each table in the migrated database."""
+    """The column names of each table in the database, apart from pogo's and Citus's shards."""
     rows = await sql.fetch(
         """SELECT table_name, array_agg(column_name::text)
         FROM information_schema.columns
         JOIN information_schema.tables USING (table_schema, table_name)
-        WHERE table_schema = 'public' AND table_type = 'BASE TABLE' AND table_name !~ '^_pogo'
+        WHERE table_schema = 'public' AND table_type = 'BASE TABLE'
+            AND table_name !~ '^_pogo|_\\d+$'
         GROUP BY table_name"""
     )
     return {name: set(names) for name, names in rows}

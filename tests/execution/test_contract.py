@@ -14,14 +14,18 @@ from graphql import execute, parse
 from graphql.pyutils import gather_with_cancel
 from strawberry.permission import BasePermission
 
-from app.execution.contract import ShowsComment
+from app.domain.comments.records import State
+from app.execution.contract import ShowsComment, traits_of
 from app.execution.schema_check import BrokenContract, check_schema
 from app.execution.settling import SettlingExecutor
 from app.resolvers.roots import schema
+from app.schema.comments.comment import Comment
+from app.schema.comments.thread import Thread
 from app.schema.context import ViewerInfo
 from app.schema.fields import fact_field, resolver, viewer_field
 from app.store.comments.votes import viewer_vote
 from tests.support.processes import ROOT
+from tests.unit import builders
 
 
 class Nobody(BasePermission):
@@ -82,6 +86,19 @@ def test_every_field_that_breaks_the_contract_is_named_at_start_up():
         *("Query.either", "Query.guarded", "Query.static", "Query.viewerName", "Query.vote"),
         "Note.editor",
     }
+
+
+def test_no_viewer_fact_of_a_placeholder_depends_on_what_is_hidden():
+    """Or its value could tell a reader who wrote the comment."""
+    thread, fields = Thread.of(builders.thread()), schema._schema.type_map["Comment"].fields
+    placeholders = [
+        Comment(thread, builders.comment(state=State.REMOVED, author=user, body=user.name), None)
+        for user in (builders.AUTHOR.user, builders.READER.user)
+    ]
+    sources = {name: traits_of(field).fact_source for name, field in fields.items()}
+    assert sources["viewerVote"]
+    for name, source in sources.items():
+        assert not source or len(set(map(source.key_of, placeholders))) == 1, name
 
 
 MISTYPED = """

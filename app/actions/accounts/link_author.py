@@ -2,7 +2,7 @@
 
 from app.actions.write import writing
 from app.domain.accounts.caller import Caller
-from app.domain.accounts.identity import OWN_PROVIDERS, SIGNED_IN
+from app.domain.accounts.identity import JWT_PROVIDER, NON_IMPORT_PROVIDERS
 from app.domain.comments.records import State
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.events import EventKind
@@ -21,9 +21,9 @@ async def link_author(services: Services, caller: Caller, imported_id: int, user
     found = await user_data.by_id(services.db, caller.site.id, [imported_id, user_id])
     if imported_id not in found or user_id not in found:
         raise NotFound("There is no such user.")
-    if found[imported_id].provider in OWN_PROVIDERS:
+    if found[imported_id].provider in NON_IMPORT_PROVIDERS:
         raise BadInput("importedUserId", "is not an imported author")
-    if found[user_id].provider != SIGNED_IN:
+    if found[user_id].provider != JWT_PROVIDER:
         raise BadInput("userId", "is not a user who signs in")
     async with writing(services) as write:
         if not await user_data.link(write.db, imported_id, user_id):

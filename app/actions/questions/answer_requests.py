@@ -4,7 +4,7 @@ from app.access.rate_limits import LimitedAction
 from app.actions.write import writing_as
 from app.domain import limits
 from app.domain.accounts.caller import Caller
-from app.domain.accounts.identity import GUEST, SIGNED_IN
+from app.domain.accounts.identity import GUEST_PROVIDER, JWT_PROVIDER
 from app.domain.errors import BadInput, Conflict, NotFound
 from app.domain.permissions import check_open, check_standing, check_takes_answers, require_viewer
 from app.domain.questions.records import AnswerRequest, RequestStatus
@@ -23,7 +23,7 @@ async def request_answer(
         recipient := (await user_data.by_id(services.db, caller.site.id, [user_id])).get(user_id)
     ):
         raise NotFound("There is no such user.")
-    if user_id == viewer.user.id or recipient.provider not in (SIGNED_IN, GUEST):
+    if user_id == viewer.user.id or recipient.provider not in (JWT_PROVIDER, GUEST_PROVIDER):
         raise BadInput("userId", "must be somebody else, who signs in here")
 
     async with writing_as(services, caller, thread_id) as write:

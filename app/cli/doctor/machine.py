@@ -48,7 +48,7 @@ async def open_files(context: DiagnosisContext) -> Finding:
 
 
 def _nearest_folder(settings: Settings) -> Path:
-    """Returns the data directory or its nearest existing parent. Raises Skipped if unused."""
+    """Returns the data directory or its nearest existing parent. Skips the check if unused."""
     if settings.database_url and settings.redis_url and settings.jwt_secret:
         raise CheckSkipped("It is not used.")
     return next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())

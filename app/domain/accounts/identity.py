@@ -14,10 +14,10 @@ from app.domain.moderation.policy import Policy
 DEFAULT_SITE = "default"
 ANY_ORIGIN = "*"
 # The provider of users who sign in on the host site. Each import format is a provider too.
-SIGNED_IN = "jwt"
-GUEST = "guest"
+JWT_PROVIDER = "jwt"
+GUEST_PROVIDER = "guest"
 # Every provider that is not an import format. "key" is for the users behind API keys.
-OWN_PROVIDERS = (SIGNED_IN, GUEST, "key", "erased")
+NON_IMPORT_PROVIDERS = (JWT_PROVIDER, GUEST_PROVIDER, "key", "erased")
 
 
 class Role(StrEnum):
@@ -74,7 +74,7 @@ class Claims(NamedTuple):
     role: Role
     issued_at: datetime
     expires_at: float
-    provider: str = SIGNED_IN
+    provider: str = JWT_PROVIDER
 
 
 _NOBODY = User(0, "", None)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import strawberry
 
-from app.domain.accounts.identity import OWN_PROVIDERS
+from app.domain.accounts.identity import NON_IMPORT_PROVIDERS
 from app.domain.accounts.standing import NO_BAN, Erasure
 from app.domain.comments.records import Vote
 from app.domain.comments.visibility import sees_all_hidden
@@ -98,7 +98,7 @@ class Account:
             stored=stored,
             user=User(stored.user),
             created_at=stored.created_at,
-            is_imported=stored.provider not in OWN_PROVIDERS,
+            is_imported=stored.provider not in NON_IMPORT_PROVIDERS,
             erasure=erasure,
         )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.database.pool import Session, Transaction
 from app.database.statements import query
-from app.domain.accounts.identity import GUEST, User
+from app.domain.accounts.identity import GUEST_PROVIDER, User
 from app.domain.accounts.standing import Standing
 from app.domain.comments.records import Vote
 from app.domain.ids import CommentId
@@ -37,7 +37,7 @@ async def by_id(db: Session, site_id: int, ids: Collection[int]) -> dict[int, Ac
     found = await standings.by_user(db, ids)
     return {
         id: Account(
-            User(id, name, avatar_url, provider == GUEST),
+            User(id, name, avatar_url, provider == GUEST_PROVIDER),
             provider,
             subject,
             email,

@@ -4,7 +4,7 @@ from asyncpg import Record
 
 from app.database.pool import Database, Session
 from app.database.statements import query, sql, variant
-from app.domain.accounts.identity import GUEST, Claims, Role, User
+from app.domain.accounts.identity import GUEST_PROVIDER, Claims, Role, User
 from app.domain.accounts.standing import NO_BAN, Ban
 from app.store.accounts.standings import to_ban
 
@@ -19,7 +19,7 @@ async def sign_in(db: Database, site_id: int, claims: Claims) -> tuple[User, Ban
     # The lookup is batched, so that sockets which all reconnect at once do not exhaust the pool.
     row = await db.batched(_by_subject, (site_id, claims.provider, claims.subject))
     ban = to_ban(row) if row else NO_BAN
-    is_guest = claims.provider == GUEST
+    is_guest = claims.provider == GUEST_PROVIDER
     if row and row["is_erased"]:
         # A tab that was left open must not store the profile again. Their next post does.
         return User(row["id"], claims.name, claims.avatar_url, is_guest), ban

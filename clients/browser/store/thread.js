@@ -6,7 +6,7 @@ import { LoadedTree } from "./tree.js";
 import { OptimisticVotes } from "./votes.js";
 
 const KNOWN_EVENTS = ["CommentAdded", "CommentChanged", "CountsChanged", "ThreadChanged"];
-const CURATIONS = {
+const QUESTION_MUTATIONS = {
   editQuestion: documents.EDIT_QUESTION,
   closeQuestion: documents.CLOSE_QUESTION,
   setQuestionTopics: documents.SET_TOPICS,
@@ -33,6 +33,7 @@ const UNSENT = /** @type {const} */ ({
 export class ThreadStore {
   #api;
   #key;
+  /** Whether others' new comments wait for the reader to ask for them. */
   #holdsNew;
   #tree = new LoadedTree();
   #votes = new OptimisticVotes();
@@ -42,7 +43,7 @@ export class ThreadStore {
   #snapshot;
   /** @type {Set<() => void>} */
   #listeners = new Set();
-  /** @type {Set<string>} */
+  /** @type {Set<string>} The ids of the new comments that are waiting to be shown. */
   #waiting = new Set();
   /** @type {Map<string | null, T.Comment>} Posts that await a response, by idempotency key. */
   #sending = new Map();
@@ -214,7 +215,7 @@ export class ThreadStore {
 
   /** @type {<Name extends keyof T.Curations>(name: Name, input?: T.Curations[Name]) => Promise<T.Comment>} */
   curate = (name, input) =>
-    this.#write(/** @type {string} */ (CURATIONS[name]), {
+    this.#write(/** @type {string} */ (QUESTION_MUTATIONS[name]), {
       questionId: this.#state.thread?.question?.id,
       ...input,
     });

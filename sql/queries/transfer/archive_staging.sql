@@ -1,5 +1,6 @@
 -- name: create_staging
 -- Creates the temporary table for one type of record, with the columns that exporting it gives.
+-- `records` is the export's statement, and `added` any further columns, each after a comma.
 CREATE TEMPORARY TABLE staged_{type} ON COMMIT DROP AS
 SELECT 0::bigint AS line, * {added} FROM ({records}) AS records WITH NO DATA;
 
@@ -30,6 +31,8 @@ WHERE occurrence > 1;
 
 -- name: first_dangling
 -- The first line that names a record which is missing.
+-- `columns` of the record type `type` must equal the `target_key` of a record of the type `target`.
+-- `parts` renames that key's columns, so that the two tables' columns cannot be confused.
 SELECT min(line)
 FROM staged_{type}
 WHERE num_nulls({columns}) = 0 AND NOT EXISTS (

@@ -33,7 +33,7 @@ export const brand = () =>
  * @param {() => unknown} act
  * @param {Props} [props] */
 export const singleClickButton = (label, act, props) =>
-  button(label, ({ detail }) => detail > 1 || act(), props);
+  button(label, ({ detail: clickCount }) => clickCount <= 1 && act(), props);
 
 /** A button that looks disabled while its task runs. Real `disabled` would drop the focus.
  * @param {string} label

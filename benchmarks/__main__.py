@@ -7,15 +7,16 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 import uvloop
 
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from benchmarks import costs, pages, sockets, uncached, votes
+from benchmarks import costs, fairness, long_tail, pages, sockets, uncached, votes
 from benchmarks.report import Report
-from benchmarks.rig import LOAD_CORE, Rig
+from benchmarks.rig import LOAD_CORE, Rig, checked_out
 from tests.support import reddit
 from tests.support.api import token
 from tests.support.processes import SECRET, threadline
@@ -24,8 +25,11 @@ Benchmark = Callable[[Rig, Report], Awaitable[None]]
 
 # The parts that write to the thread "page" come after the parts that only read it.
 PARTS: dict[str, tuple[Benchmark, ...]] = {
+    "cold": (long_tail.cold_page, long_tail.cache_capacity),
+    "mix": (long_tail.mix,),
     "uncached": (uncached.over_http, uncached.execution_alone),
     "size": (uncached.by_thread_size,),
+    "fairness": (fairness.beside_a_greedy_client,),
     "hot": (pages.hot, pages.stampede),
     "sockets": (sockets.fan_out,),
     "reconnect": (sockets.reconnection,),
@@ -56,6 +60,7 @@ def main() -> None:
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--seconds", type=int, default=5, choices=range(1, 61), metavar="1-60")
+    parser.add_argument("--baseline", metavar="REVISION", help="an earlier commit to compare with")
     arguments = parser.parse_args()
     if missing := [tool for tool in ("wrk", "npm", "taskset") if not shutil.which(tool)]:
         sys.exit(f"scripts/bench: install {' and '.join(missing)} first")
@@ -66,6 +71,9 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as name,
         with_servers(Settings(data_dir=name, database_url=None, redis_url=None)) as running,
+        checked_out(arguments.baseline, Path(name))
+        if arguments.baseline
+        else nullcontext() as baseline,
     ):
         scratch = Path(name)
         settings = running.model_dump(include={"data_dir", "database_url", "redis_url"})
@@ -75,12 +83,17 @@ def main() -> None:
         )
         if {"size", "votes"} & set(arguments.only):
             files["huge"] = write_generated_thread(scratch, 100_000)
-        for key, file in files.items():
-            if (result := threadline("import", file, "--thread", key, **settings)).returncode:
+        imports: list[tuple[object, ...]] = [(file, "--thread", key) for key, file in files.items()]
+        if {"cold", "mix"} & set(arguments.only):
+            imports.append((long_tail.write_site(scratch),))
+        for import_arguments in imports:
+            if (result := threadline("import", *import_arguments, **settings)).returncode:
                 sys.exit(result.stderr.strip())
         tokens = [token(f"viewer-{number}") for number in range(sockets.SOCKETS // 2)]
         print(
-            uvloop.run(measure(Rig(settings, scratch, arguments.seconds, tokens), arguments.only))
+            uvloop.run(
+                measure(Rig(settings, scratch, arguments.seconds, tokens, baseline), arguments.only)
+            )
         )
 
 

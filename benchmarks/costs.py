@@ -1,11 +1,8 @@
 """The CPU and storage that each kind of request costs at a steady rate, with its jobs."""
 
 import asyncio
-import os
 import random
 import time
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import asyncpg
@@ -17,7 +14,6 @@ from benchmarks.report import Report
 from benchmarks.rig import Rig, Server
 from benchmarks.workload import POST, VIEW, VOTE, new_text, request
 from tests.support.api import token
-from tests.support.processes import descendants, postmaster_of
 
 _THREADS = 100
 _SECONDS = 10
@@ -77,18 +73,8 @@ class CostMeter:
         async with Redis.from_url(str(settings["redis_url"])) as redis:
             info = await redis.info()
         valkey = info["used_cpu_sys"] + info["used_cpu_user"]
-        postmaster = postmaster_of(self._rig.scratch)
-        postgresql = sum(map(_cpu_seconds, [postmaster, *descendants(postmaster)]))
-        cpu = (self._server.cpu_seconds, postgresql, valkey)
+        cpu = (self._server.cpu_seconds, self._rig.postgres_cpu_seconds, valkey)
         return Usage(time.monotonic(), *cpu, size, info["used_memory"])
-
-
-def _cpu_seconds(pid: int) -> float:
-    """The CPU time of a process and of its children that have exited, or 0 if it is gone."""
-    with suppress(OSError):
-        ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
-        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return 0
 
 
 async def of_each_request(rig: Rig, report: Report) -> None:

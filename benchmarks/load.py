@@ -1,10 +1,11 @@
 """HTTP load on loopback: wrk for what is measured, and a light client for everything else."""
 
 import asyncio
+import gzip
 import json
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple, TypeVar
@@ -24,6 +25,7 @@ class Call(NamedTuple):
     body: bytes
     token: str | None = None
     path: str = "/graphql"
+    accepts_gzip: bool = False
 
     def encode(self) -> bytes:
         method = "POST" if self.body else "GET"
@@ -33,6 +35,7 @@ class Call(NamedTuple):
             "Content-Type: application/json",
             f"Content-Length: {len(self.body)}",
             *([f"Authorization: Bearer {self.token}"] if self.token else []),
+            *(["Accept-Encoding: gzip"] if self.accepts_gzip else []),
         ]
         return "\r\n".join([*headers, "", ""]).encode() + self.body
 
@@ -74,28 +77,39 @@ async def interleaved_medians(
     }
 
 
+class Refused(RuntimeError):
+    """A response had an error status, or GraphQL errors."""
+
+
 class Client:
     """An HTTP client on one connection. httpx would take much of the core that wrk needs."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
 
+    @classmethod
+    async def open(cls, port: int, address: str = HOST) -> "Client":
+        """Connects from this loopback address."""
+        return cls(*await asyncio.open_connection(HOST, port, local_addr=(address, 0)))
+
+    def close(self) -> None:
+        self._writer.close()
+
     async def send(self, call: Call) -> bytes:
         self._writer.write(call.encode())
         head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
         body = await self._reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        if b"content-encoding: gzip" in head:
+            body = gzip.decompress(body)
         if not head.startswith(b"http/1.1 20") or b'"errors":[' in body:
-            raise RuntimeError(f"{head.decode()}{body[:500].decode()}")
+            raise Refused(f"{head.decode()}{body[:500].decode(errors='replace')}")
         return body
 
 
 @asynccontextmanager
 async def connect(port: int) -> AsyncIterator[Client]:
-    reader, writer = await asyncio.open_connection(HOST, port)
-    try:
-        yield Client(reader, writer)
-    finally:
-        writer.close()
+    with closing(await Client.open(port)) as client:
+        yield client
 
 
 async def fetch(port: int, call: Call) -> bytes:
@@ -107,8 +121,10 @@ async def data_of(port: int, call: Call) -> Json:
     return json.loads(await fetch(port, call))["data"]
 
 
-async def send_all(port: int, calls: Iterable[Call], per_second: float | None = None) -> int:
-    """Sends the calls over 20 connections, at full speed or a steady rate. Returns how many."""
+async def send_all(
+    port: int, calls: Iterable[Call], per_second: float | None = None, connections: int = 20
+) -> int:
+    """Sends the calls at full speed or a steady rate. Returns how many."""
     loop = asyncio.get_running_loop()
     start, numbered, sent = loop.time(), enumerate(calls, start=1), 0
 
@@ -121,5 +137,5 @@ async def send_all(port: int, calls: Iterable[Call], per_second: float | None = 
                 await client.send(call)
                 sent += 1
 
-    await asyncio.gather(*(work() for _ in range(20)))
+    await asyncio.gather(*(work() for _ in range(connections)))
     return sent

@@ -1,19 +1,30 @@
 """Starts each server under test alone on one core. PostgreSQL, Redis and the load share another."""
 
 import asyncio
+import compileall
 import os
 import socket
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.load import HOST, Call, Rate, wrk
-from tests.support.processes import COMMAND, environment
+from benchmarks.widget import Widget, widget_of
+from tests.support.processes import COMMAND, ROOT, descendants, environment, postmaster_of
 
 SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
+
+
+def _cpu_seconds(pid: int) -> float:
+    """The CPU time of a process and of its children that have exited, or 0 if it is gone."""
+    with suppress(OSError):
+        ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    return 0
 
 
 @dataclass
@@ -78,6 +89,32 @@ async def _responds(port: int) -> bool:
     return bool(first_byte)
 
 
+class Version(NamedTuple):
+    """A checkout of Threadline. All run on this checkout's dependencies, and share one database."""
+
+    name: str
+    checkout: Path
+
+    @property
+    def widget(self) -> Widget:
+        return widget_of(self.checkout)
+
+
+PRESENT = Version("Threadline", ROOT)
+
+
+@contextmanager
+def checked_out(revision: str, scratch: Path) -> Iterator[Version]:
+    """An earlier version, in a git worktree. It must know every migration of the present one."""
+    checkout, worktree = scratch / "baseline", ("git", "-C", ROOT, "worktree")
+    subprocess.run([*worktree, "add", "--quiet", "--detach", checkout, revision], check=True)
+    try:
+        compileall.compile_dir(checkout / "app", quiet=1)
+        yield Version(revision, checkout)
+    finally:
+        subprocess.run([*worktree, "remove", "--force", checkout], check=True)
+
+
 @dataclass
 class Rig:
     """What the benchmarks share: settings, a scratch folder, a round's length and users' tokens."""
@@ -86,11 +123,22 @@ class Rig:
     scratch: Path
     seconds: int
     tokens: list[str]
+    baseline: Version | None = None
 
-    def threadline(self, **settings: object) -> AbstractAsyncContextManager[Server]:
-        return running_server(
-            [*COMMAND, "serve", "--port", "PORT"], environment(self.settings | settings)
-        )
+    @property
+    def versions(self) -> list[Version]:
+        return [PRESENT, self.baseline] if self.baseline else [PRESENT]
+
+    @property
+    def postgres_cpu_seconds(self) -> float:
+        postmaster = postmaster_of(self.scratch)
+        return sum(map(_cpu_seconds, [postmaster, *descendants(postmaster)]))
+
+    def threadline(
+        self, version: Version = PRESENT, **settings: object
+    ) -> AbstractAsyncContextManager[Server]:
+        settings = self.settings | settings | {"PYTHONPATH": version.checkout}
+        return running_server([*COMMAND, "serve", "--port", "PORT"], environment(settings))
 
     def stock(self) -> AbstractAsyncContextManager[Server]:
         """Threadline with its fast path off, so that Strawberry's executor does all the work."""

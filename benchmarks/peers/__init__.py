@@ -26,6 +26,10 @@ def bare(page_file: Path) -> AbstractAsyncContextManager[Server]:
     return running_server([sys.executable, _HERE / "bare.py", "PORT", page_file])
 
 
+def one_select(database_url: str) -> AbstractAsyncContextManager[Server]:
+    return running_server([sys.executable, _HERE / "one_select.py", "PORT", database_url])
+
+
 def mercurius(page_file: Path, votes_file: Path) -> AbstractAsyncContextManager[Server]:
     server = _install_mercurius()
     return running_server(["node", server, "PORT", ROOT / "schema.graphql", page_file, votes_file])

@@ -1,0 +1,38 @@
+"""The GraphQL documents that a checkout's widget sends."""
+
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.load import Call
+from benchmarks.workload import new_text, request
+
+_PRINT = "console.log(JSON.stringify(await import(process.argv[1])))"
+
+
+class Widget(NamedTuple):
+    page: str
+    events: str
+    post: str
+    vote: str
+
+    def read(self, key: str, token: str | None = None, sort: str = "BEST") -> Call:
+        return Call(request(self.page, key=key, sort=sort), token, accepts_gzip=True)
+
+    def write(self, key: str, token: str, body: str | None = None) -> Call:
+        input = {"threadKey": key, "body": body or new_text(), "idempotencyKey": new_text()[:30]}
+        return Call(request(self.post, input=input), token, accepts_gzip=True)
+
+    def cast(self, id: str, token: str, vote: str) -> Call:
+        input = {"commentId": id, "vote": vote}
+        return Call(request(self.vote, input=input), token, accepts_gzip=True)
+
+
+@cache
+def widget_of(checkout: Path) -> Widget:
+    module = (checkout / "clients/browser/store/documents.js").as_uri()
+    printed = subprocess.check_output(["node", "--input-type=module", "--eval", _PRINT, module])
+    documents = json.loads(printed)
+    return Widget(*(documents[name.upper()] for name in Widget._fields))

@@ -71,6 +71,11 @@ class Documents:
         definition = get_operation_ast(document, request.operation_name)
         if definition is None:
             raise RequestError([BadInput("operationName", "must name one operation of the query")])
+        # Undeclared variables have no effect, and must not make a request miss the response cache.
+        declared = {each.variable.name.value for each in definition.variable_definitions or ()}
+        if not declared >= request.variables.keys():
+            used = {name: value for name, value in request.variables.items() if name in declared}
+            request = Request(request.query, used, request.operation_name)
         variables = get_variable_values(
             self._schema, definition.variable_definitions or (), request.variables, _MAX_ERRORS
         )

@@ -8,14 +8,13 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
 
-from cachetools import FIFOCache
-
 from app.database.pool import Database
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site
 from app.domain.events import CACHE_LAG_SECONDS
 from app.execution.documents import Operation
 from app.execution.requests import Request
+from app.execution.sized_cache import SharedPart, SizedCache
 from app.execution.templates import Template
 from app.single_flight import SingleFlight
 from app.store.comments import threads
@@ -55,8 +54,15 @@ class CachedResponse:
 
     @property
     def size(self) -> int:
-        """The entry's estimated memory in bytes, including its request and its plan."""
-        return self.template.size + self.operation.size
+        """The estimated memory, in bytes, that this entry does not share with others."""
+        return self.template.size + self.operation.request.size
+
+    @property
+    def shared(self) -> SharedPart:
+        """Its document and its plan, which all requests with the same query text have in common."""
+        # The entry keeps both alive, so their ids cannot be reused while it is cached.
+        identity = (id(self.operation.document), id(self.template.plan))
+        return SharedPart(identity, self.operation.size - self.operation.request.size)
 
     @cached_property
     def etag(self) -> bytes:
@@ -105,8 +111,7 @@ class ResponseCache:
     def __init__(self, db: Database, max_bytes: int, render: Render) -> None:
         self._db = db
         self._render = render
-        # FIFO suffices, as no entry lives long, and unlike LRU it makes a lookup change nothing.
-        self._entries = FIFOCache[_Key, CachedResponse](max_bytes, lambda cached: cached.size)
+        self._entries = SizedCache[_Key, CachedResponse](max_bytes)
         self._refreshes = SingleFlight[_Key, CachedResponse]()
 
     def peek(self, site: Site, request: Request) -> CachedResponse | None:
@@ -157,6 +162,8 @@ class ResponseCache:
         if old and now < old.expires_at and await self._is_unchanged(old):
             cached = old
             cached.fresh_at = now
+            # Whatever is being read is checked several times a second, so this tracks use well.
+            self._entries.touch(key)
         else:
             cached = await self._rebuild(key, site, operation)
             cached.pacer = old.pacer if old else cached.pacer
@@ -180,7 +187,8 @@ class ResponseCache:
             operation, template, await template.fill(None, NO_VIEWER_STATE), read_at
         )
         log.debug("Built a page of %d bytes", len(cached.body))
-        self._entries.pop(key, None)
-        if template.is_cacheable and cached.size <= self._entries.maxsize:
-            self._entries[key] = cached
+        if template.is_cacheable:
+            self._entries.put(key, cached, cached.size, cached.shared)
+        else:
+            self._entries.remove(key)
         return cached

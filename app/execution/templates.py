@@ -18,8 +18,9 @@ from app.execution.results import Result
 from app.execution.steps import SLOT_DELIMITER, FactSlot, PlanRun, Step
 from app.store.viewer_state import AnyFact, ViewerState, Visible
 
-# The estimated memory of the objects behind one slot or thread, apart from their text.
+# The memory of a thread or of an object with slots, apart from its text, and that of each slot.
 _BYTES_PER_OBJECT = 1_500
+_BYTES_PER_SLOT = 400
 
 
 class NeedsReference(Exception):
@@ -54,20 +55,21 @@ async def render(
     try:
         [data] = await plan.run(run, [root])
     except TooCostly as error:
-        template = Template(Result(None, [error]).encode(), run, audience.site, make_context)
+        template = Template(plan, Result(None, [error]).encode(), run, audience.site, make_context)
         template.is_cacheable = False
         return template
     if run.has_failed:
         raise NeedsReference
-    return Template(Result(data).encode(), run, audience.site, make_context)
+    return Template(plan, Result(data).encode(), run, audience.site, make_context)
 
 
 class Template:
     """An encoded response whose viewer fields are still to be filled in."""
 
     def __init__(
-        self, delimited: bytes, run: PlanRun, site: Site, make_context: MakeContext
+        self, plan: Plan, delimited: bytes, run: PlanRun, site: Site, make_context: MakeContext
     ) -> None:
+        self.plan = plan
         self._site = site
         self._make_context = make_context
         self._variables = run.variables
@@ -88,14 +90,14 @@ class Template:
     @cached_property
     def size(self) -> int:
         """An estimate, in bytes, of the most memory that the template will come to hold."""
-        comments = (
-            source.record for _, source in self._slots.values() if isinstance(source, ShowsComment)
-        )
+        sources = {id(source): source for _, source in self._slots.values()}.values()
+        comments = (source.record for source in sources if isinstance(source, ShowsComment))
         text = sum(getsizeof(comment.body) + getsizeof(comment.body_html) for comment in comments)
         keys = sum(4 * getsizeof(thread.key) for thread in self.threads)
-        objects = _BYTES_PER_OBJECT * (len(self._slots) + len(self.threads))
+        objects = _BYTES_PER_OBJECT * (len(sources) + len(self.threads))
+        slots = _BYTES_PER_SLOT * len(self._slots)
         # The JSON is held as parts, joined for anonymous and for signed-in readers, and gzipped.
-        return 4 * self.length + text + keys + objects
+        return 4 * self.length + text + keys + objects + slots
 
     @cached_property
     def _slot_index(self) -> _SlotIndex:

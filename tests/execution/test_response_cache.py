@@ -177,6 +177,31 @@ async def test_concurrent_votes_and_lookups_share_statements(stores, statements_
     assert len(read_statements) <= 8
 
 
+async def test_an_undeclared_variable_does_not_miss_the_cache(stores, statements_of, alice, key):
+    await alice.post(key)
+    async with in_process(**stores) as local:
+        first = await local(PAGE, key=key, nonce=1)
+        again, statements = await statements_of(local(PAGE, key=key, nonce=2))
+    assert again == first
+    assert not any("FROM comments" in statement for statement in statements)
+
+
+async def test_responses_to_one_document_are_charged_for_it_once(stores, statements_of, alice, key):
+    keys = [f"{key}-{number}" for number in range(20)]
+    await asyncio.gather(*map(alice.post, keys))
+    # Each response would count as over 400 KB with a document of its own.
+    query = PAGE + " " * 2_000
+
+    async def read_all():
+        return [await local(query, key=key) for key in keys]
+
+    async with in_process(**stores, page_cache_mb=1) as local:
+        first = await read_all()
+        again, statements = await statements_of(read_all())
+    assert again == first
+    assert not any("FROM comments" in statement for statement in statements)
+
+
 async def test_a_viewer_fact_is_filled_into_the_cached_response(
     stores, statements_of, alice, bob, key
 ):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import strawberry
 from graphql import OperationType
 
+from app.execution.introspection import IntrospectionCache
 from app.database.pool import retry_until_available
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site
@@ -63,6 +64,7 @@ class Engine:
             services.db, services.settings.page_cache_mb * 2**20, self._render
         )
         self._use_cache = services.settings.page_cache_mb > 0
+        self._introspection = IntrospectionCache()
         self._groups: dict[object, SubscriberGroup] = {}
         self._rendered_events = new_rendered_events()
         # Transports call this to serve an anonymous reader without preparing an operation.
@@ -88,7 +90,11 @@ class Engine:
 
     async def _execute(self, operation: Operation, caller: Caller) -> Response:
         if self._use_fast_path and operation.type is OperationType.QUERY:
-            is_per_caller = sees_all_hidden(caller.viewer) or self._plans.of(operation).is_private
+            plan = self._plans.of(operation)
+            if plan.is_introspection:
+                introspect = partial(self._execute_reference, operation, caller)
+                return Response(await self._introspection.get(operation.request, introspect))
+            is_per_caller = sees_all_hidden(caller.viewer) or plan.is_private
             use_cache = self._use_cache and not is_per_caller
             execute = self._execute_cached if use_cache else self._execute_uncached
             # A plan reports no errors, so the reference reruns the query to give each its path.

@@ -62,6 +62,8 @@ class Plan(NamedTuple):
     is_private: bool = False
     # How many root fields there are. An API key is charged for each.
     root_fields: int = 1
+    # Whether it asks about the schema and nothing else.
+    is_introspection: bool = False
 
 
 class _Unsupported(Exception):
@@ -125,6 +127,9 @@ class _Planner:
             self.root_fields = max(len(fields), 1)
             if operation.type is not OperationType.QUERY and len(fields) != 1:
                 raise _Unsupported
+            names = {details[0].node.name.value for details in fields.values()} - {"__typename"}
+            if names and names <= {"__schema", "__type"}:
+                return Plan(None, operation.size, is_introspection=True)
             run, _ = self._plan_fields(root, fields)
         except (_Unsupported, GraphQLError):
             return Plan(None, operation.size)

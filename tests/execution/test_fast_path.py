@@ -132,6 +132,13 @@ async def test_generated_mutations(scenario, reference):
         assert fast.text == expected.text, (query, document.variables)
 
 
+async def test_cached_introspection_follows_its_variables(api, alice, reference):
+    query = "query($name: String!) { __typename __type(name: $name) { name kind } }"
+    for name in ("Vote", "Comment", "Vote", "Nothing"):
+        expected = (await reference.send(query, name=name)).text
+        assert [(await each.send(query, name=name)).text for each in (api, alice)] == [expected] * 2
+
+
 async def test_introspection_beside_other_fields(api, alice, reference, key):
     await alice.post(key)
     query = """query($key: String!) {

@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -26,6 +27,9 @@ _STATEMENT_SECONDS = 30
 _DRAINING_STATEMENT_SECONDS = 5
 # High enough that most of a request's objects are freed before a collection looks at them.
 _ALLOCATIONS_PER_COLLECTION = 10_000
+# How long a thread may keep the event loop waiting for the GIL, which it needs after each system
+# call. At Python's 5 ms, a post takes a second beside one thread that renders Markdown.
+_GIL_SECONDS = 0.0002
 
 
 def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASGIApp:
@@ -41,6 +45,7 @@ def create_app(settings: Settings, exporter: socket.socket | None = None) -> ASG
             Admission(services).running() as admission,
         ):
             tune_garbage_collector()
+            sys.setswitchinterval(_GIL_SECONDS)
             _give_up_after_sigterm(services.replicas.give_up)
             yield {
                 "services": services,

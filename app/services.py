@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
 from app.access.authenticator import Authenticator
+from app.access.fair_share import FairShare
 from app.access.rate_limits import RateLimits
 from app.counters.reader import Counters
 from app.counters.watch import CountWatch
@@ -30,6 +31,7 @@ class Services:
     inboxes: Inboxes
     auth: Authenticator
     rate_limits: RateLimits
+    fair_share: FairShare
     counters: Counters
     count_watch: CountWatch
     write_queues: WriteQueues
@@ -68,6 +70,7 @@ async def open_services(
                 Inboxes(hub),
                 Authenticator(db, settings),
                 RateLimits(redis, settings),
+                FairShare(settings),
                 counters,
                 CountWatch(counters),
                 WriteQueues(settings.max_operations),

@@ -26,6 +26,7 @@ class Call(NamedTuple):
     token: str | None = None
     path: str = "/graphql"
     accepts_gzip: bool = False
+    forwarded_for: str | None = None
 
     def encode(self) -> bytes:
         method = "POST" if self.body else "GET"
@@ -36,6 +37,7 @@ class Call(NamedTuple):
             f"Content-Length: {len(self.body)}",
             *([f"Authorization: Bearer {self.token}"] if self.token else []),
             *(["Accept-Encoding: gzip"] if self.accepts_gzip else []),
+            *([f"X-Forwarded-For: {self.forwarded_for}"] if self.forwarded_for else []),
         ]
         return "\r\n".join([*headers, "", ""]).encode() + self.body
 

@@ -10,7 +10,7 @@ import asyncpg
 
 from app.domain.ids import comment_id
 from benchmarks import peers
-from benchmarks.load import Call, fetch, send_all
+from benchmarks.load import HOST, Call, fetch, send_all
 from benchmarks.open_loop import Latencies, poisson, run_open_loop
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Server, Version
@@ -81,13 +81,14 @@ def _mix(rig: Rig, version: Version, articles: list[Article], reads: int) -> lis
             calls.append(widget.cast(id, token, rng.choice(["UP", "UP", "UP", "DOWN"])))
         else:
             calls.append(widget.write(key, token))
-    return calls
+    # The header only names a reader's address, from the range that is set aside for examples.
+    return [call._replace(forwarded_for=f"192.0.2.{rng.randrange(256)}") for call in calls]
 
 
 async def _climb(rig: Rig, version: Version, articles: list[Article]) -> dict[int, Latencies]:
     """Raises the rate until something is refused, and returns each step before that."""
     steps = {}
-    async with rig.threadline(version, rate_limits="on") as server:
+    async with rig.threadline(version, rate_limits="on", trusted_proxies=HOST) as server:
         await send_all(server.port, (Call(request("{__typename}"), t) for t in rig.tokens[:_USERS]))
         for rate in _STEPS:
             calls = _mix(rig, version, articles, rate * 2 * rig.seconds)

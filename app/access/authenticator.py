@@ -84,12 +84,16 @@ class Authenticator:
         self._sites[slug] = (site, time.monotonic() + SITE_CACHE_SECONDS)
         return site
 
+    def cached_viewer(self, site: Site, authorization: str | None) -> Viewer | None:
+        """The viewer of a token that was verified lately and has not expired."""
+        viewer = self._viewers.get((site, authorization)) if authorization else None
+        return viewer if viewer and time.time() < viewer.expires_at else None
+
     async def viewer(self, site: Site, authorization: str | None) -> Viewer | None:
         """Returns None without a token. A bad token is an error, never an anonymous viewer."""
         if not authorization:
             return None
-        viewer = self._viewers.get((site, authorization))
-        if viewer and time.time() < viewer.expires_at:
+        if viewer := self.cached_viewer(site, authorization):
             return viewer
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":

@@ -1,6 +1,5 @@
 """Parses and validates each GraphQL document once, and prepares operations from it."""
 
-import asyncio
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from graphql import (
 )
 from graphql.execution.values import VariableValues
 
+from app.access.fair_share import in_thread
 from app.domain import limits
 from app.domain.errors import BadInput, TooCostly
 from app.execution.document_limits import check_document_limits
@@ -94,7 +94,7 @@ class Documents:
 
     async def _validate_and_cache(self, query: str) -> _ValidDocument:
         # Validating a hostile document can take most of a second, so it runs in a thread.
-        valid = self._cache[query] = await asyncio.to_thread(self._parse_and_validate, query)
+        valid = self._cache[query] = await in_thread(partial(self._parse_and_validate, query))
         return valid
 
     def _parse_and_validate(self, query: str) -> _ValidDocument:

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import strawberry
 from graphql import OperationType
 
-from app.execution.introspection import IntrospectionCache
 from app.database.pool import retry_until_available
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import Site
 from app.domain.comments.visibility import sees_all_hidden
 from app.domain.errors import TooCostly, Unavailable
+from app.domain.events import Event
 from app.execution import reference
 from app.execution.contract import EventSource, MakeContext
 from app.execution.documents import Documents, Operation
+from app.execution.introspection import IntrospectionCache
 from app.execution.metering import run_metered, run_until_revoked
 from app.execution.persisted import PersistedQueries
 from app.execution.plans import Plans
@@ -55,6 +56,7 @@ class Engine:
         check_schema(self._schema)
         self._services = services
         self._replicas = services.replicas
+        self._fair_share = services.fair_share
         self._make_context = make_context
         self._use_fast_path = services.settings.fast_path
         self._documents = Documents(self._schema)
@@ -194,6 +196,17 @@ class Engine:
             [operation.variables.coerced.get(name, ...) for name in plan.variable_names]
         )
         key = (source.log_id, plan.fingerprint, variables, audience.viewer)
+        payer = caller.rate_limit_key
+
+        async def render_for_group(event: Event) -> Template:
+            render = partial(self._render, operation, audience, source.wrap(event))
+            # A rendering that several clients share is nobody's fault.
+            if group and len(group.clients) == 1:
+                return await self._fair_share.run(
+                    next(iter(group.clients)), render, may_refuse=False
+                )
+            return await render()
+
         async with source.hub.follow(source.log_id) as stream:
             group = self._groups.get(key)
             if group is None:
@@ -201,7 +214,7 @@ class Engine:
                     self._replicas,
                     self._rendered_events,
                     stream,
-                    lambda event: self._render(operation, audience, source.wrap(event)),
+                    render_for_group,
                 )
             subscriber = Subscriber(
                 sink,
@@ -209,12 +222,14 @@ class Engine:
                 source.after or stream.head,
                 lambda event: self._render_alone(operation, caller, source.wrap(event)),
             )
-            group.subscriber_count += 1
+            group.clients[payer] += 1
             try:
                 await group.serve(subscriber)
             finally:
-                group.subscriber_count -= 1
-                if not group.subscriber_count:
+                group.clients[payer] -= 1
+                if not group.clients[payer]:
+                    del group.clients[payer]
+                if not group.clients:
                     self._groups.pop(key).close()
 
     async def _render_alone(self, operation: Operation, caller: Caller, event: object) -> bytes:
@@ -227,4 +242,6 @@ class Engine:
                     raise error
             return result.encode()
 
-        return await retry_until_available(attempt)
+        return await retry_until_available(
+            partial(self._fair_share.run, caller.rate_limit_key, attempt, may_refuse=False)
+        )

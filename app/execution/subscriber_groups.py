@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextvars import Context
 from dataclasses import dataclass
@@ -85,7 +86,8 @@ class SubscriberGroup:
         self._cache = cache
         # Tells this group's entries from other groups' in the shared cache.
         self._cache_token = object()
-        self.subscriber_count = 0
+        # How many subscribers each client has here, by `Caller.rate_limit_key`.
+        self.clients: Counter[str] = Counter()
         # An empty context keeps the first subscriber's request id out of the loop's logs.
         self._broadcast_task = asyncio.create_task(self._broadcast(), context=Context())
 

@@ -27,7 +27,7 @@ _COUNTERS = {
     "shed": (
         "Requests and connections refused for overload.",
         "limit",
-        ("operations", "slow", "page_readers", "thread", "sockets"),
+        ("operations", "slow", "page_readers", "thread", "sockets", "client"),
     ),
 }
 _GAUGES = {

@@ -109,19 +109,31 @@ class GraphQLOverHttp:
         engine: Engine = http.scope["state"]["engine"]
         admission: Admission = http.scope["state"]["admission"]
         is_cached = may_use_cache and engine.has_cached_response(site, request)
-        response = None
-        # The slot is released before the response is sent, which a slow client can drag out.
-        with admission.cache_readers if is_cached else admission.operations:
-            viewer = await services.auth.viewer(site, http.header(b"authorization"))
-            caller = Caller(site, viewer, http.scope["client"])
-            operation = await engine.prepare(request, site)
-            trace.kind = operation.type.value
-            is_query = operation.type is OperationType.QUERY
-            if is_query and uncached_raw and len(uncached_raw) < _MAX_CACHED_REQUEST_BYTES:
-                size = request.size + len(uncached_raw)
-                self._parsed_requests[is_post, uncached_raw] = (request, size)
-            if is_query or (is_post and operation.type is OperationType.MUTATION):
-                response = await engine.execute(operation, caller)
+        authorization = http.header(b"authorization")
+
+        async def run() -> tuple[Caller, Operation, Response | None]:
+            # The slot is released before the response is sent, which a slow client can drag out.
+            with admission.cache_readers if is_cached else admission.operations:
+                viewer = await services.auth.viewer(site, authorization)
+                caller = Caller(site, viewer, http.scope["client"])
+                operation = await engine.prepare(request, site)
+                trace.kind = operation.type.value
+                is_query = operation.type is OperationType.QUERY
+                if is_query and uncached_raw and len(uncached_raw) < _MAX_CACHED_REQUEST_BYTES:
+                    size = request.size + len(uncached_raw)
+                    self._parsed_requests[is_post, uncached_raw] = (request, size)
+                if is_query or (is_post and operation.type is OperationType.MUTATION):
+                    return caller, operation, await engine.execute(operation, caller)
+                return caller, operation, None
+
+        if is_cached or not services.fair_share.is_on:
+            caller, operation, response = await run()
+        else:
+            # A token that has yet to be verified is charged to its address.
+            payer = Caller(
+                site, services.auth.cached_viewer(site, authorization), http.scope["client"]
+            )
+            caller, operation, response = await services.fair_share.run(payer.rate_limit_key, run)
 
         if response:
             await _send_response(http, operation, response)

@@ -2,7 +2,7 @@
 
 import re
 
-from app.domain.errors import ThreadlineError
+from app.domain.errors import RateLimited, ThreadlineError
 from app.execution.response_cache import CachedResponse
 from app.execution.results import RequestError
 from app.web.exchange import Exchange, Header
@@ -16,6 +16,7 @@ _STATUS_BY_CODE = {
     "FORBIDDEN": 403,
     "NOT_FOUND": 404,
     "TOO_COSTLY": 413,
+    "RATE_LIMITED": 429,
     "UNAVAILABLE": 503,
     # A normal step of the persisted query protocol, for which Apollo Server also sends 200.
     "PERSISTED_QUERY_NOT_FOUND": 200,
@@ -46,6 +47,8 @@ async def send_json(http: Exchange, status: int, body: bytes) -> None:
 
 async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
     http.trace()
+    if isinstance(error, RateLimited):
+        http.response_headers.append((b"retry-after", b"%a" % error.extensions["retryAfter"]))
     await send_json(http, status or _STATUS_BY_CODE[error.code], RequestError([error]).body)
 
 

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import time
-from collections.abc import Sequence
-from contextlib import nullcontext
-from typing import Any, NamedTuple
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from graphql import OperationType
@@ -26,6 +26,8 @@ from app.web import access_log
 from app.web.admission import Admission
 from app.web.origins import check_origin
 from app.web.protocols import Close, Socket, text_frame
+
+T = TypeVar("T")
 
 _INIT_TIMEOUT_SECONDS = 10
 # Timers cannot be set for the year 9999, and no socket lasts a month.
@@ -223,16 +225,26 @@ class _Session:
     async def _prepare(self, payload: object, caller: Caller) -> Operation:
         request = self._engine.request_from(payload)
         # A known document needs no admission slot, so subscribers can all reconnect at once.
-        is_known = self._engine.knows_document(request)
-        with nullcontext() if is_known else self._admission.operations:
+        if self._engine.knows_document(request):
             return await self._engine.prepare(request, caller.site)
+        prepare = partial(self._engine.prepare, request, caller.site)
+        return await self._run_admitted(caller, prepare)
 
     async def _execute(self, operation: Operation, caller: Caller) -> bytes:
-        is_cached = not caller.viewer and self._engine.has_cached_response(
-            caller.site, operation.request
-        )
-        with self._admission.cache_readers if is_cached else self._admission.operations:
-            return (await self._engine.execute(operation, caller)).body
+        execute = partial(self._engine.execute, operation, caller)
+        if not caller.viewer and self._engine.has_cached_response(caller.site, operation.request):
+            with self._admission.cache_readers:
+                return (await execute()).body
+        return (await self._run_admitted(caller, execute)).body
+
+    async def _run_admitted(self, caller: Caller, work: Callable[[], Awaitable[T]]) -> T:
+        """Work takes its admission slot only once the caller's fair share lets it run."""
+
+        async def run() -> T:
+            with self._admission.operations:
+                return await work()
+
+        return await self._services.fair_share.run(caller.rate_limit_key, run)
 
     async def _send_error(self, id: str | int, request_error: RequestError) -> None:
         errors = request_error.errors[0] if self._subprotocol.is_legacy else request_error.errors

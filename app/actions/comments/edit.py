@@ -1,8 +1,9 @@
 """What an author can do to a comment afterwards: edit it and delete it."""
 
-import asyncio
 from datetime import UTC, datetime
+from functools import partial
 
+from app.access.fair_share import in_thread
 from app.access.rate_limits import LimitedAction
 from app.actions.comments import transitions
 from app.actions.moderation.verdicts import enqueue_checks, save_review
@@ -38,7 +39,7 @@ async def edit_comment(services: Services, caller: Caller, id: CommentId, body: 
     viewer, policy = require_viewer(caller.viewer), caller.site.policy
     body = QuestionText.of(body).checked().body if id.is_question else check_body(body)
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.EDIT)
-    text = await asyncio.to_thread(screen_text, body, policy, id.is_question)
+    text = await in_thread(partial(screen_text, body, policy, id.is_question))
 
     async with writing_as(services, caller, id.thread_id) as write:
         thread, comment = await write.lock_comment(caller, id)

@@ -1,9 +1,10 @@
 """Posting a comment, safely under retries."""
 
-import asyncio
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
+from app.access.fair_share import in_thread
 from app.access.rate_limits import LimitedAction
 from app.actions.comments.insert import insert_comment
 from app.actions.idempotency import earlier_result, idempotent_request
@@ -52,7 +53,7 @@ async def post_comment(services: Services, caller: Caller, post: PostRequest) ->
     if request and (earlier := await earlier_result(services.db, request)):
         return earlier
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
-    text = await asyncio.to_thread(screen_text, body, caller.site.policy)
+    text = await in_thread(partial(screen_text, body, caller.site.policy))
 
     async with writing_as(services, caller, key) as write:
         thread = await threads.lock_or_create(write.db, caller.site.id, key)

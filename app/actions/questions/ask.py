@@ -1,10 +1,11 @@
 """Asking a question, safely under retries."""
 
-import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from app.access.fair_share import in_thread
 from app.access.rate_limits import LimitedAction
 from app.actions.comments.post import submit
 from app.actions.idempotency import earlier_result, idempotent_request
@@ -43,7 +44,7 @@ async def ask_question(services: Services, caller: Caller, request: AskRequest) 
     if idempotent and (earlier := await earlier_result(services.db, idempotent)):
         return earlier.thread_id
     await services.rate_limits.hit(caller.rate_limit_key, LimitedAction.POST)
-    text = await asyncio.to_thread(screen_text, body, caller.site.policy, is_question=True)
+    text = await in_thread(partial(screen_text, body, caller.site.policy, is_question=True))
 
     while True:
         with suppress(_DuplicateRequest):

@@ -1,10 +1,11 @@
 """Root fields that read, preview, post, edit, delete and vote on a comment."""
 
-import asyncio
+from functools import partial
 from typing import Annotated
 
 import strawberry
 
+from app.access.fair_share import in_thread
 from app.access.rate_limits import LimitedAction
 from app.actions.comments.edit import delete_comment, edit_comment
 from app.actions.comments.post import PostRequest, post_comment
@@ -48,7 +49,7 @@ class CommentQueries:
         await info.context.services.rate_limits.hit(
             info.context.caller.rate_limit_key, LimitedAction.PREVIEW
         )
-        return await asyncio.to_thread(render_markdown, check_body(body))
+        return await in_thread(partial(render_markdown, check_body(body)))
 
 
 @strawberry.type

@@ -34,6 +34,8 @@ class Store:
         self.page = page
         # What the store and the server sent over sockets, and the latest socket.
         self.sent, self.received, self.socket = [], [], None
+        # While it is holding, what the server sends does not reach the store.
+        self.is_holding, self.held = False, []
 
     def relay(self, socket):
         server, self.socket = socket.connect_to_server(), socket
@@ -42,7 +44,8 @@ class Store:
             return lambda text: (log.append(json.loads(text)), to.send(text))
 
         socket.on_message(pass_on(self.sent, server))
-        server.on_message(pass_on(self.received, socket))
+        deliver = pass_on(self.received, socket)
+        server.on_message(lambda text: (self.held.append if self.is_holding else deliver)(text))
 
     async def shows(self, *texts):
         async def check():
@@ -165,6 +168,26 @@ async def test_a_count_never_flickers_back_and_the_last_vote_stands(alice, bob, 
     await alice.signed_in().vote(comment, "DOWN")
     await store.until("shown()[0].score === -1")
     assert await store.page.evaluate("scores") == [0, 1, 2, 1, 2, 0, -1]
+
+
+async def test_counts_come_without_the_text_and_a_late_edit_still_shows(alice, open_store, key):
+    comment = await alice.post(key, "first")
+    store = await open_store(alice, key)
+    store.is_holding = True
+    await alice.edit(comment, "second")
+    await alice.signed_in().vote(comment)
+
+    async def both_have_come():
+        assert len(store.held) == 2
+
+    await eventually(both_have_come)
+    edit, counts = store.held
+    assert "second" not in counts
+    store.socket.send(counts)
+    await store.until("shown()[0].score === 1")
+    store.socket.send(edit)
+    await store.shows("second")
+    assert await store.page.evaluate("scores") == [0, 1]
 
 
 @pytest.mark.slow

@@ -211,7 +211,14 @@ export type EventsSubscription = {
     | {
         __typename: "CountsChanged";
         cursor: string;
-        comments: Array<CommentFragment>;
+        comments: Array<{
+          id: string;
+          version: number;
+          upvotes: number;
+          downvotes: number;
+          score: number;
+          viewerVote: Vote | null;
+        }>;
         thread: ThreadFragment;
       }
     | { __typename: "Resync"; cursor: string; thread: ThreadFragment }

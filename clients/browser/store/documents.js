@@ -3,6 +3,7 @@ import { mutationOf } from "./api.js";
 
 const USER = "id name avatarUrl isGuest";
 const TREE = "tree(sort:$sort after:$after){comments{...Comment} more{parentId cursor}}";
+const COUNTS = "version upvotes downvotes score viewerVote";
 const IN_CONTEXT = "...Comment ancestors{...Comment}";
 const COMMENT = `fragment Comment on Comment{id parentId state listed version pinned accepted locked
 author{${USER}} bodyHtml createdAt editedAt upvotes downvotes score replyCount
@@ -24,7 +25,7 @@ export const EVENTS = `subscription Events($key:String! $after:String){
 threadEvents(key:$key after:$after){__typename cursor thread{...Thread}
 ...on CommentAdded{comment{${IN_CONTEXT}}}
 ...on CommentChanged{comment{${IN_CONTEXT}}}
-...on CountsChanged{comments{...Comment}}}}${COMMENT}${THREAD}`;
+...on CountsChanged{comments{id ${COUNTS}}}}}${COMMENT}${THREAD}`;
 
 /** @param {string} name */
 const ofComment = (name) => mutationOf(name, "comment{...Written}") + WRITTEN;
@@ -40,7 +41,4 @@ export const EDIT_QUESTION = ofQuestion("editQuestion");
 export const CLOSE_QUESTION = ofQuestion("closeQuestion");
 export const SET_TOPICS = ofQuestion("setQuestionTopics");
 export const ACCEPT_ANSWER = mutationOf("acceptAnswer", "comment:answer{...Written}") + WRITTEN;
-export const VOTE = mutationOf(
-  "voteComment",
-  "comment{version upvotes downvotes score viewerVote}",
-);
+export const VOTE = mutationOf("voteComment", `comment{${COUNTS}}`);

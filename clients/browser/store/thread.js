@@ -295,10 +295,7 @@ export class ThreadStore {
     const { __typename, cursor, thread } = event;
     if (!KNOWN_EVENTS.includes(__typename)) return void this.#load(false);
     this.#cursor = cursor;
-    for (const counted of "comments" in event ? event.comments : []) {
-      this.#tree.upsert(counted);
-      this.#votes.noteCounted(counted);
-    }
+    if ("comments" in event) for (const counted of event.comments) this.#votes.noteCounted(counted);
     const comment = "comment" in event && event.comment;
     if (comment) this.#receive(comment);
     if (comment && __typename === "CommentAdded" && comment.id !== thread.question?.comment.id) {

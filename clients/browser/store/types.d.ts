@@ -48,6 +48,8 @@ export type Comment = Generated.CommentFragment & {
   sending?: string;
 };
 export type Counts = Pick<Comment, "upvotes" | "downvotes" | "score" | "viewerVote">;
+/** A comment's counts as of a version, from an event. */
+export type Counted = Counts & Pick<Comment, "id" | "version">;
 export type WithAncestors = Omit<Generated.WrittenFragment, "thread">;
 export type TreePage = Generated.PageQuery["root"]["tree"];
 export type ThreadEvent = Generated.EventsSubscription["threadEvents"];

@@ -1,23 +1,26 @@
-/** @import { Comment, Counts, Vote } from "./types" */
+/** @import { Comment, Counted, Counts, Vote } from "./types" */
 
 // The server adds a vote to the stored counts within this time.
 const COUNTED_MS = 3_000;
 
-/** The viewer's latest votes, shown over the stored counts until those include them. */
+/** Counts that are newer than the loaded comments: those from events, and over them the viewer's
+ * latest votes, until the stored counts include those. */
 export class OptimisticVotes {
   /** @type {Map<string, Counts>} The expected counts of votes that await a response. */
   #expected = new Map();
   /** @type {Map<string, { counts: Counts, version: number, at: number }>} From responses. */
   #confirmed = new Map();
-  /** @type {Map<string, number>} The version at which each comment's counts last changed. */
+  /** @type {Map<string, Counted>} From events, which can come before a comment is loaded. */
   #counted = new Map();
   /** @type {WeakMap<Comment, [Counts, Comment]>} Keeps `apply`'s result the same object. */
   #applied = new WeakMap();
 
-  /** Returns the comment with the viewer's latest vote in its counts.
+  /** Returns the comment with its newest counts.
    * @param {Comment} comment */
   apply = (comment) => {
-    const counts = this.#expected.get(comment.id) ?? this.#confirmed.get(comment.id)?.counts;
+    const { id, version } = comment;
+    const counts =
+      this.#expected.get(id) ?? this.#confirmed.get(id)?.counts ?? this.#countedAfter(id, version);
     if (!counts) return comment;
     let known = this.#applied.get(comment);
     if (known?.[0] !== counts)
@@ -41,13 +44,14 @@ export class OptimisticVotes {
   /** @param {string} id
    * @param {Counts & { version: number }} response */
   confirm(id, { version, ...counts }) {
-    if ((this.#counted.get(id) ?? 0) > version) this.#confirmed.delete(id);
+    if (this.#countedAfter(id, version)) this.#confirmed.delete(id);
     else this.#confirmed.set(id, { counts, version, at: Date.now() });
   }
 
-  /** @param {Comment} comment */
-  noteCounted({ id, version }) {
-    this.#counted.set(id, version);
+  /** @param {Counted} counted */
+  noteCounted(counted) {
+    const { id, version } = counted;
+    if (!this.#countedAfter(id, version)) this.#counted.set(id, counted);
     if (version > (this.#confirmed.get(id)?.version ?? Infinity)) this.#confirmed.delete(id);
   }
 
@@ -56,5 +60,12 @@ export class OptimisticVotes {
     for (const [id, { at }] of this.#confirmed) {
       if (Date.now() - at > COUNTED_MS) this.#confirmed.delete(id);
     }
+  }
+
+  /** @param {string} id
+   * @param {number} version */
+  #countedAfter(id, version) {
+    const counted = this.#counted.get(id);
+    return counted && counted.version > version ? counted : undefined;
   }
 }

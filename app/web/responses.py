@@ -1,6 +1,9 @@
 """Sends GraphQL responses over HTTP, with the right status and headers."""
 
+import asyncio
 import re
+
+from isal import isal_zlib
 
 from app.domain.errors import RateLimited, ThreadlineError
 from app.execution.response_cache import CachedResponse
@@ -36,13 +39,20 @@ _CONTENT_TYPES = {
     for media_type in (JSON, GRAPHQL_JSON)
 }
 accepts_gzip = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?(?![.\d]))", re.IGNORECASE).search
+_GZIPPED = (b"content-encoding", b"gzip")
 _GZIP_THRESHOLD_BYTES = 1024
+_GZIP_FORMAT = 16 + isal_zlib.MAX_WBITS
+# Below this, compressing takes less time than handing the work to a thread.
+_GZIP_IN_THREAD_BYTES = 256 * 1024
 
 
 async def send_json(http: Exchange, status: int, body: bytes) -> None:
-    await http.respond(
-        status, [_content_type(http), _PRIVATE, _EXPOSED, *_HEADERS_BY_STATUS.get(status, ())], body
-    )
+    headers = [_content_type(http), _PRIVATE, _EXPOSED, *_HEADERS_BY_STATUS.get(status, ())]
+    if _should_gzip(http, body):
+        is_long = len(body) > _GZIP_IN_THREAD_BYTES
+        body = await asyncio.to_thread(_gzip_quickly, body) if is_long else _gzip_quickly(body)
+        headers.append(_GZIPPED)
+    await http.respond(status, headers, body)
 
 
 async def send_error(http: Exchange, error: ThreadlineError, status: int | None = None) -> None:
@@ -62,11 +72,20 @@ async def send_cached_response(http: Exchange, cached: CachedResponse) -> None:
             await http.respond(304, headers)
             return
     body = cached.body
-    encodings = http.header(b"accept-encoding")
-    if encodings and len(body) > _GZIP_THRESHOLD_BYTES and accepts_gzip(encodings):
+    if _should_gzip(http, body):
         body = await cached.gzipped
-        headers.append((b"content-encoding", b"gzip"))
+        headers.append(_GZIPPED)
     await http.respond(200, [_content_type(http), *headers], body)
+
+
+def _should_gzip(http: Exchange, body: bytes) -> bool:
+    encodings = http.header(b"accept-encoding")
+    return bool(encodings and len(body) > _GZIP_THRESHOLD_BYTES and accepts_gzip(encodings))
+
+
+def _gzip_quickly(body: bytes) -> bytes:
+    """For a body that is sent once, where speed matters more than size."""
+    return isal_zlib.compress(body, level=1, wbits=_GZIP_FORMAT)
 
 
 def _content_type(http: Exchange) -> Header:

@@ -330,10 +330,23 @@ async def test_nothing_else_may_be_cached_by_a_cdn(api, alice, key):
     ("accepted", "used"),
     [("gzip, br", "gzip"), ("gzip;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
 )
-async def test_gzip(api, large_thread, accepted, used):
-    response = await get(api, large_thread, accept_encoding=accepted)
-    assert response.headers.get("content-encoding") == used
-    assert response.json()["data"] == await api(PAGE, key=large_thread)
+async def test_gzip(api, alice, large_thread, accepted, used):
+    for reader in (api, alice):
+        response = await get(reader, large_thread, accept_encoding=accepted)
+        assert response.headers.get("content-encoding") == used
+        assert response.json()["data"] == await reader(PAGE, key=large_thread)
+
+
+async def test_a_very_long_response_is_gzipped_too(alice, key):
+    bodies = [f"{number} {'word ' * 1_900}".strip() for number in range(30)]
+    for body in bodies:
+        await alice.signed_in().post(key, body)
+    query = "query($key: String!) { thread(key: $key) { tree(sort: OLD) { comments { body } } } }"
+    response = await get(alice, key, query, accept_encoding="gzip")
+    assert len(response.content) > 256 * 1024 > 10 * int(response.headers["content-length"])
+    assert [
+        each["body"] for each in response.json()["data"]["thread"]["tree"]["comments"]
+    ] == bodies
 
 
 async def test_a_cached_response_is_compressed_once(stores, monkeypatch, large_thread):

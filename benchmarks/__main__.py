@@ -14,7 +14,7 @@ import uvloop
 
 from app.embedded.data_dir import with_servers
 from app.settings import Settings
-from benchmarks import costs, fairness, long_tail, pages, sockets, uncached, votes
+from benchmarks import costs, fairness, live_article, long_tail, pages, sockets, uncached, votes
 from benchmarks.report import Report
 from benchmarks.rig import LOAD_CORE, Rig, checked_out
 from tests.support import reddit
@@ -31,6 +31,7 @@ PARTS: dict[str, tuple[Benchmark, ...]] = {
     "size": (uncached.by_thread_size,),
     "fairness": (fairness.beside_a_greedy_client,),
     "hot": (pages.hot, pages.stampede),
+    "live": (live_article.busy_article,),
     "sockets": (sockets.fan_out,),
     "reconnect": (sockets.reconnection,),
     "votes": (votes.hot_and_spread,),

@@ -1,17 +1,16 @@
 """Fan-out of one event to many WebSockets, and the reconnection of them all at once."""
 
 import asyncio
-import json
-import struct
 import time
 from contextlib import AbstractAsyncContextManager
 from statistics import median
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from benchmarks import peers
-from benchmarks.load import HOST, Call, data_of, fetch, send_all
+from benchmarks.load import Call, data_of, fetch, send_all
 from benchmarks.report import Report
 from benchmarks.rig import Rig, Server
+from benchmarks.socket_reader import Reader
 from benchmarks.workload import EVENTS, POST, VOTE, new_text, request
 
 SOCKETS = 10_000
@@ -20,12 +19,6 @@ _STOCK_SOCKETS = 1_000
 _EVENTS = 7
 _MAX_MISSED_EVENTS, _ATTEMPTS = 20, 5
 _HEAD = '{ thread(key: "live") { eventCursor } }'
-_TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
-_HANDSHAKE = (
-    f"GET /graphql HTTP/1.1\r\nHost: {HOST}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
-    "Sec-WebSocket-Protocol: graphql-transport-ws\r\n\r\n"
-).encode()
 
 
 class DeliveryCounter:
@@ -45,60 +38,6 @@ class DeliveryCounter:
                 self.all_received.set()
 
 
-class Reader(asyncio.Protocol):
-    """A minimal WebSocket subscriber. A full client library would be slower than the servers."""
-
-    def __init__(
-        self, deliveries: DeliveryCounter, token: str | None, after: str | None = None
-    ) -> None:
-        self._deliveries, self._token, self._after = deliveries, token, after
-        self._buffer, self._is_open = b"", False
-        self.has_subscribed, self.was_closed = asyncio.Event(), asyncio.Event()
-
-    async def connect(self, port: int) -> None:
-        await asyncio.get_running_loop().create_connection(lambda: self, HOST, port)
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport = cast(asyncio.Transport, transport)
-        self.transport.write(_HANDSHAKE)
-
-    def data_received(self, data: bytes) -> None:
-        self._buffer += data
-        if not self._is_open and b"\r\n\r\n" in self._buffer:
-            self._is_open, self._buffer = True, self._buffer.partition(b"\r\n\r\n")[2]
-            payload = {"authorization": f"Bearer {self._token}"} if self._token else {}
-            self._send(_TEXT, json.dumps({"type": "connection_init", "payload": payload}).encode())
-        while self._is_open and len(self._buffer) >= 4:
-            kind, short, long = struct.unpack_from("!BBH", self._buffer)
-            start, end = (4, 4 + long) if short == 126 else (2, 2 + short)
-            if len(self._buffer) < end:
-                break
-            message, self._buffer = self._buffer[start:end], self._buffer[end:]
-            self._handle(kind, message)
-
-    def _handle(self, kind: int, message: bytes) -> None:
-        if kind == _PING:
-            self._send(_PONG, message)
-        elif kind == _CLOSE:
-            self.was_closed.set()
-            self.transport.abort()
-        elif self.has_subscribed.is_set():
-            self._deliveries.record(message)
-        else:
-            self._send(
-                _TEXT,
-                b'{"type":"subscribe","id":"1","payload":%b}'
-                % request(EVENTS, key="live", after=self._after),
-            )
-            self.has_subscribed.set()
-
-    def _send(self, kind: int, payload: bytes) -> None:
-        size = len(payload)
-        length = bytes([0x80 | size]) if size < 126 else struct.pack("!BH", 0x80 | 126, size)
-        # A mask of zeros leaves the payload as it is.
-        self.transport.write(bytes([kind]) + length + bytes(4) + payload)
-
-
 class FanOut(NamedTuple):
     cpu_ms: float
     last_reader_ms: float
@@ -107,6 +46,10 @@ class FanOut(NamedTuple):
 
 # Each write that triggers an event, with text by which to recognise that event.
 Triggers = list[tuple[Call, str]]
+
+
+def _subscription(after: str | None = None) -> bytes:
+    return request(EVENTS, key="live", after=after)
 
 
 def _posts(rig: Rig) -> Triggers:
@@ -135,7 +78,9 @@ async def _measure(
     readers: list[Reader] = []
 
     async def join(number: int) -> None:
-        reader = Reader(deliveries, rig.tokens[number // 2] if number % 2 else None)
+        reader = Reader(
+            _subscription(), rig.tokens[number // 2] if number % 2 else None, deliveries.record
+        )
         await reader.connect(server.port)
         readers.append(reader)
         await reader.has_subscribed.wait()
@@ -202,7 +147,8 @@ async def reconnection(rig: Rig, report: Report) -> None:
     async def reconnect(number: int) -> None:
         token = rig.tokens[number // 2] if number % 2 else None
         for _ in range(_ATTEMPTS):
-            reader = Reader(deliveries, token, cursors[number // 2 % _MAX_MISSED_EVENTS])
+            after = cursors[number // 2 % _MAX_MISSED_EVENTS]
+            reader = Reader(_subscription(after), token, deliveries.record)
             readers.append(reader)
             await reader.connect(server.port)
             await reader.was_closed.wait()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from benchmarks.load import Call
 from benchmarks.workload import new_text, request
+from tests.support.processes import ROOT
 
 _PRINT = "console.log(JSON.stringify(await import(process.argv[1])))"
 
@@ -32,7 +33,12 @@ class Widget(NamedTuple):
 
 @cache
 def widget_of(checkout: Path) -> Widget:
+    # An earlier version may not export its mutations, and then gets the present ones.
+    documents = _documents_of(ROOT) | _documents_of(checkout)
+    return Widget(*(documents[name.upper()] for name in Widget._fields))
+
+
+def _documents_of(checkout: Path) -> dict[str, str]:
     module = (checkout / "clients/browser/store/documents.js").as_uri()
     printed = subprocess.check_output(["node", "--input-type=module", "--eval", _PRINT, module])
-    documents = json.loads(printed)
-    return Widget(*(documents[name.upper()] for name in Widget._fields))
+    return dict(json.loads(printed))

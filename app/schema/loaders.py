@@ -9,6 +9,7 @@ from typing import Any
 from strawberry.dataloader import DataLoader
 
 from app.database.replicas import Reader
+from app.domain import limits
 from app.domain.accounts.caller import Caller
 from app.domain.accounts.identity import User
 from app.domain.comments.overlay import Overlay
@@ -38,11 +39,15 @@ class Loaders:
         self.has_untracked_reads = False
         self._overlays: dict[int, Overlay] = {}
         self._comments: dict[tuple[int, int], Comment] = {}
+        self._whole_threads: dict[int, siblings.WholeThread] = {}
+        # Preloaded rows are charged to the budget only when used, so they have their own limit.
+        self._preloads_left = limits.LOADED_ROWS
 
         self.thread_by_key = DataLoader(self._load_threads_by_key)
         self.thread_by_id = DataLoader(self._load_threads_by_id)
         self._comment_loader = DataLoader(self._load_comments)
         self._page_loader = DataLoader(self._load_pages)
+        self._whole_thread_loader = DataLoader(self._load_whole_threads)
         self.user = DataLoader(self._load_users)
         self._fact_loaders: dict[AnyFact, DataLoader[Any, Any]] = {}
 
@@ -51,6 +56,12 @@ class Loaders:
         loaded = await self._page_loader.load(requests)
         self._budget.spend_comments(sum(len(page.comments) for page in loaded))
         return loaded
+
+    async def preload_if_small(self, thread: Thread) -> None:
+        """Reads a small thread at once, so that its `sibling_pages` need no more statements."""
+        if 0 < thread.last_number <= min(siblings.SMALL_THREAD, self._preloads_left):
+            self._preloads_left -= thread.last_number
+            await self._whole_thread_loader.load(thread.id)
 
     async def comments(self, ids: list[CommentId]) -> list[Comment]:
         """Loads comments by id, leaving out those that the viewer cannot find."""
@@ -120,11 +131,20 @@ class Loaders:
         """Reads all the pages at once. Each key is the requests of one `sibling_pages` call."""
         budget, requests = self._budget, list(chain(*levels))
         loaded = await siblings.read(
-            self._db, requests, max(budget.rows_left, 0), budget.spend_rows, self._overlays
+            self._db,
+            requests,
+            max(budget.rows_left, 0),
+            budget.spend_rows,
+            self._overlays,
+            self._whole_threads,
         )
         self._cache_comments(comment for page in loaded for comment in page.comments)
         in_order = iter(loaded)
         return [list(islice(in_order, len(level))) for level in levels]
+
+    async def _load_whole_threads(self, ids: list[int]) -> list[None]:
+        self._whole_threads |= await siblings.read_whole(self._db, ids)
+        return [None] * len(ids)
 
     def _cache_comments(self, loaded: Iterable[Comment]) -> None:
         """Caches comments, so that loading one of them by id needs no statement."""

@@ -5,6 +5,7 @@ import asyncio
 import asyncpg
 import pytest
 
+from tests.support import reddit
 from tests.support.api import refusal
 from tests.support.databases import citus_nodes
 from tests.support.local import in_process
@@ -72,6 +73,29 @@ async def test_a_tree_costs_a_statement_a_level_with_authors_and_parents(
     assert len(statements) == 1 + 3 + on_citus
 
 
+async def test_a_small_thread_costs_one_statement_and_lists_as_its_connections_do(
+    local_api, api, cost, run_import, key, on_citus
+):
+    await run_import(key, reddit.generated(60))
+    for sort in ("BEST", "HOT", "TOP", "NEW", "OLD", "CONTROVERSIAL"):
+        arguments = f"sort: {sort}, first: 60, replies: 60, depth: 60"
+        tree = f"tree({arguments}) {{ comments {{ id parentId }} }}"
+        data, statements = await cost(local_api, f'{{ thread(key: "{key}") {{ {tree} }} }}')
+        assert len(statements) == 2 + on_citus
+        shown = data["thread"]["tree"]["comments"]
+        assert len(shown) > 50
+        # A connection is sorted by PostgreSQL.
+        nodes = f"(sort: {sort}, first: 60) {{ nodes {{ id }} }}"
+        for parent in {comment["parentId"] for comment in shown}:
+            root = (
+                f'comment(id: "{parent}") {{ list: replies'
+                if parent
+                else f'thread(key: "{key}") {{ list: comments'
+            )
+            listed = (await api(f"{{ root: {root}{nodes} }} }}"))["root"]["list"]["nodes"]
+            assert [c["id"] for c in shown if c["parentId"] == parent] == [c["id"] for c in listed]
+
+
 async def test_many_objects_cost_what_one_does(local_api, cost, alice, key, on_citus):
     keys = [f"{key}-{number}" for number in range(10)]
     replies = [await alice.post(key, parent=await alice.post(key)) for key in keys]
@@ -88,7 +112,7 @@ async def test_many_objects_cost_what_one_does(local_api, cost, alice, key, on_c
     for count in (1, 10):
         assert len((await cost(local_api, lookups(count)))[1]) == 3
         _, statements = await cost(local_api, pages, keys=keys[:count])
-        assert len(statements) == (2 + 2 * count if on_citus else 3)
+        assert len(statements) == (2 + count if on_citus else 2)
 
 
 async def test_sign_ins_at_once_share_their_lookups(local_api, api, statements_of):

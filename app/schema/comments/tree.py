@@ -61,6 +61,9 @@ class CommentTree:
             )
         )
         cursor = root.parse_cursor("after", after)
+        # A tree from the top that may have several levels is likely to show most of a small thread.
+        if root.parent is None and cursor is None and tree_limits.depth > 1 and tree_limits.replies:
+            await info.context.loaders.preload_if_small(thread.record)
         tree = await read_tree(root, cursor, tree_limits, info.context.loaders.sibling_pages)
         return cls(
             comments=thread.wrap(info, tree.comments),

@@ -29,6 +29,19 @@ CROSS JOIN LATERAL (
 ) AS slice
 LIMIT :limit;
 
+-- name: listed_comments
+-- The listed comments of some threads, up to a limit for each. Number 0 is a question, in no list.
+SELECT listed_comment.*
+FROM unnest(:thread_ids::bigint[]) AS wanted (thread_id)
+CROSS JOIN LATERAL (
+    SELECT {comment_columns}
+    FROM comments
+    WHERE thread_id = wanted.thread_id AND number > 0 AND listed
+        /* sharded: AND thread_id = :thread_id */
+    ORDER BY number
+    LIMIT :limit
+) AS listed_comment;
+
 -- name: listing_nodes
 -- The columns that make a `ListingNode`, for some comments of one thread.
 SELECT number, path, state, shadowed, was_public, listed, reply_count

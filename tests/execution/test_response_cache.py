@@ -158,7 +158,7 @@ async def test_concurrent_readers_cause_one_rebuild(stores, statements_of, alice
 
         pages, statements = await statements_of(crowd())
     assert {tuple(bodies(page)) for page in pages} == {("old", "new")}
-    assert sum("AS slice" in statement for statement in statements) == 1
+    assert sum("body_html" in statement for statement in statements) == 1
 
 
 async def test_concurrent_votes_and_lookups_share_statements(stores, statements_of, alice, key):
@@ -229,7 +229,7 @@ async def test_a_viewer_fact_is_filled_into_the_cached_response(
         seen, statements = await statements_of(all_at_once())
         assert await follows_seen_by(local) == [False] * len(targets)
     assert seen == list(map(list, choices))
-    assert not any("AS slice" in statement for statement in statements)
+    assert not any("body_html" in statement for statement in statements)
     assert 1 <= sum("FROM follows" in statement for statement in statements) <= 4
 
 

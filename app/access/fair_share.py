@@ -92,8 +92,7 @@ class FairShare:
         client = self._clients.get(key) or self._clients.setdefault(key, _Client())
         async with AsyncExitStack() as held:
             if client.slots.locked() or self._must_give_way(client):
-                self._warn_of_proxy(key, client)
-                await self._wait(client, held, may_refuse)
+                await self._wait(key, client, held, may_refuse)
             else:
                 await held.enter_async_context(client.slots)
             if not client.is_heavy(monotonic()):
@@ -106,7 +105,9 @@ class FairShare:
                 _running.reset(token)
                 client.charge(timer.seconds)
 
-    async def _wait(self, client: _Client, held: AsyncExitStack, may_refuse: bool) -> None:
+    async def _wait(
+        self, key: str, client: _Client, held: AsyncExitStack, may_refuse: bool
+    ) -> None:
         if may_refuse and client.waiting >= self._max_waiting:
             meters.counts["shed", "client"] += 1
             raise Overloaded("Too many of your requests are waiting.")
@@ -117,17 +118,19 @@ class FairShare:
             async with asyncio.timeout(_MAX_WAIT_SECONDS if has_limit else None):
                 await held.enter_async_context(client.slots)
                 if self._must_give_way(client):
+                    self._warn_of_proxy(key)
                     await held.enter_async_context(client.throttle)
                     await self._give_way(client)
         except TimeoutError:
+            self._warn_of_proxy(key)
             meters.counts["shed", "client"] += 1
             cause = "Your requests are taking more than their share of a busy server"
             raise RateLimited(client.paused_until - monotonic(), cause) from None
         finally:
             client.waiting -= 1
 
-    def _warn_of_proxy(self, key: str, client: _Client) -> None:
-        if self._has_warned or not self._must_give_way(client):
+    def _warn_of_proxy(self, key: str) -> None:
+        if self._has_warned:
             return
         # A user's id and an IPv6 network are no addresses.
         with suppress(ValueError):

@@ -47,14 +47,14 @@ async def test_beside_others_it_is_told_to_retry_and_they_are_all_served(
 
     async def keep_asking():
         while not refusals:
-            response = await greedy.send(next(documents), key=large_thread)
+            response = await greedy.send(next(documents), key=large_thread, first=100, sort="OLD")
             statuses[response.status_code] += 1
             if response.status_code != 200:
                 refusals.append(response)
 
     await greedy(cached, key=large_thread)
     await server.signed_in().post(key)
-    asking = asyncio.gather(*(keep_asking() for _ in range(200)))
+    asking = asyncio.gather(*(keep_asking() for _ in range(300)))
     try:
         while not refusals and statuses.total() < 2_000:
             await server.signed_in().post(key)
